@@ -1,0 +1,146 @@
+/* Vector instructions, through the compilers' vector extensions, at the native width of the file that includes this.
+ *
+ * A file named *_wide.c is compiled once for each instruction set. It names its entry points with WIDE_NAME, a header
+ * declares them with WIDE_DECLARE, and callers go through WIDE_CALL. Kernels give the same bits at every width: they
+ * use only exactly rounded operations, and never add across lanes. */
+#pragma once
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+/* Chosen at start-up. THRONG_SIMD=baseline in the environment turns AVX2 off. */
+bool simd_uses_avx2(void);
+const char *simd_name(void);
+
+#ifdef THRONG_HAS_AVX2
+#define WIDE_DECLARE(Result, name, ...) Result name##_baseline(__VA_ARGS__), name##_avx2(__VA_ARGS__)
+#define WIDE_CALL(name) (simd_uses_avx2() ? name##_avx2 : name##_baseline)
+#else
+#define WIDE_DECLARE(Result, name, ...) Result name##_baseline(__VA_ARGS__)
+#define WIDE_CALL(name) name##_baseline
+#endif
+
+#ifdef THRONG_BUILDING_AVX2
+#define WIDE_NAME(name) name##_avx2
+#define WIDE_BYTES 32
+#else
+#define WIDE_NAME(name) name##_baseline
+#define WIDE_BYTES 16
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Arrays that kernels read are padded by WIDE_PADDING elements, so the last vector may run past the end. */
+enum { DOUBLES = WIDE_BYTES / 8, FLOATS = WIDE_BYTES / 4, WIDE_PADDING = 8 };
+
+/* They may be loaded from any element of an array. A comparison gives -1 or 0 in each lane. */
+typedef double Doubles __attribute__((vector_size(WIDE_BYTES), aligned(8), may_alias));
+typedef int64_t Longs __attribute__((vector_size(WIDE_BYTES), aligned(8), may_alias));
+typedef uint64_t Words __attribute__((vector_size(WIDE_BYTES), aligned(8), may_alias));
+typedef float Floats __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
+typedef int32_t Ints __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
+
+#define DOUBLES_AT(pointer) (*(Doubles *)(pointer))
+#define FLOATS_AT(pointer) (*(Floats *)(pointer))
+#define INTS_AT(pointer) (*(Ints *)(pointer))
+
+#if WIDE_BYTES == 32
+#define EVERY_DOUBLE(f) f(0), f(1), f(2), f(3)
+#define EVERY_FLOAT(f) EVERY_DOUBLE(f), f(4), f(5), f(6), f(7)
+#else
+#define EVERY_DOUBLE(f) f(0), f(1)
+#define EVERY_FLOAT(f) EVERY_DOUBLE(f), f(2), f(3)
+#endif
+#define LANE_NUMBER(i) i
+
+/* Subtracting +0 changes no number, not even -0. */
+INLINE Doubles doubles_all(double x) { return x - (Doubles){0}; }
+INLINE Floats floats_all(float x) { return x - (Floats){0}; }
+INLINE Ints ints_counting(void) { return (Ints){EVERY_FLOAT(LANE_NUMBER)}; }
+
+INLINE Doubles doubles_where(Longs mask, Doubles a) { return (Doubles)(mask & (Longs)a); }
+INLINE Floats floats_where(Ints mask, Floats a) { return (Floats)(mask & (Ints)a); }
+INLINE Doubles doubles_abs(Doubles a) { return (Doubles)((Longs)a & INT64_MAX); }
+INLINE Floats floats_abs(Floats a) { return (Floats)((Ints)a & INT32_MAX); }
+
+INLINE Doubles doubles_select(Longs mask, Doubles yes, Doubles no) {
+#if WIDE_BYTES == 32
+    return _mm256_blendv_pd(no, yes, (Doubles)mask);
+#else
+    return (Doubles)((mask & (Longs)yes) | (~mask & (Longs)no));
+#endif
+}
+
+INLINE Floats floats_select(Ints mask, Floats yes, Floats no) {
+#if WIDE_BYTES == 32
+    return _mm256_blendv_ps(no, yes, (Floats)mask);
+#else
+    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+#endif
+}
+
+/* Both give `a` unless `b` beats it. */
+INLINE Doubles doubles_min(Doubles a, Doubles b) { return doubles_select(b < a, b, a); }
+INLINE Doubles doubles_max(Doubles a, Doubles b) { return doubles_select(a < b, b, a); }
+INLINE Floats floats_min(Floats a, Floats b) { return floats_select(b < a, b, a); }
+
+INLINE Doubles doubles_sqrt(Doubles a) {
+#if WIDE_BYTES == 32
+    return _mm256_sqrt_pd(a);
+#elif defined(__SSE2__)
+    return _mm_sqrt_pd(a);
+#else
+    return (Doubles){sqrt(a[0]), sqrt(a[1])};
+#endif
+}
+
+INLINE Doubles doubles_floor(Doubles a) {
+#if WIDE_BYTES == 32
+    return _mm256_floor_pd(a);
+#else
+    return (Doubles){floor(a[0]), floor(a[1])};
+#endif
+}
+
+/* A mask as one bit for each lane. */
+INLINE unsigned longs_bits(Longs mask) {
+#if WIDE_BYTES == 32
+    return (unsigned)_mm256_movemask_pd((Doubles)mask);
+#elif defined(__SSE2__)
+    return (unsigned)_mm_movemask_pd((Doubles)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+#endif
+}
+
+INLINE unsigned ints_bits(Ints mask) {
+#if WIDE_BYTES == 32
+    return (unsigned)_mm256_movemask_ps((Floats)mask);
+#elif defined(__SSE2__)
+    return (unsigned)_mm_movemask_ps((Floats)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
+extern const int64_t SIMD_MASK_OF_BITS[16][4];
+extern const uint8_t SIMD_LANES_OF_BITS[256][8];
+
+/* The mask of the lowest DOUBLES bits. */
+INLINE Longs longs_of_bits(uint64_t bits) { return *(const Longs *)SIMD_MASK_OF_BITS[bits & ((1U << DOUBLES) - 1)]; }
+
+/* Appends first + lane for each set bit, and returns the new end. Writes a whole vector. */
+INLINE uint32_t *append_lanes(uint32_t *end, unsigned bits, uint32_t first) {
+    const uint8_t *lanes = SIMD_LANES_OF_BITS[bits];
+#if WIDE_BYTES == 32
+    INTS_AT(end) = (Ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lanes)) + (int32_t)first;
+    return end + __builtin_popcount(bits);
+#else
+    INTS_AT(end) = (Ints){lanes[0], lanes[1], lanes[2], lanes[3]} + (int32_t)first;
+    return end + (0x4332322132212110U >> bits * 4 & 7);
+#endif
+}

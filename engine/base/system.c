@@ -1,0 +1,87 @@
+#define _GNU_SOURCE
+#include "base/system.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STACK_SIZE = 8 << 20, READ_SIZE = 1 << 16 };
+
+struct Thread {
+    pthread_t handle;
+    void (*run)(void *context);
+    void *context;
+};
+
+double system_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+int system_cores(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)MAX(online, 1);
+}
+
+static Status read_all(FILE *file, char **data, size_t *size) {
+    size_t capacity = 0;
+    do {
+        if (*size + READ_SIZE >= capacity) TRY(memory_grow(data, &capacity, *size + READ_SIZE + 1, 1));
+        *size += fread(*data + *size, 1, READ_SIZE, file);
+        if (ferror(file)) return FAIL(STATUS_ERROR, "%s", strerror(errno));
+    } while (!feof(file));
+    (*data)[*size] = '\0';
+    return STATUS_OK;
+}
+
+Status system_read_file(const char *path, char **data, size_t *size) {
+    *data = NULL;
+    *size = 0;
+    FILE *file = fopen(path, "rb");
+    Status status = file ? read_all(file, data, size) : FAIL(STATUS_ERROR, "%s", strerror(errno));
+    if (file) fclose(file);
+    if (status == STATUS_OK) return status;
+    memory_free(*data);
+    *data = NULL;
+    return FAIL(status, "%s: cannot read this file: %s", path, status_message());
+}
+
+static void *thread_main(void *argument) {
+    Thread *thread = argument;
+    thread->run(thread->context);
+    return NULL;
+}
+
+Status thread_start(Thread **thread, void (*run)(void *context), void *context) {
+    Thread *started = memory_new(1, sizeof *started);
+    if (!started) return FAIL_NO_MEMORY();
+    started->run = run;
+    started->context = context;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int error = pthread_create(&started->handle, &attributes, thread_main, started);
+    pthread_attr_destroy(&attributes);
+    if (error) {
+        memory_free(started);
+        return FAIL(STATUS_ERROR, "cannot start a thread: %s", strerror(error));
+    }
+    *thread = started;
+    return STATUS_OK;
+}
+
+void thread_join(Thread *thread) {
+    pthread_join(thread->handle, NULL);
+    memory_free(thread);
+}

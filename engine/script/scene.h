@@ -1,0 +1,59 @@
+/* A running scene: its world, its Lua state and its compiled rules. This is the script layer's door.
+ * One thread at a time may use a scene. No Lua error escapes: each becomes a Status with a "file:line: message". */
+#pragma once
+#include "base/status.h"
+#include "sim/world.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Scene Scene;
+
+/* A parameter's value as the user typed it. */
+typedef struct {
+    const char *name, *value;
+} Setting;
+
+typedef struct {
+    const char *name; /* the file's name in messages */
+    const char *text;
+    size_t size;
+} SceneSource;
+
+typedef struct {
+    int64_t seed;
+    int threads; /* 0 for every core */
+    bool interpret;
+    const Setting *settings; /* read only while opening */
+    size_t setting_count;
+    void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */
+    void *print_context;
+} SceneOptions;
+
+/* Loads the scene and runs its setup. A wrong setting is STATUS_USAGE. */
+Status scene_open(Scene **scene, const SceneSource *source, const SceneOptions *options);
+void scene_close(Scene *scene);
+
+Status scene_step(Scene *scene);
+World *scene_world(Scene *scene);
+const char *scene_title(const Scene *scene); /* "" if it has none; likewise its about */
+const char *scene_about(const Scene *scene);
+
+size_t scene_measure_count(const Scene *scene);
+const char *scene_measure_name(const Scene *scene, size_t measure);
+Status scene_measure(Scene *scene, size_t measure, double *value);
+
+/* Covers every agent and field. */
+Status scene_hash(Scene *scene, uint64_t *hash);
+
+typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
+
+typedef struct {
+    RuleMode mode;
+    const char *slow_note;  /* "file:line: note: ..." on why it is interpreted, or "" */
+    const char *power_note; /* likewise on a ^ whose result depends on the processor */
+} RuleReport;
+
+/* How a species' step runs now. The notes last until the next call into the scene. */
+Status scene_rule_report(Scene *scene, size_t species, RuleReport *report);
