@@ -1,0 +1,16 @@
+std = "lua54"
+max_line_length = 120
+self = false -- a method need not use its self
+
+-- What a scene finds among its globals.
+stds.scene = {
+  globals = { "scene" },
+  read_globals = { "world", "param", "params", "species", "measure", "vec", math = { fields = { "pow" } } },
+}
+
+files["scenes"] = { std = "+scene" }
+files["tests/bench/scenes"] = { std = "+scene" }
+files["scripts"] = { std = "+scene" }
+
+-- Annotations declare globals, and functions without bodies.
+files["scripts/annotations"] = { ignore = { "1", "2" }, max_line_length = false }

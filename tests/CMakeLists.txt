@@ -1,0 +1,38 @@
+# Building the program must not need the tools that test it.
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua)
+if(NOT CMOCKA_FOUND OR NOT LUA_PROGRAM)
+  message(STATUS "The tests need cmocka and lua5.4, which ./dev test installs.")
+  return()
+endif()
+
+get_property(layers DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTY BUILDSYSTEM_TARGETS)
+list(FILTER layers INCLUDE REGEX "^throng_[a-z]+$")
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(file IN LISTS unit_tests)
+  get_filename_component(program ${file} NAME_WE)
+  string(REGEX REPLACE "_test$" "" name ${program})
+  add_executable(${program} ${file})
+  target_link_libraries(${program} PRIVATE ${layers} PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND ${program})
+  set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# throng_lua_test(NAME FILE) runs the cases of a Lua file against the built program. See run.lua.
+function(throng_lua_test name file)
+  add_test(NAME ${name} COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/tests/run.lua ${file} $<TARGET_FILE:throng>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+if(TARGET throng)
+  file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/*_test.lua)
+  foreach(file IN LISTS end_to_end_tests)
+    string(REGEX REPLACE ".*/(.*)_test\\.lua$" "\\1" name ${file})
+    throng_lua_test(e2e/${name} ${file})
+  endforeach()
+endif()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
+  add_subdirectory(window)
+endif()

@@ -1,0 +1,17 @@
+-- Runs the cases that a file declares with support.test, or those whose names contain TEXT.
+-- usage: lua5.4 tests/run.lua FILE PROGRAM [TEXT]
+local file, program, wanted = ...
+if not program then
+  io.stderr:write "usage: lua5.4 tests/run.lua FILE PROGRAM [TEXT]\n"
+  os.exit(2)
+end
+package.path = arg[0]:gsub("run%.lua$", "?.lua;") .. package.path
+
+local shell = require "support.shell"
+local test = require "support.test"
+require("support.throng").program = shell.absolute(program)
+
+dofile(file)
+local passed = test.run_all(wanted or "")
+shell.remove_scratch()
+os.exit(passed)

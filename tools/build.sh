@@ -1,0 +1,30 @@
+# Configures and builds the project. The plain build is in build/, and each variant in a folder below it.
+
+core_count() { getconf _NPROCESSORS_ONLN; }
+
+# configure FOLDER [CMAKE OPTIONS]
+configure() {
+  local output
+  output=$(cmake -S . -B "$@" 2>&1) || { echo "$output" >&2 && return 1; }
+}
+
+# build FOLDER [CMAKE OPTIONS]
+build() {
+  echo "Building in $1/"
+  cmake --build "$@" --parallel "$(core_count)" | sed -E '/Built target|Consolidate compiler|Scanning dependencies|Linking C/d'
+}
+
+variant_folder() { if [ "$1" = plain ]; then echo build; else echo "build/$1"; fi; }
+
+configure_variant() {
+  local folder
+  folder=$(variant_folder "$1")
+  case $1 in
+    plain) configure "$folder" ;;
+    gcc | clang) CC=$1 configure "$folder" -DTHRONG_WERROR=ON ;;
+    asan) CC=clang configure "$folder" -DTHRONG_SANITIZE=address,undefined ;;
+    tsan) configure "$folder" -DTHRONG_SANITIZE=thread ;;
+  esac
+}
+
+build_variant() { configure_variant "$1" && build "$(variant_folder "$1")"; }

@@ -1,0 +1,51 @@
+## lint [CHECK...]: check format, lua, types, shell, warnings and tidy, or only those named
+source tools/packages.sh
+source tools/build.sh
+source tools/sources.sh
+
+check_format() {
+  c_files | xargs clang-format --dry-run --Werror && lua_files | xargs "$(lua_program)" tools/stylua.lua --check
+}
+
+check_lua() { lua_files | xargs luacheck --quiet --no-color; }
+
+check_shell() { shell_files | xargs shellcheck --shell=bash --external-sources; }
+
+# The scene's Lua state and the interface's have different globals, so each .luarc.json is checked apart.
+check_types() {
+  local settings failed=0
+  for settings in $(project_files '*.luarc.json'); do
+    lua-language-server --check="$PWD/$(dirname "$settings")" --checklevel=Warning --check_format=pretty \
+      --logpath="$PWD/.cache/luals/log" --metapath="$PWD/.cache/luals/meta" || failed=1
+  done
+  return $failed
+}
+
+check_warnings() { build_variant gcc && build_variant clang; }
+
+check_tidy() {
+  local folder
+  folder=$(variant_folder clang)
+  configure_variant clang || return
+  # Only what CMake compiles has flags to check it with.
+  c_files | grep '\.c$' | while read -r file; do
+    if grep -qF "/$file\"" "$folder/compile_commands.json"; then echo "$file"; fi
+  done | xargs -P "$(core_count)" -n 4 clang-tidy -p "$folder" --quiet 2>&1 | sed '/ warnings* generated\.$/d'
+}
+
+checks=(format lua types shell warnings tidy)
+for check in "$@"; do
+  declare -F "check_$check" >/dev/null || { echo "No check is called '$check'. Choose from: ${checks[*]}." >&2 && exit 2; }
+done
+[ $# = 0 ] || checks=("$@")
+
+install_packages build test clang lint
+install_lua_tools
+
+failures=""
+for check in "${checks[@]}"; do
+  echo "== $check"
+  "check_$check" || failures+=" $check"
+done
+[ -z "$failures" ] || { echo "Failed:$failures" >&2 && exit 1; }
+echo "Lint found nothing."
