@@ -76,9 +76,11 @@ static double whole_power(double x, unsigned times) {
 double maths_pow(double x, double y) {
     if (y == 0 || x == 1 || (x == -1 && isinf(y))) return 1;
     bool whole = y == floor(y);
-    if (whole && fabs(y) <= 1024) {
+    /* Multiplying is exact where it can be, but its error grows with y, which near 1 outruns the logarithm's. */
+    if (whole && fabs(y) <= (fabs(fabs(x) - 1) < 0.3 ? 8 : 2048)) {
         double product = whole_power(x, (unsigned)fabs(y));
-        if (isnormal(product)) return y > 0 ? product : 1 / product;
+        if (y > 0) return product;
+        return isnormal(product) ? 1 / product : whole_power(1 / x, (unsigned)-y);
     }
     if (y == 0.5 && x > 0) return sqrt(x);
     if (x < 0 && !whole && isfinite(x)) return NAN;

@@ -30,6 +30,7 @@ INLINE Doubles doubles_sine_after(Doubles x, int quarter_turns) {
     Doubles rest = x - quarters * 0x1.921fb544p0 - quarters * 0x1.0b4611a6p-34 - quarters * 0x1.3198a2e037073p-69;
     Doubles square = rest * rest;
     Doubles sine = rest + rest * square * doubles_series(square, SINE, 8);
+    sine = (Doubles)((Longs)sine | ((Longs)rest & INT64_MIN)); /* the sum turns -0 into +0 */
     Doubles cosine = 1 + square * doubles_series(square, COSINE, 8);
     Words quadrant = (Words)rounded + (uint64_t)quarter_turns;
     Doubles value = doubles_select(-(Longs)(quadrant & 1), cosine, sine);

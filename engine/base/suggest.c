@@ -38,7 +38,7 @@ static int distance_between(const char *wrong, const char *valid) {
 Suggestion suggest_begin(const char *wrong) { return (Suggestion){.wrong = wrong, .distance = INT_MAX}; }
 
 void suggest_offer(Suggestion *suggestion, const char *valid) {
-    int distance = distance_between(suggestion->wrong, valid);
+    int distance = strlen(valid) > LONGEST ? INT_MAX : distance_between(suggestion->wrong, valid);
     /* Ties go by the alphabet, because callers offer the keys of Lua tables in no steady order. */
     if (distance < suggestion->distance ||
         (distance == suggestion->distance && strcmp(valid, suggestion->nearest) < 0)) {
