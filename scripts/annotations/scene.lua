@@ -1,0 +1,35 @@
+---@meta
+-- A scene's description, callbacks, parameters and measures.
+
+---@class SceneOptions
+---@field title? string The scene's name in the window and in `throng list`.
+---@field about? string The lesson: what to watch, and what to try.
+
+---Call it to describe the scene, and give it the functions that act in sequence.
+---@class Scene
+---@field setup? fun() Runs once, before the first step.
+---@field update? fun(dt: number) Runs at the end of every step, after the `later` calls.
+---@overload fun(options: SceneOptions)
+scene = {}
+
+---@class ParamOptions
+---@field default number|boolean|string The first value, whose type is the parameter's type.
+---@field min? number The least value of a number.
+---@field max? number The greatest value of a number.
+---@field step? number A slider's step. If it and the default are whole, the parameter reads as an integer.
+---@field choices? string[] The values that a string may take.
+---@field label? string What the interface calls it.
+
+---Declares a value that the user can change, as in `param "sight" { default = 4, min = 1, max = 10 }`.
+---@param name string
+---@return fun(options: ParamOptions)
+function param(name) end
+
+---The parameters' present values, by name. A scene cannot change them.
+---@type table<string, any>
+params = {}
+
+---Declares a number to record: a column of the CSV file and a value in the run's summary.
+---@param name string
+---@param fn fun(): number Reads the world, and must not change it.
+function measure(name, fn) end

@@ -1,0 +1,50 @@
+---@meta
+-- Kinds of agent.
+
+---A name such as `"orange"`, a code such as `"#ff8800"`, or `vec(red, green, blue)` with each from 0 to 1.
+---@alias Color string|Vec
+
+---@class SpeciesOptions
+---@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type.
+---@field radius? number An agent's size.
+---@field mass? number An agent's mass.
+---@field max_speed? number No agent moves faster than this. There is no limit by default.
+---@field shape? string How an agent is drawn, such as `"arrow"`.
+---@field color? Color An agent's colour.
+
+---Declares a kind of agent, as in `local Fox = species "fox" { vars = { energy = 10 } }`.
+---@param name string
+---@return fun(options: SpeciesOptions): Species
+function species(name) end
+
+---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
+---It inherits from Agent only so that an editor knows what `self` has in those functions.
+---@class Species: Agent
+local Species = {}
+
+---Makes an agent, by default at rest with a random position and heading. A step must use `later` for this.
+---@param values? table<string, any> Any properties and variables.
+---@return Agent
+function Species:spawn(values) end
+
+---Loops over the living agents in order of id.
+---@return fun(): Agent
+function Species:all() end
+
+---Loops over the living agents in a random order.
+---@return fun(): Agent
+function Species:shuffled() end
+
+---How many are alive.
+---@return integer
+function Species:count() end
+
+---The total of a number or vector over the living agents.
+---@param name string A variable or property.
+---@return any
+function Species:sum(name) end
+
+---The mean of a number or vector over the living agents, or 0 if there are none.
+---@param name string A variable or property.
+---@return any
+function Species:mean(name) end

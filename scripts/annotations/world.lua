@@ -1,0 +1,24 @@
+---@meta
+-- The space that agents live in, and its clock.
+
+---@class WorldOptions
+---@field size? Vec The world spans 0 to this. A third component makes it 3D.
+---@field wrap? boolean|string True joins opposite edges, axes such as `"x"` join only those, and the rest are walls.
+---@field dt? number Seconds of simulated time in a step: 1/60 by default.
+
+---Call it while the scene loads to shape the world, and read it at any time.
+---@class World
+---@field size Vec The corner opposite the origin.
+---@field time number Simulated seconds so far.
+---@field steps integer Steps so far.
+---@overload fun(options: WorldOptions)
+world = {}
+
+---The shortest way from one position to another, over wrapping edges too.
+---@param from Vec
+---@param to Vec
+---@return Vec
+function world:offset(from, to) end
+
+---Ends the run after this step.
+function world:stop() end
