@@ -21,6 +21,8 @@ function shell.absolute(path) return path:sub(1, 1) == "/" and path or first_lin
 
 shell.root = shell.absolute(debug.getinfo(1, "S").source:match "^@(.-)support/shell%.lua$" .. "..")
 
+shell.interpreter = arg[-1] -- the Lua that runs this
+
 local scratch
 
 -- The path of a file in the scratch folder.
