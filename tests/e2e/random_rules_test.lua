@@ -1,0 +1,35 @@
+-- Random rules give the same bits, or the same error, compiled and interpreted.
+-- THRONG_SEEDS=1-5000 in the environment runs longer. A failing scene is kept in the current folder.
+local generate = require "random_rules.generate"
+local scene = require "support.scene"
+local shell = require "support.shell"
+local test = require "support.test"
+local throng = require "support.throng"
+
+local first, last = (os.getenv "THRONG_SEEDS" or "1-150"):match "^(%d+)%-(%d+)$"
+assert(first, "THRONG_SEEDS must look like 1-5000")
+
+local function compare(text, risky, seed)
+  local file, options = throng.scene(text), { steps = 3, seed = seed, simd = seed % 4 == 0 and "baseline" }
+  local compiled = throng.attempt(file, options)
+  local interpreted = throng.attempt(file, throng.with(options, { interpret = true }))
+  test.equal(compiled.err, interpreted.err)
+  test.equal(compiled.status, interpreted.status, "status")
+  if risky and compiled.status == 1 then return test.matches(compiled.err, "^scene%.lua:%d+: ") end
+  test.equal(compiled.status, 0, compiled.err)
+  test.equal(compiled.measures.digest, interpreted.measures.digest, "digest")
+  test.equal(compiled.hash, interpreted.hash, "hash")
+  if not risky then scene.assert_compiled(compiled) end
+end
+
+for seed = tonumber(first), tonumber(last) do
+  test(("seed %d."):format(seed), function()
+    local text, risky = generate(seed)
+    assert(load(text, "=the generated scene"))
+    local agreed, reason = pcall(compare, text, risky, seed)
+    if agreed then return end
+    local kept = shell.absolute(("random_rule_%d.lua"):format(seed))
+    shell.write(kept, text)
+    error(reason .. "\nThe scene is in " .. kept, 0)
+  end)
+end
