@@ -6,7 +6,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # A fused multiply-add rounds once instead of twice, so contraction would make a run depend on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-                    -Wno-format-nonliteral -Wno-missing-field-initializers)
+                    -Wno-format-nonliteral -Wno-missing-field-initializers -Wno-unused-parameter)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Messages and names are cut to fit on purpose.
   add_compile_options(-Wno-format-truncation)

@@ -17,7 +17,9 @@ bool simd_uses_avx2(void);
 const char *simd_name(void);
 
 #ifdef THRONG_HAS_AVX2
-#define WIDE_DECLARE(Result, name, ...) Result name##_baseline(__VA_ARGS__), name##_avx2(__VA_ARGS__)
+#define WIDE_DECLARE(Result, name, ...)                                                                                \
+    Result name##_baseline(__VA_ARGS__);                                                                               \
+    Result name##_avx2(__VA_ARGS__)
 #define WIDE_CALL(name) (simd_uses_avx2() ? name##_avx2 : name##_baseline)
 #else
 #define WIDE_DECLARE(Result, name, ...) Result name##_baseline(__VA_ARGS__)

@@ -6,6 +6,8 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -56,6 +58,23 @@ Status system_read_file(const char *path, char **data, size_t *size) {
     *data = NULL;
     return FAIL(status, "%s: cannot read this file: %s", path, status_message());
 }
+
+bool system_is_terminal(FILE *file) { return isatty(fileno(file)); }
+
+static atomic_bool interrupted;
+
+static void on_interrupt(int signal_number) {
+    if (atomic_exchange(&interrupted, true)) _exit(EXIT_INTERRUPTED);
+    alarm(2);
+}
+
+void system_catch_interrupt(void) {
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
+}
+
+bool system_interrupted(void) { return interrupted; }
 
 static void *thread_main(void *argument) {
     Thread *thread = argument;

@@ -1,0 +1,13 @@
+/* Moves every agent by its velocity, within its speed limit and the world's walls. */
+#pragma once
+#include "sim/world.h"
+
+Status motion_solve(World *world);
+
+typedef struct {
+    const World *world;
+    Species *species;
+} Drift;
+
+/* A job over rows, whose context is a Drift. */
+WIDE_DECLARE(void, motion_drift, void *context, size_t begin, size_t end, int worker);

@@ -1,0 +1,28 @@
+#include "sim/outbox.h"
+
+Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values) {
+    Later later = {.agent = agent, .first = (uint32_t)outbox->values.count, .count = (uint32_t)values};
+    if (ARRAY_RESERVE(outbox->values, outbox->values.count + values) != STATUS_OK) return NULL;
+    if (ARRAY_PUSH(outbox->laters, later) != STATUS_OK) return NULL;
+    outbox->values.count += values;
+    return outbox->values.items + later.first;
+}
+
+void outbox_drop(Outbox *outbox, const Species *species) {
+    for (size_t i = 0; i < outbox->demands.count; i++) outbox->demands.items[i] = (Demand){0};
+    if (!species) {
+        outbox->laters.count = outbox->values.count = outbox->deaths.count = 0;
+        return;
+    }
+    while (outbox->laters.count && outbox->laters.items[outbox->laters.count - 1].agent.species == species->index)
+        outbox->laters.count--;
+    while (outbox->deaths.count && outbox->deaths.items[outbox->deaths.count - 1].species == species->index)
+        outbox->deaths.count--;
+}
+
+void outbox_free(Outbox *outbox) {
+    ARRAY_FREE(outbox->laters);
+    ARRAY_FREE(outbox->values);
+    ARRAY_FREE(outbox->deaths);
+    ARRAY_FREE(outbox->demands);
+}

@@ -1,0 +1,27 @@
+/* What rules ask for that must wait until they have all run. Each worker has an outbox of its own. */
+#pragma once
+#include "sim/demand.h"
+#include "sim/species.h"
+
+#include <stdalign.h>
+
+typedef struct {
+    Agent agent;
+    uint64_t turn;         /* its place in the shuffle */
+    uint32_t worker;       /* whose outbox holds its values */
+    uint32_t first, count; /* the function, then its arguments */
+} Later;
+
+typedef struct {
+    alignas(CACHE_LINE) ARRAY(Later) laters;
+    ARRAY(Value) values;
+    ARRAY(Agent) deaths;
+    ARRAY(Demand) demands; /* by the species searched */
+} Outbox;
+
+/* Adds a call and returns room for its values, or NULL if there is no memory. */
+Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values);
+
+/* Forgets what one species asked for, or with NULL everything. Demand is cleared either way. */
+void outbox_drop(Outbox *outbox, const Species *species);
+void outbox_free(Outbox *outbox);

@@ -1,0 +1,147 @@
+#include "sim/world.h"
+
+#include "base/maths.h"
+
+const char *const PHASE_NAMES[PHASE_COUNT] = {"index", "rules", "motion", "fields", "sequence"};
+
+enum { STREAM_SEQUENCE = 1, STREAM_RULES };
+
+Status world_create(World **created, int64_t seed, int threads) {
+    World *world = memory_new(1, sizeof *world);
+    if (!world) return FAIL_NO_MEMORY();
+    world->space = (Space){.size = vec(100, 100, 0), .dims = 2};
+    world->dt = 1. / 60;
+    world->seed = seed;
+    world->random.key = hash_combine((uint64_t)seed, STREAM_SEQUENCE);
+    world->outboxes = memory_new_aligned((size_t)threads, sizeof *world->outboxes);
+    Status status = world->outboxes ? pool_create(&world->pool, threads) : FAIL_NO_MEMORY();
+    if (status != STATUS_OK) world_destroy(world);
+    *created = status == STATUS_OK ? world : NULL;
+    return status;
+}
+
+void world_destroy(World *world) {
+    if (!world) return;
+    for (size_t i = 0; i < world->species.count; i++) species_destroy(world_species(world, i));
+    for (int i = 0; world->pool && i < pool_workers(world->pool); i++) outbox_free(&world->outboxes[i]);
+    pool_destroy(world->pool);
+    memory_free(world->outboxes);
+    ARRAY_FREE(world->species);
+    ARRAY_FREE(world->slots);
+    ARRAY_FREE(world->free_slots);
+    ARRAY_FREE(world->dead);
+    ARRAY_FREE(world->palette);
+    ARRAY_FREE(world->laters);
+    memory_free(world);
+}
+
+Status world_add_species(World *world, const char *name, Value color, Species **species) {
+    size_t count = world->species.count + 1;
+    TRY(ARRAY_RESERVE(world->species, count));
+    for (int i = 0; i < pool_workers(world->pool); i++)
+        while (world->outboxes[i].demands.count < count) TRY(ARRAY_PUSH(world->outboxes[i].demands, (Demand){0}));
+    TRY(species_create(species, name, color));
+    (*species)->index = (uint32_t)world->species.count;
+    return ARRAY_PUSH(world->species, *species);
+}
+
+size_t world_population(const World *world) {
+    size_t living = 0;
+    for (size_t i = 0; i < world->species.count; i++) living += world_species(world, i)->living;
+    return living;
+}
+
+uint64_t world_step_key(const World *world) {
+    return hash_combine(hash_combine((uint64_t)world->seed, STREAM_RULES), (uint64_t)world->steps);
+}
+
+Vec world_random_position(const World *world, Random *random) {
+    Vec pos = {0};
+    for (int a = 0; a < world->space.dims; a++) pos.axis[a] = random_next(random) * world->space.size.axis[a];
+    return pos;
+}
+
+Vec world_random_heading(const World *world, Random *random) {
+    double angle = random_next(random) * 2 * PI;
+    double rise = world->space.dims == 3 ? random_next(random) * 2 - 1 : 0, level = sqrt(1 - rise * rise);
+    return vec(maths_cos(angle) * level, maths_sin(angle) * level, rise);
+}
+
+/* Kernels count on these columns having memory. */
+static Status open_core_columns(const World *world, Species *species) {
+    TRY(species_open_column(species, species_column(species, VAR_ID, PART_X)));
+    TRY(species_open_column(species, species_column(species, VAR_SLOT, PART_X)));
+    for (int variable = VAR_FACING; variable <= VAR_VEL; variable++)
+        for (int a = 0; a < world->space.dims; a++)
+            TRY(species_open_column(species, species_column(species, variable, PART_X + a)));
+    return STATUS_OK;
+}
+
+Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent) {
+    TRY(open_core_columns(world, species));
+    TRY(ARRAY_RESERVE(world->slots, world->slots.count + 1));
+    TRY(ARRAY_RESERVE(world->free_slots, world->slots.count + 1));
+    TRY(ARRAY_RESERVE(species->roster, species->roster.count + 1));
+    TRY(species_add_row(species));
+    size_t row = species->rows - 1;
+    uint32_t slot =
+        world->free_slots.count ? world->free_slots.items[--world->free_slots.count] : (uint32_t)world->slots.count++;
+    *agent = (Agent){++world->last_id, slot, species->index};
+    world->slots.items[slot] = (Slot){agent->id, (uint32_t)row, true};
+    species->roster.items[species->roster.count++] = *agent;
+    species->living++;
+    species_column(species, VAR_ID, PART_X)->now[row] = (double)agent->id;
+    species_column(species, VAR_SLOT, PART_X)->now[row] = slot;
+    TRY(species_set(species, VAR_FACING, row, COPY_NOW, value_of_vec(heading)));
+    return world_teleport(world, species, row, COPY_NOW, pos);
+}
+
+Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos) {
+    pos = space_place(&world->space, pos);
+    TRY(species_set(species, VAR_POS, row, copy, value_of_vec(pos)));
+    if (copy == COPY_NOW) nearby_update(&species->nearby, (uint32_t)row, pos);
+    return STATUS_OK;
+}
+
+Status world_kill(World *world, Agent agent) {
+    if (!world_alive(world, agent)) return STATUS_OK;
+    TRY(ARRAY_PUSH(world->dead, agent));
+    world->slots.items[agent.slot].alive = false;
+    world_species(world, agent.species)->living--;
+    return STATUS_OK;
+}
+
+static void tidy_roster(const World *world, Species *species) {
+    if (species->roster.count <= species->living + species->living / 4) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < species->roster.count; i++)
+        if (world_alive(world, species->roster.items[i])) species->roster.items[kept++] = species->roster.items[i];
+    species->roster.count = kept;
+}
+
+void world_bury(World *world) {
+    for (size_t i = 0; i < world->dead.count; i++) {
+        Agent agent = world->dead.items[i];
+        Species *species = world_species(world, agent.species);
+        size_t row = world_row(world, agent);
+        world->slots.items[species_agent(species, species->rows - 1).slot].row = (uint32_t)row;
+        species_remove_row(species, row);
+        species->nearby.ready = false;
+        world->slots.items[agent.slot] = (Slot){0};
+        world->free_slots.items[world->free_slots.count++] = agent.slot;
+        tidy_roster(world, species);
+    }
+    world->dead.count = 0;
+}
+
+void world_locate(World *world, Species *species) {
+    if (!species->rows_moved) return;
+    const double *slots = species_column(species, VAR_SLOT, PART_X)->now;
+    for (size_t row = 0; row < species->rows; row++) world->slots.items[(uint32_t)slots[row]].row = (uint32_t)row;
+    species->rows_moved = false;
+}
+
+Color world_color(const World *world, Value color) {
+    if (value_kind(color) == KIND_VECTOR) return color_from_rgb(color.x, color.y, color.z);
+    return world->palette.items[(size_t)color.x];
+}

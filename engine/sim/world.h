@@ -1,0 +1,83 @@
+/* The world: its space, its species and their agents, and its clock. It owns all of their memory.
+ *
+ * An agent is named by its id, which is never used again, and found through its slot, which is. So a name kept past the
+ * agent's death finds a slot with another id, and never another agent. */
+#pragma once
+#include "base/color.h"
+#include "base/random.h"
+#include "sim/outbox.h"
+#include "sim/species.h"
+
+typedef struct {
+    int64_t id; /* 0 when free */
+    uint32_t row;
+    bool alive;
+} Slot;
+
+typedef enum { PHASE_INDEX, PHASE_RULES, PHASE_MOTION, PHASE_FIELDS, PHASE_SEQUENCE, PHASE_COUNT } Phase;
+extern const char *const PHASE_NAMES[PHASE_COUNT];
+
+typedef struct World {
+    Space space;
+    double dt;
+    int64_t seed, steps, last_id;
+    bool stopped;
+    Random random; /* for code that runs in sequence */
+    ARRAY(Species *) species;
+    ARRAY(Slot) slots;
+    Rows free_slots;
+    ARRAY(Agent) dead;    /* they can be read until they are buried */
+    ARRAY(Color) palette; /* the colour that each numbered string names, or 0 */
+    Pool *pool;
+    Outbox *outboxes; /* one for each worker */
+    ARRAY(Later) laters;
+    double seconds[PHASE_COUNT]; /* wall time, summed over all steps */
+} World;
+
+Status world_create(World **world, int64_t seed, int threads);
+void world_destroy(World *world);
+Status world_add_species(World *world, const char *name, Value color, Species **species);
+
+static inline double world_time(const World *world) { return (double)world->steps * world->dt; }
+static inline Species *world_species(const World *world, size_t index) { return world->species.items[index]; }
+/* Whether its space and clock may still be changed. */
+static inline bool world_is_blank(const World *world) { return !world->last_id && !world->steps; }
+size_t world_population(const World *world);
+
+/* The key of this step's random numbers for rules; each agent combines its id with it. */
+uint64_t world_step_key(const World *world);
+Vec world_random_position(const World *world, Random *random);
+Vec world_random_heading(const World *world, Random *random);
+
+/* The new agent is in the species' last row. */
+Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent);
+Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos);
+Status world_kill(World *world, Agent agent);
+
+/* Removes the rows of the dead. */
+void world_bury(World *world);
+
+static inline bool world_holds(const World *world, Agent agent) {
+    return agent.slot < world->slots.count && world->slots.items[agent.slot].id == agent.id;
+}
+
+static inline bool world_alive(const World *world, Agent agent) {
+    return world_holds(world, agent) && world->slots.items[agent.slot].alive;
+}
+
+/* Brings the rows in the species' slots up to date. */
+void world_locate(World *world, Species *species);
+
+/* For an agent that the world holds. */
+static inline size_t world_row(World *world, Agent agent) {
+    Species *species = world_species(world, agent.species);
+    if (species->rows_moved) world_locate(world, species);
+    return world->slots.items[agent.slot].row;
+}
+
+static inline Value value_of_agent(Agent agent) {
+    return (Value){{KIND_AGENT, (double)agent.id, agent.slot, agent.species}};
+}
+static inline Agent value_agent(Value value) { return (Agent){(int64_t)value.x, (uint32_t)value.y, (uint32_t)value.z}; }
+
+Color world_color(const World *world, Value color);
