@@ -1,0 +1,23 @@
+/* Turns a Lua function into a program for the batch machine. docs/architecture.md describes the method. */
+#pragma once
+#include "rules/fetch.h"
+#include "rules/program.h"
+
+enum { NOTE_SIZE = 512 };
+
+/* All zeros is an empty one. It owns its memory even if a Lua error cuts the compiler short. */
+typedef struct {
+    Arena arena;
+    Fetches fetches; /* valid whether or not it compiled, to tell when another try might */
+    ValueMap fetch_numbers;
+    bool compiled;
+    Program program;
+    bool *searched;   /* for each species: the program needs its grid */
+    bool needs_slots; /* it finds agents by their slots */
+    char slow_note[NOTE_SIZE];
+    char remarks[2 * NOTE_SIZE];
+} Compilation;
+
+/* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again. */
+Status compile(Compilation *result, const Host *host, Species *species, Value step);
+void compilation_free(Compilation *compilation);

@@ -1,0 +1,29 @@
+/* What the rule compiler needs to know about the Lua state that a rule lives in. The script layer provides it.
+ * The compiler calls these, and Lua itself, only inside the caller's protected call. */
+#pragma once
+#include "sim/world.h"
+
+#include <lua.h>
+
+typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES } ThingKind;
+
+typedef struct {
+    ThingKind kind;
+    size_t index;     /* of a species */
+    const char *name; /* of a builtin, such as "math.sin" or "vec.length" */
+    const char *type; /* as Lua names it */
+    bool is_function, has_metatable, has_own_equality;
+} Thing;
+
+typedef struct {
+    lua_State *lua;
+    World *world;
+    /* Strings and objects keep their numbers until the host resets every rule. */
+    Value (*read)(lua_State *lua, int index);
+    void (*push)(lua_State *lua, Value value);
+    Thing (*identify)(lua_State *lua, int index);
+    /* Pushes what `agent[key]` gives for a name that is not a property or a variable, or nil. Pops the key. */
+    void (*push_method)(lua_State *lua, size_t species);
+    /* Pushes the table of a vector's methods. */
+    void (*push_vec_methods)(lua_State *lua);
+} Host;

@@ -1,0 +1,146 @@
+#include "rules/rule.h"
+
+#include "rules/compile.h"
+#include "rules/machine.h"
+#include "sim/search.h"
+
+#include <stdio.h>
+
+enum { GRAIN = 4 * LANES, MOST_RECOMPILES = 32 };
+
+struct Rule {
+    const Host *host;
+    Species *species;
+    bool tried;
+    double step;     /* the function that was compiled */
+    uint64_t layout; /* of the world, when it was */
+    Compilation compilation;
+    Machine *machines; /* one for each worker */
+    int machine_count;
+    Batch batch;
+    char gave_up_note[NOTE_SIZE];
+};
+
+Status rule_create(Rule **created, const Host *host, Species *species) {
+    int workers = pool_workers(host->world->pool);
+    Rule *rule = memory_new(1, sizeof *rule);
+    Machine *machines = memory_new_aligned((size_t)workers, sizeof *machines);
+    if (!rule || !machines) {
+        memory_free(rule);
+        memory_free(machines);
+        return FAIL_NO_MEMORY();
+    }
+    *rule = (Rule){.host = host, .species = species, .machines = machines, .machine_count = workers};
+    *created = rule;
+    return STATUS_OK;
+}
+
+void rule_reset(Rule *rule) {
+    compilation_free(&rule->compilation);
+    rule->tried = false;
+}
+
+void rule_destroy(Rule *rule) {
+    if (!rule) return;
+    rule_reset(rule);
+    for (int i = 0; i < rule->machine_count; i++) machine_free(&rule->machines[i]);
+    memory_free(rule->machines);
+    memory_free(rule);
+}
+
+/* Every term only grows, so the sum changes whenever one does. */
+static uint64_t world_layout(const World *world) {
+    uint64_t layout = world->species.count;
+    for (size_t i = 0; i < world->species.count; i++) layout += world_species(world, i)->layout;
+    return layout;
+}
+
+static Status recompile(Rule *rule, Value step) {
+    rule_reset(rule);
+    rule->step = step.x;
+    rule->layout = world_layout(rule->host->world);
+    TRY(compile(&rule->compilation, rule->host, rule->species, step));
+    for (int i = 0; i < rule->machine_count && rule->compilation.compiled; i++)
+        TRY(machine_fit(&rule->machines[i], &rule->compilation.program));
+    rule->tried = true;
+    return STATUS_OK;
+}
+
+Status rule_prepare(Rule *rule, Value step, bool *compiled) {
+    bool fit = false;
+    for (int tries = 0; tries < MOST_RECOMPILES; tries++) {
+        if (rule->tried && rule->step == step.x && rule->layout == world_layout(rule->host->world))
+            TRY(fetches_refresh(&rule->compilation.fetches, rule->host, &fit));
+        if (fit) break;
+        TRY(recompile(rule, step));
+    }
+    *compiled = fit && rule->compilation.compiled;
+    return STATUS_OK;
+}
+
+static void run_blocks(void *context, size_t begin, size_t end, int worker) {
+    Rule *rule = context;
+    Batch *batch = &rule->batch;
+    Machine *machine = &rule->machines[worker];
+    const Instruction *gave_up = NULL, *none = NULL;
+    if (!machine->has_uniforms) gave_up = WIDE_CALL(machine_run)(machine, batch->program->uniform);
+    machine->has_uniforms = true;
+    for (size_t row = begin; row < end && !gave_up && !batch->gave_up; row += LANES) {
+        machine->first_row = row;
+        machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
+        machine->lengths.count = 0;
+        map_clear(&machine->heap);
+        gave_up = WIDE_CALL(machine_run)(machine, batch->program->code);
+    }
+    if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
+}
+
+static Status prepare_world(const Compilation *compilation, World *world) {
+    for (size_t i = 0; i < world->species.count; i++) {
+        if (compilation->searched[i]) TRY(search_prepare(world, world_species(world, i)));
+        if (compilation->needs_slots) world_locate(world, world_species(world, i));
+    }
+    return STATUS_OK;
+}
+
+static void mark_written(const Program *program, Species *species) {
+    for (const Instruction *instruction = program->code; instruction->op != OP_END; instruction++)
+        if (instruction->op == OP_STORE)
+            species_column(species, instruction->b / PARTS, instruction->b % PARTS)->written = true;
+}
+
+Status rule_run(Rule *rule, bool *finished) {
+    World *world = rule->host->world;
+    const Compilation *compilation = &rule->compilation;
+    TRY(prepare_world(compilation, world));
+    rule->batch = (Batch){.program = &compilation->program,
+                          .world = world,
+                          .species = rule->species,
+                          .inputs = compilation->fetches.inputs.items,
+                          .tables = &compilation->fetches.tables,
+                          .random_key = world_step_key(world)};
+    for (int i = 0; i < rule->machine_count; i++) {
+        rule->machines[i].batch = &rule->batch;
+        rule->machines[i].outbox = &world->outboxes[i];
+        rule->machines[i].has_uniforms = false;
+    }
+    pool_run(world->pool, rule->species->rows, GRAIN, run_blocks, rule);
+
+    const Instruction *gave_up = rule->batch.gave_up;
+    *finished = !gave_up;
+    rule->gave_up_note[0] = '\0';
+    if (gave_up)
+        snprintf(rule->gave_up_note, sizeof rule->gave_up_note,
+                 "%s:%d: note: step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
+                 "string used as a number, or a list with gaps.",
+                 gave_up->place->file, gave_up->place->line);
+    else
+        mark_written(&compilation->program, rule->species);
+    return STATUS_OK;
+}
+
+const char *rule_slow_note(const Rule *rule) {
+    return rule->compilation.compiled ? rule->gave_up_note : rule->compilation.slow_note;
+}
+
+const char *rule_remarks(const Rule *rule) { return rule->compilation.remarks; }

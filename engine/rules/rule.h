@@ -1,0 +1,27 @@
+/* A species' step, compiled for the batch machine. This is the rules layer's door.
+ *
+ * A compiled rule has no effects but its writes to the next copy of its columns and to the outboxes, and it never
+ * reports an error itself. When an agent meets anything unusual it gives up; the caller then drops what it did and runs
+ * the interpreter, which either succeeds or raises the very error that it always would. */
+#pragma once
+#include "rules/host.h"
+
+typedef struct Rule Rule;
+
+Status rule_create(Rule **rule, const Host *host, Species *species);
+void rule_destroy(Rule *rule);
+
+/* Forgets the program, and with it every object number. */
+void rule_reset(Rule *rule);
+
+/* Fetches the upvalues, globals and parameters that `step` reads, and compiles it again if their types have changed. */
+Status rule_prepare(Rule *rule, Value step, bool *compiled);
+
+/* Runs a prepared rule for every agent, unless it gives up. */
+Status rule_run(Rule *rule, bool *finished);
+
+/* "file:line: note: ..." on why the rule did not compile or gave up, or "". */
+const char *rule_slow_note(const Rule *rule);
+
+/* Lines of the same form on anything else that its author should know, or "". */
+const char *rule_remarks(const Rule *rule);
