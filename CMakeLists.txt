@@ -13,6 +13,16 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 throng_layer(base USES Threads::Threads m)
+throng_layer(sim USES throng_base)
+throng_layer(rules USES throng_sim PkgConfig::LUA)
+throng_layer(script USES throng_rules)
+throng_embed(throng_script SCENE_SCRIPTS scripts/scene/*.lua)
+throng_layer(app USES throng_script)
+throng_embed(throng_app BUILT_IN_SCENES scenes/*.lua)
+target_compile_definitions(throng_app PUBLIC THRONG_VERSION="${PROJECT_VERSION}")
+
+add_executable(throng engine/app/main.c)
+target_link_libraries(throng PRIVATE throng_app)
 
 include(CTest)
 if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)

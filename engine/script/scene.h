@@ -25,6 +25,7 @@ typedef struct {
     int64_t seed;
     int threads; /* 0 for every core */
     bool interpret;
+    bool skip_setup;         /* to learn a scene's title and parameters without making its agents */
     const Setting *settings; /* read only while opening */
     size_t setting_count;
     void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */
@@ -51,8 +52,8 @@ typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 
 typedef struct {
     RuleMode mode;
-    const char *slow_note;  /* "file:line: note: ..." on why it is interpreted, or "" */
-    const char *power_note; /* likewise on a ^ whose result depends on the processor */
+    const char *slow_note; /* "file:line: note: ..." on why it is interpreted, or "" */
+    const char *remarks;   /* lines of the same form on anything else that its author should know, or "" */
 } RuleReport;
 
 /* How a species' step runs now. The notes last until the next call into the scene. */

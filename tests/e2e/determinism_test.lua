@@ -53,13 +53,13 @@ local WAYS = {
 
 -- A golden hash changes only with the engine's arithmetic or the order of neighbours, which changes everyone's runs.
 local RUNS = {
-  { "hunters and prey in 2D", ECOLOGY, golden = "?" },
-  { "hunters and prey in 3D", ECOLOGY, set = { depth = 6 }, golden = "?" },
+  { "hunters and prey in 2D", ECOLOGY, golden = "c4e95bd5924fa638" },
+  { "hunters and prey in 3D", ECOLOGY, set = { depth = 6 }, golden = "9678629908347a5d" },
   {
     "the benchmark's flock",
     shell.read(shell.root .. "/tests/scenes/flock_bench.lua"),
     set = { count = 5000 },
-    golden = "?",
+    golden = "48cc9167da3f4827",
   },
 }
 

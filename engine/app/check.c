@@ -1,0 +1,52 @@
+/* `throng check` and `throng list`. */
+#include "app/catalog.h"
+#include "app/commands.h"
+
+#include <stdio.h>
+
+static void print_notes(const char *notes) {
+    if (*notes) puts(notes);
+}
+
+static Status report_rules(Scene *scene) {
+    const World *world = scene_world(scene);
+    for (size_t i = 0; i < world->species.count; i++) {
+        RuleReport report;
+        TRY(scene_rule_report(scene, i, &report));
+        if (report.mode == RULE_NONE) continue;
+        printf("%s: step is %s\n", world_species(world, i)->name,
+               report.mode == RULE_COMPILED ? "compiled" : "interpreted");
+        print_notes(report.slow_note);
+        print_notes(report.remarks);
+    }
+    return STATUS_OK;
+}
+
+/* One step finds most errors that loading does not. */
+static Status check_scene(Scene *scene) {
+    TRY(scene_step(scene));
+    for (size_t i = 0; i < scene_measure_count(scene); i++) TRY(scene_measure(scene, i, &(double){0}));
+    TRY(report_rules(scene));
+    puts("No errors in loading, setup and the first step.");
+    return STATUS_OK;
+}
+
+Status command_check(const Arguments *arguments) {
+    Scene *scene;
+    TRY(catalog_open(&scene, arguments->scene, &arguments->options));
+    Status status = check_scene(scene);
+    scene_close(scene);
+    return status;
+}
+
+Status command_list(void) {
+    for (size_t i = 0; i < BUILT_IN_SCENES.count; i++) {
+        char name[SCENE_NAME_SIZE];
+        Scene *scene;
+        catalog_name(&BUILT_IN_SCENES.files[i], name);
+        TRY(catalog_open(&scene, name, &(SceneOptions){.threads = 1, .skip_setup = true}));
+        printf("%-12s %s\n", name, scene_title(scene));
+        scene_close(scene);
+    }
+    return STATUS_OK;
+}

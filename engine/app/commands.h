@@ -1,0 +1,10 @@
+/* The commands that need no window. */
+#pragma once
+#include "app/arguments.h"
+
+Status command_run(const Arguments *arguments);
+Status command_check(const Arguments *arguments);
+Status command_list(void);
+
+/* What `run` prints at the end. `seconds` is the wall time of its steps. */
+Status print_summary(Scene *scene, double seconds, bool json);

@@ -1,0 +1,29 @@
+#include "app/commands.h"
+#include "base/simd.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static Status dispatch(const Arguments *arguments) {
+    switch (arguments->command) {
+    case COMMAND_RUN: return command_run(arguments);
+    case COMMAND_CHECK: return command_check(arguments);
+    case COMMAND_LIST: return command_list();
+    case COMMAND_VERSION: printf("throng %s (%s)\n", THRONG_VERSION, simd_name()); return STATUS_OK;
+    default: arguments_print_help(); return STATUS_OK;
+    }
+}
+
+int main(int count, char **words) {
+    Arguments arguments;
+    Status status = arguments_parse(&arguments, count, words);
+    if (status == STATUS_OK) status = dispatch(&arguments);
+    arguments_free(&arguments);
+    if (fflush(stdout) != 0 && status == STATUS_OK)
+        status = FAIL(STATUS_ERROR, "cannot write the output: %s", strerror(errno));
+    if (status == STATUS_OK) return system_interrupted() ? EXIT_INTERRUPTED : 0;
+    fprintf(stderr, "%s%s\n", status == STATUS_USAGE ? "throng: " : "", status_message());
+    return status == STATUS_USAGE ? 2 : 1;
+}

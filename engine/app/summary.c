@@ -1,0 +1,84 @@
+/* The summary at the end of `throng run`, for people or as JSON. */
+#include "app/commands.h"
+#include "app/output.h"
+
+#include <inttypes.h>
+
+/* Everything is gathered before anything is printed, so that an error leaves no half of a summary. */
+typedef struct {
+    Scene *scene;
+    const World *world;
+    uint64_t hash;
+    double step_seconds, slowdown;
+    double *measures;
+    RuleMode *rules;
+} Summary;
+
+static const char *mode_name(RuleMode mode) { return mode == RULE_COMPILED ? "compiled" : "interpreted"; }
+
+static Status gather(Summary *summary) {
+    Scene *scene = summary->scene;
+    summary->measures = memory_new(scene_measure_count(scene), sizeof *summary->measures);
+    summary->rules = memory_new(summary->world->species.count, sizeof *summary->rules);
+    if (!summary->measures || !summary->rules) return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < scene_measure_count(scene); i++) TRY(scene_measure(scene, i, &summary->measures[i]));
+    for (size_t i = 0; i < summary->world->species.count; i++) {
+        RuleReport report;
+        TRY(scene_rule_report(scene, i, &report));
+        summary->rules[i] = report.mode;
+    }
+    return scene_hash(scene, &summary->hash);
+}
+
+static void begin_entry(const char *name, int *entries) {
+    if ((*entries)++) fputs(", ", stdout);
+    write_json_text(stdout, name);
+    fputs(": ", stdout);
+}
+
+static void print_json(const Summary *summary) {
+    const World *world = summary->world;
+    printf("{\"seed\": %" PRId64 ", \"steps\": %" PRId64 ", \"agents\": %zu, \"hash\": \"%016" PRIx64 "\", ",
+           world->seed, world->steps, world_population(world), summary->hash);
+    printf("\"ms_per_step\": %.6g, \"slowdown\": %.6g, \"phases\": {", summary->step_seconds * 1e3, summary->slowdown);
+    for (int phase = 0, entries = 0; phase < PHASE_COUNT; phase++) {
+        begin_entry(PHASE_NAMES[phase], &entries);
+        printf("%.6g", world->seconds[phase] * 1e3 / (double)MAX(world->steps, 1));
+    }
+    fputs("}, \"rules\": {", stdout);
+    for (int i = 0, entries = 0; i < (int)world->species.count; i++) {
+        if (summary->rules[i] == RULE_NONE) continue;
+        begin_entry(world_species(world, (size_t)i)->name, &entries);
+        write_json_text(stdout, mode_name(summary->rules[i]));
+    }
+    fputs("}, \"measures\": {", stdout);
+    for (int i = 0, entries = 0; i < (int)scene_measure_count(summary->scene); i++) {
+        begin_entry(scene_measure_name(summary->scene, (size_t)i), &entries);
+        write_number(stdout, summary->measures[i], "null");
+    }
+    puts("}}");
+}
+
+static void print_text(const Summary *summary) {
+    const World *world = summary->world;
+    printf("%" PRId64 " steps, %zu agents, seed %" PRId64 ", hash %016" PRIx64 "\n", world->steps,
+           world_population(world), world->seed, summary->hash);
+    printf("%.3g ms per step on %d thread%s\n", summary->step_seconds * 1e3, pool_workers(world->pool),
+           pool_workers(world->pool) == 1 ? "" : "s");
+    for (size_t i = 0; i < world->species.count; i++)
+        if (summary->rules[i] != RULE_NONE)
+            printf("%s: step is %s\n", world_species(world, i)->name, mode_name(summary->rules[i]));
+    for (size_t i = 0; i < scene_measure_count(summary->scene); i++)
+        printf("%s = %.8g\n", scene_measure_name(summary->scene, i), summary->measures[i]);
+}
+
+Status print_summary(Scene *scene, double seconds, bool json) {
+    Summary summary = {.scene = scene, .world = scene_world(scene)};
+    summary.step_seconds = seconds / (double)MAX(summary.world->steps, 1);
+    summary.slowdown = summary.step_seconds / summary.world->dt;
+    Status status = gather(&summary);
+    if (status == STATUS_OK) (json ? print_json : print_text)(&summary);
+    memory_free(summary.measures);
+    memory_free(summary.rules);
+    return status;
+}

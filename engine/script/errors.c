@@ -1,0 +1,180 @@
+/* Every way into Lua, and the wording of what comes out. */
+#include "script/state.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_QUOTE = 40 };
+
+/* The length of a leading "chunk:line: ", or 0. */
+static size_t place_length(const char *message, const char *chunk) {
+    size_t length = strlen(chunk);
+    if (strncmp(message, chunk, length) != 0 || message[length] != ':') return 0;
+    size_t digits = strspn(message + length + 1, "0123456789");
+    return digits && strncmp(message + length + 1 + digits, ": ", 2) == 0 ? length + digits + 3 : 0;
+}
+
+/* Lua cuts a long file name to its end. */
+static size_t scene_name_length(const Scene *scene, const char *message) {
+    size_t length = strlen(scene->name), kept = LUA_IDSIZE - 4;
+    if (place_length(message, scene->name)) return length;
+    return length > kept && strncmp(message, "...", 3) == 0 && place_length(message + 3, scene->name + length - kept)
+               ? kept + 3
+               : 0;
+}
+
+/* Built-in scripts are not the user's business, so their faults are laid at the nearest line that is. */
+static void push_with_place(lua_State *lua, const char *message) {
+    const Scene *scene = scene_of(lua);
+    size_t name = scene_name_length(scene, message);
+    if (name) {
+        lua_pushfstring(lua, "%s%s", scene->name, message + name);
+        return;
+    }
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        message += place_length(message, frame.short_src);
+        if (frame.source[0] != '@') continue;
+        lua_pushfstring(lua, "%s:%d: %s", frame.source + 1, frame.currentline, message);
+        return;
+    }
+    lua_pushfstring(lua, "%s: %s", scene->name, message);
+}
+
+/* A species is an ordinary table, so a misspelt method is just nil until it is called. */
+static void add_method_suggestion(lua_State *lua) {
+    char name[64];
+    const char *found = strstr(lua_tostring(lua, -1), "attempt to call a nil value (method '");
+    if (!found || sscanf(strchr(found, '\''), "'%63[^']", name) != 1) return;
+    Suggestion suggestion = suggest_begin(name);
+    push_table(lua, TABLE_SPECIES_META);
+    lua_getfield(lua, -1, "__index");
+    offer_keys(lua, -1, &suggestion);
+    lua_pop(lua, 2);
+    if (!strchr(suggest_text(&suggestion), '?')) return;
+    lua_pushfstring(lua, ".%s", suggestion.text);
+    lua_concat(lua, 2);
+}
+
+static int explain_error(lua_State *lua) {
+    bool readable = lua_isstring(lua, 1) || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL;
+    push_with_place(lua, readable ? luaL_tolstring(lua, 1, NULL)
+                                  : lua_pushfstring(lua, "error was called with %s, not a message", describe(lua, 1)));
+    add_method_suggestion(lua);
+    return 1;
+}
+
+typedef struct {
+    void (*body)(Scene *scene, void *context);
+    void *context;
+} Task;
+
+static int run_task(lua_State *lua) {
+    const Task *task = lua_touserdata(lua, 1);
+    lua_pop(lua, 1);
+    luaL_checkstack(lua, 4 * LUA_MINSTACK, NULL);
+    task->body(scene_of(lua), task->context);
+    return 0;
+}
+
+Status script_protect(Scene *scene, Mode mode, void (*body)(Scene *scene, void *context), void *context) {
+    lua_State *lua = scene->lua;
+    Mode outer_mode = scene->mode;
+    Random *outer_random = scene->random;
+    scene->mode = mode;
+    scene->random = mode == MODE_SEQUENCE ? &scene->world->random
+                    : mode == MODE_RULE   ? &scene->rule_random
+                                          : &scene->watching_random;
+    scene->failure = STATUS_ERROR;
+    int top = lua_gettop(lua);
+    lua_pushcfunction(lua, explain_error);
+    lua_pushcfunction(lua, run_task);
+    lua_pushlightuserdata(lua, &(Task){body, context});
+    int outcome = lua_pcall(lua, 1, 0, top + 1);
+    if (outcome == LUA_ERRMEM) status_set_message("%s: not enough memory", scene->name);
+    if (outcome != LUA_OK && outcome != LUA_ERRMEM) status_set_message("%s", lua_tostring(lua, -1));
+    lua_settop(lua, top);
+    scene->mode = outer_mode;
+    scene->random = outer_random;
+    return outcome == LUA_OK ? STATUS_OK : outcome == LUA_ERRMEM ? STATUS_NO_MEMORY : scene->failure;
+}
+
+void script_error(lua_State *lua, const char *format, ...) {
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    luaL_error(lua, "%s", message);
+    __builtin_unreachable();
+}
+
+void script_error_in(lua_State *lua, int index, const char *format, ...) {
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    lua_Debug function;
+    lua_pushvalue(lua, index);
+    lua_getinfo(lua, ">S", &function);
+    if (function.source[0] != '@') script_error(lua, "%s", message);
+    script_error(lua, "%s:%d: %s", function.source + 1, function.linedefined, message);
+}
+
+void script_check(lua_State *lua, Status status) {
+    if (status == STATUS_OK) return;
+    scene_of(lua)->failure = status;
+    script_error(lua, "%s", status_message());
+}
+
+const char *article_for(const char *noun) { return noun[0] && strchr("aeiouAEIOU", noun[0]) ? "an" : "a"; }
+
+const char *describe(lua_State *lua, int index) {
+    if (to_vec(lua, index)) return "a vector";
+    if (to_agent(lua, index)) return "an agent";
+    if (to_species(lua, index)) return "a species";
+    switch (lua_type(lua, index)) {
+    case LUA_TNONE: return "nothing";
+    case LUA_TNIL: return "nil";
+    case LUA_TBOOLEAN: return lua_toboolean(lua, index) ? "true" : "false";
+    case LUA_TSTRING:
+        if (lua_rawlen(lua, index) > LONGEST_QUOTE) return "a string";
+        return lua_pushfstring(lua, "the string '%s'", lua_tostring(lua, index));
+    default: return lua_pushfstring(lua, "a %s", luaL_typename(lua, index));
+    }
+}
+
+double check_number(lua_State *lua, int index, const char *what) {
+    if (lua_type(lua, index) != LUA_TNUMBER)
+        script_error(lua, "%s must be a number, not %s.", what, describe(lua, index));
+    return lua_tonumber(lua, index);
+}
+
+double check_optional_number(lua_State *lua, int index, const char *what, double otherwise) {
+    return lua_isnoneornil(lua, index) ? otherwise : check_number(lua, index, what);
+}
+
+static int by_text(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+
+void offer_keys(lua_State *lua, int table, Suggestion *suggestion) {
+    const char *names[256];
+    size_t count = 0;
+    table = lua_absindex(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING && count < COUNT_OF(names)) names[count++] = lua_tostring(lua, -2);
+    qsort(names, count, sizeof *names, by_text);
+    for (size_t i = 0; i < count; i++) suggest_offer(suggestion, names[i]);
+}
+
+void require_sequence(lua_State *lua, const char *action) {
+    Mode mode = scene_of(lua)->mode;
+    if (mode == MODE_RULE)
+        script_error(lua, "step cannot %s, because all agents step at once. Do it in a function given to self:later.",
+                     action);
+    if (mode == MODE_WATCHING)
+        script_error(lua, "a measure or a drawing only looks at the world, and cannot %s.", action);
+}

@@ -1,0 +1,30 @@
+/* Answers the rule compiler's questions about this Lua state. */
+#include "script/state.h"
+
+static Thing identify(lua_State *lua, int index) {
+    int top = lua_gettop(lua);
+    index = lua_absindex(lua, index);
+    Thing thing = {.type = luaL_typename(lua, index), .is_function = lua_isfunction(lua, index)};
+    thing.has_metatable = lua_getmetatable(lua, index);
+    thing.has_own_equality = luaL_getmetafield(lua, index, "__eq") != LUA_TNIL;
+    const Species *species = to_species(lua, index);
+    push_table(lua, TABLE_BUILTIN_NAMES);
+    lua_pushvalue(lua, index);
+    if (lua_rawget(lua, -2) == LUA_TSTRING) {
+        thing.kind = THING_BUILTIN;
+        thing.name = lua_tostring(lua, -1);
+    } else if (species) {
+        thing.kind = THING_SPECIES;
+        thing.index = species->index;
+    } else if (thing.is_function && !lua_iscfunction(lua, index)) {
+        thing.kind = THING_LUA_FUNCTION;
+    }
+    lua_settop(lua, top);
+    return thing;
+}
+
+static void push_vec_methods(lua_State *lua) { push_table(lua, TABLE_VEC); }
+
+Host host_of(Scene *scene) {
+    return (Host){scene->lua, scene->world, read_value, push_value, identify, push_method, push_vec_methods};
+}

@@ -1,0 +1,171 @@
+/* Sets up a scene's Lua state: the standard libraries that it may have, the bindings, and the built-in scripts. */
+#include "base/assets.h"
+#include "script/state.h"
+
+#include <lualib.h>
+#include <string.h>
+
+extern const Assets SCENE_SCRIPTS;
+
+/* Gives the value on top a name, by which the rule compiler knows it. */
+static void name_builtin(lua_State *lua, const char *owner, const char *name) {
+    push_table(lua, TABLE_BUILTIN_NAMES);
+    lua_pushvalue(lua, -2);
+    lua_pushfstring(lua, "%s%s%s", owner, *owner ? "." : "", name);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions) {
+    for (; functions->name; functions++) {
+        lua_pushcfunction(lua, functions->func);
+        name_builtin(lua, owner, functions->name);
+        lua_setfield(lua, -2, functions->name);
+    }
+}
+
+void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *functions) {
+    luaL_setfuncs(lua, functions, 0);
+    lua_pushstring(lua, type_name);
+    lua_setfield(lua, -2, "__name");
+    lua_pushstring(lua, type_name);
+    lua_setfield(lua, -2, "__metatable");
+}
+
+static void open_standard(lua_State *lua, const char *name, lua_CFunction open) {
+    luaL_requiref(lua, name, open, true);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        if (lua_iscfunction(lua, -1))
+            name_builtin(lua, strcmp(name, LUA_GNAME) == 0 ? "" : name, lua_tostring(lua, -2));
+    lua_pop(lua, 1);
+}
+
+static int print_line(lua_State *lua) {
+    const SceneOptions *options = &scene_of(lua)->options;
+    int count = lua_gettop(lua);
+    luaL_Buffer line;
+    luaL_buffinit(lua, &line);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addchar(&line, '\t');
+        luaL_tolstring(lua, i, NULL);
+        luaL_addvalue(&line);
+    }
+    if (options->print) options->print(options->print_context, luaL_buffaddr(&line), luaL_bufflen(&line));
+    return 0;
+}
+
+void push_module(lua_State *lua, const char *name) {
+    int top = lua_gettop(lua);
+    push_table(lua, TABLE_MODULES);
+    if (lua_getfield(lua, -1, name) == LUA_TNIL) {
+        const char *path = lua_pushfstring(lua, "scripts/%s.lua", luaL_gsub(lua, name, ".", "/"));
+        const Asset *script = assets_find(&SCENE_SCRIPTS, path);
+        if (!script) script_error(lua, "there is no built-in script %s", path);
+        if (luaL_loadbufferx(lua, script->data, script->size, lua_pushfstring(lua, "=%s", path), "t")) lua_error(lua);
+        push_table(lua, TABLE_GLOBALS);
+        lua_setupvalue(lua, -2, 1);
+        lua_call(lua, 0, 1);
+        lua_pushvalue(lua, -1);
+        lua_setfield(lua, top + 1, name);
+    }
+    lua_replace(lua, top + 1);
+    lua_settop(lua, top + 1);
+}
+
+static int require_module(lua_State *lua) {
+    push_module(lua, luaL_checkstring(lua, 1));
+    return 1;
+}
+
+static int engine_suggest(lua_State *lua) {
+    Suggestion suggestion = suggest_begin(luaL_checkstring(lua, 1));
+    for (lua_Integer i = 1; lua_rawgeti(lua, 2, i) == LUA_TSTRING; i++, lua_pop(lua, 1))
+        suggest_offer(&suggestion, lua_tostring(lua, -1));
+    lua_pushstring(lua, suggest_text(&suggestion));
+    return 1;
+}
+
+static int engine_describe(lua_State *lua) {
+    lua_pushstring(lua, describe(lua, 1));
+    return 1;
+}
+
+static int engine_is_vec(lua_State *lua) {
+    lua_pushboolean(lua, to_vec(lua, 1) != NULL);
+    return 1;
+}
+
+static int engine_require_sequence(lua_State *lua) {
+    require_sequence(lua, luaL_checkstring(lua, 1));
+    return 0;
+}
+
+static int engine_wrong_usage(lua_State *lua) {
+    scene_of(lua)->failure = STATUS_USAGE;
+    return lua_error(lua);
+}
+
+static void open_engine(Scene *scene) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"describe", engine_describe},
+        {"is_vec", engine_is_vec},
+        {"require_sequence", engine_require_sequence},
+        {"suggest", engine_suggest},
+        {"wrong_usage", engine_wrong_usage},
+        {NULL, NULL},
+    };
+    lua_State *lua = scene->lua;
+    push_table(lua, TABLE_MODULES);
+    push_table(lua, TABLE_ENGINE);
+    add_builtins(lua, "engine", FUNCTIONS);
+    lua_pushglobaltable(lua);
+    lua_setfield(lua, -2, "globals");
+    push_table(lua, TABLE_SCENE);
+    lua_setfield(lua, -2, "scene");
+    lua_newtable(lua);
+    for (size_t i = 0; i < scene->options.setting_count; i++) {
+        lua_pushstring(lua, scene->options.settings[i].value);
+        lua_setfield(lua, -2, scene->options.settings[i].name);
+    }
+    lua_setfield(lua, -2, "settings");
+    lua_setfield(lua, -2, "engine");
+    lua_pop(lua, 1);
+}
+
+/* A scene that names a variable `type` must not break the built-in scripts. */
+static void copy_globals(lua_State *lua) {
+    push_table(lua, TABLE_GLOBALS);
+    lua_pushglobaltable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -2);) lua_setfield(lua, -4, lua_tostring(lua, -2));
+    lua_pushcfunction(lua, require_module);
+    lua_setfield(lua, -3, "require");
+    lua_pop(lua, 2);
+}
+
+void open_libraries(Scene *scene) {
+    static const luaL_Reg STANDARD[] = {
+        {LUA_GNAME, luaopen_base},        {LUA_COLIBNAME, luaopen_coroutine}, {LUA_MATHLIBNAME, luaopen_math},
+        {LUA_STRLIBNAME, luaopen_string}, {LUA_TABLIBNAME, luaopen_table},    {LUA_UTF8LIBNAME, luaopen_utf8},
+    };
+    lua_State *lua = scene->lua;
+    for (int i = 0; i < TABLE_COUNT; i++) {
+        lua_newtable(lua);
+        scene->tables[i] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
+    for (size_t i = 0; i < COUNT_OF(STANDARD); i++) open_standard(lua, STANDARD[i].name, STANDARD[i].func);
+    lua_pushglobaltable(lua);
+    add_builtins(lua, "", (const luaL_Reg[]){{"print", print_line}, {NULL, NULL}});
+    open_engine(scene);
+    open_math(lua);
+    open_vec(lua);
+    open_agents(lua);
+    open_searches(lua);
+    open_species(lua);
+    open_world(lua);
+    push_table(lua, TABLE_VEC);
+    name_builtin(lua, "", "vec");
+    lua_setglobal(lua, "vec");
+    copy_globals(lua);
+    push_module(lua, "scene.prelude");
+    lua_settop(lua, 0);
+}

@@ -1,0 +1,96 @@
+#include "base/system.h"
+#include "script/state.h"
+
+static void call_params(Scene *scene, const char *function) {
+    push_module(scene->lua, "scene.params");
+    lua_getfield(scene->lua, -1, function);
+    lua_call(scene->lua, 0, 0);
+    lua_pop(scene->lua, 1);
+}
+
+static void load(Scene *scene, void *context) {
+    const SceneSource *source = context;
+    lua_State *lua = scene->lua;
+    open_libraries(scene);
+    if (luaL_loadbufferx(lua, source->text, source->size, lua_pushfstring(lua, "@%s", source->name), "t"))
+        lua_error(lua);
+    lua_call(lua, 0, 0);
+    call_params(scene, "check_settings");
+    if (!scene->options.skip_setup) call_scene_function(scene, "setup", false);
+    call_params(scene, "start");
+    world_bury(scene->world);
+}
+
+static Status start(Scene *scene, const SceneSource *source) {
+    int threads = scene->options.threads ? scene->options.threads : MIN(system_cores(), POOL_MAX_WORKERS);
+    TRY(world_create(&scene->world, scene->options.seed, threads));
+    scene->name = memory_copy_string(source->name);
+    scene->lua = luaL_newstate();
+    if (!scene->name || !scene->lua) return FAIL_NO_MEMORY();
+    *(Scene **)lua_getextraspace(scene->lua) = scene;
+    scene->host = host_of(scene);
+    return script_protect(scene, MODE_SEQUENCE, load, (void *)source);
+}
+
+Status scene_open(Scene **opened, const SceneSource *source, const SceneOptions *options) {
+    Scene *scene = memory_new(1, sizeof *scene);
+    if (!scene) return FAIL_NO_MEMORY();
+    scene->options = *options;
+    Status status = start(scene, source);
+    if (status != STATUS_OK) scene_close(scene);
+    *opened = status == STATUS_OK ? scene : NULL;
+    return status;
+}
+
+void scene_close(Scene *scene) {
+    if (!scene) return;
+    scene->mode = MODE_WATCHING;
+    scene->random = &scene->watching_random;
+    if (scene->lua) lua_close(scene->lua);
+    for (size_t i = 0; i < scene->species.count; i++) rule_destroy(scene->species.items[i].rule);
+    for (size_t i = 0; i < scene->measures.count; i++) memory_free(scene->measures.items[i].name);
+    world_destroy(scene->world);
+    ARRAY_FREE(scene->species);
+    ARRAY_FREE(scene->measures);
+    ARRAY_FREE(scene->found.rows);
+    ARRAY_FREE(scene->free_numbers);
+    memory_free(scene->name);
+    memory_free(scene->title);
+    memory_free(scene->about);
+    memory_free(scene);
+}
+
+World *scene_world(Scene *scene) { return scene->world; }
+const char *scene_title(const Scene *scene) { return scene->title ? scene->title : ""; }
+const char *scene_about(const Scene *scene) { return scene->about ? scene->about : ""; }
+size_t scene_measure_count(const Scene *scene) { return scene->measures.count; }
+const char *scene_measure_name(const Scene *scene, size_t measure) { return scene->measures.items[measure].name; }
+
+typedef struct {
+    size_t measure;
+    double value;
+} Reading;
+
+static void take_reading(Scene *scene, void *context) {
+    Reading *reading = context;
+    lua_State *lua = scene->lua;
+    const Measure *measure = &scene->measures.items[reading->measure];
+    /* A measure's random numbers must not depend on how often it was read before. */
+    scene->watching_random = (Random){hash_combine(~world_step_key(scene->world), reading->measure), 0};
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, measure->function);
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 0, 1);
+    int type = lua_type(lua, 2);
+    if (type != LUA_TNUMBER && type != LUA_TBOOLEAN && type != LUA_TNIL)
+        script_error_in(lua, 1, "the measure '%s' must return a number, not %s.", measure->name, describe(lua, 2));
+    reading->value = type == LUA_TNUMBER ? lua_tonumber(lua, 2)
+                     : type == LUA_TNIL  ? NAN
+                                         : (double)lua_toboolean(lua, 2);
+}
+
+Status scene_measure(Scene *scene, size_t measure, double *value) {
+    Reading reading = {measure, 0};
+    TRY(script_protect(scene, MODE_WATCHING, take_reading, &reading));
+    *value = reading.value;
+    return STATUS_OK;
+}

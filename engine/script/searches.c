@@ -1,0 +1,87 @@
+/* agent:neighbors and agent:nearest, for the interpreter. */
+#include "script/state.h"
+#include "sim/search.h"
+
+typedef struct {
+    size_t next, count;
+    bool with_offsets;
+    Listed items[];
+} Listing;
+
+/* In sequence, the loop's own body may have killed those still to come. */
+static int next_listed(lua_State *lua) {
+    Listing *listing = lua_touserdata(lua, lua_upvalueindex(1));
+    while (listing->next < listing->count) {
+        const Listed *listed = &listing->items[listing->next++];
+        if (!world_alive(scene_of(lua)->world, listed->agent)) continue;
+        push_agent(lua, listed->agent);
+        if (listing->with_offsets) push_vec(lua, listed->offset);
+        return 1 + listing->with_offsets;
+    }
+    return 0;
+}
+
+Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets) {
+    Listing *listing = lua_newuserdatauv(lua, sizeof(Listing) + count * sizeof(Listed), 0);
+    *listing = (Listing){0, count, with_offsets};
+    lua_pushcclosure(lua, next_listed, 1);
+    return listing->items;
+}
+
+static Search read_search(lua_State *lua, const char *method) {
+    Scene *scene = scene_of(lua);
+    Agent agent = check_self(lua, method);
+    Species *own = world_species(scene->world, agent.species);
+    Search search = {.radius = check_number(lua, 2, "the radius"), .in_rule = scene->mode == MODE_RULE};
+    if (!(search.radius >= 0)) script_error(lua, "the radius must be 0 or more, not %g.", search.radius);
+    search.species = lua_isnoneornil(lua, 3) ? own : to_species(lua, 3);
+    if (!search.species)
+        script_error(lua, "%s looks for a species, as in self:%s(5, Fox), not for %s.", method, method,
+                     describe(lua, 3));
+    if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
+    Copy copy;
+    size_t row = readable_row(lua, agent, &copy);
+    search.center = value_vec(species_get(own, VAR_POS, row, copy));
+    search.skip = search.species == own ? (uint32_t)row : NO_ROW;
+    return search;
+}
+
+static Listed listed_at(const World *world, const Search *search, uint32_t row) {
+    return (Listed){species_agent(search->species, row),
+                    space_gap(&world->space, search->center, species_vec(search->species, VAR_POS, row))};
+}
+
+static int agent_neighbors(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Search search = read_search(lua, "neighbors");
+    if (search.in_rule) demand_add(&scene->world->outboxes->demands.items[search.species->index], search.radius, 1);
+    script_check(lua, search_within(scene->world, &search, &scene->found));
+    const Rows *rows = &scene->found.rows;
+    size_t count = rows->count;
+    Listed *items = push_agent_iterator(lua, count, true);
+    for (size_t i = 0; i < count; i++) items[i] = listed_at(scene->world, &search, rows->items[i]);
+    return 1;
+}
+
+static int agent_nearest(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Search search = read_search(lua, "nearest");
+    uint32_t row;
+    script_check(lua, search_nearest(scene->world, &search, &scene->found, &row));
+    if (row == NO_ROW) {
+        lua_pushnil(lua);
+        lua_pushnil(lua);
+    } else {
+        Listed nearest = listed_at(scene->world, &search, row);
+        push_agent(lua, nearest.agent);
+        push_vec(lua, nearest.offset);
+    }
+    return 2;
+}
+
+void open_searches(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {{"nearest", agent_nearest}, {"neighbors", agent_neighbors}, {NULL, NULL}};
+    push_table(lua, TABLE_AGENT_METHODS);
+    add_builtins(lua, "agent", METHODS);
+    lua_pop(lua, 1);
+}

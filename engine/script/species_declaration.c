@@ -1,0 +1,67 @@
+/* Makes a species from options that scripts/scene/species.lua has checked. */
+#include "script/state.h"
+
+enum { NAME = 1, OPTIONS, VARIABLE_NAMES };
+
+static double number_option(lua_State *lua, const char *name, double otherwise) {
+    double value = lua_getfield(lua, OPTIONS, name) == LUA_TNIL ? otherwise : lua_tonumber(lua, -1);
+    lua_pop(lua, 1);
+    return value;
+}
+
+static void set_first(Species *species, int index, double first) {
+    species->variables.items[index].first.x = species_column(species, index, PART_X)->fill = first;
+}
+
+static bool is_empty_table(lua_State *lua) {
+    int top = lua_gettop(lua);
+    bool empty = lua_istable(lua, top) && !lua_getmetatable(lua, top) && (lua_pushnil(lua), !lua_next(lua, top));
+    lua_settop(lua, top);
+    return empty;
+}
+
+static void declare_variables(lua_State *lua, Species *species) {
+    lua_getfield(lua, OPTIONS, "vars");
+    for (lua_Integer i = 1; lua_rawgeti(lua, VARIABLE_NAMES, i) == LUA_TSTRING; i++, lua_pop(lua, 2)) {
+        const char *name = lua_tostring(lua, -1);
+        bool number = lua_getfield(lua, -2, name) == LUA_TNUMBER;
+        Value first = number ? value_of(KIND_FLOAT, lua_tonumber(lua, -1)) : read_value(lua, -1);
+        script_check(lua, species_declare(species, name, first));
+        species->variables.items[species->variables.count - 1].fresh_table = is_empty_table(lua);
+    }
+}
+
+static void push_species_table(lua_State *lua, const Species *species) {
+    lua_newtable(lua);
+    push_table(lua, TABLE_SPECIES_META);
+    lua_setmetatable(lua, -2);
+    push_table(lua, TABLE_SPECIES_NUMBERS);
+    lua_pushvalue(lua, -2);
+    lua_pushinteger(lua, species->index);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+int engine_add_species(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    if (lua_getfield(lua, OPTIONS, "color") == LUA_TNIL)
+        lua_pushstring(lua, color_series_name((unsigned)scene->species.count));
+    Value color = check_color(lua, lua_gettop(lua));
+
+    Species *species;
+    script_check(lua, ARRAY_RESERVE(scene->species, scene->species.count + 1));
+    script_check(lua, world_add_species(scene->world, luaL_checkstring(lua, NAME), color, &species));
+    SpeciesScript *script = &scene->species.items[scene->species.count++];
+    *script = (SpeciesScript){.table = LUA_NOREF, .members = LUA_NOREF};
+    script_check(lua, rule_create(&script->rule, &scene->host, species));
+
+    set_first(species, VAR_RADIUS, number_option(lua, "radius", species_number(species, VAR_RADIUS, 0)));
+    set_first(species, VAR_MASS, number_option(lua, "mass", species_number(species, VAR_MASS, 0)));
+    species->max_speed = number_option(lua, "max_speed", species->max_speed);
+    declare_variables(lua, species);
+    script->members = new_members(lua, species);
+    push_species_table(lua, species);
+    lua_pushvalue(lua, -1);
+    script->table = luaL_ref(lua, LUA_REGISTRYINDEX);
+    return 1;
+}

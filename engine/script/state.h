@@ -1,0 +1,178 @@
+/* The inside of a scene, for the bindings. They run within script_protect, and report faults by raising Lua errors. */
+#pragma once
+#include "base/suggest.h"
+#include "rules/rule.h"
+#include "script/scene.h"
+
+#include <lauxlib.h>
+
+typedef enum {
+    MODE_SEQUENCE, /* may change anything */
+    MODE_RULE,     /* may change only `self` */
+    MODE_WATCHING, /* a measure or a drawing: may change nothing */
+} Mode;
+
+/* Tables in the registry. */
+typedef enum {
+    TABLE_GLOBALS, /* what the built-in scripts see: a copy that scenes cannot change */
+    TABLE_MODULES,
+    TABLE_ENGINE, /* the module "engine": what C offers to the built-in scripts */
+    TABLE_BUILTIN_NAMES,
+    TABLE_OBJECTS, /* from number to string or object */
+    TABLE_NUMBERS, /* and back */
+    TABLE_VEC,
+    TABLE_VEC_META,
+    TABLE_AGENTS, /* weakly, from id to the one Lua value that stands for that agent */
+    TABLE_AGENT_META,
+    TABLE_AGENT_METHODS,
+    TABLE_SPECIES_META,
+    TABLE_SPECIES_NUMBERS,
+    TABLE_SCENE,
+    TABLE_WORLD, /* its fields and methods, behind the table that scenes see */
+    TABLE_COUNT,
+} RegistryTable;
+
+/* A sum over a species that rules may ask for again and again. */
+typedef struct {
+    int64_t stamp;
+    int member;
+    Vec total;
+} Tally;
+
+typedef struct {
+    int table, members; /* references: the species' own table, and its properties' and variables' codes by name */
+    Rule *rule;
+    bool gave_up;
+    Tally tallies[4];
+} SpeciesScript;
+
+typedef struct {
+    char *name;
+    int function;
+} Measure;
+
+struct Scene {
+    lua_State *lua;
+    World *world;
+    Host host;
+    SceneOptions options;
+    char *name, *title, *about;
+    int tables[TABLE_COUNT];
+    ARRAY(SpeciesScript) species;
+    ARRAY(Measure) measures;
+
+    Mode mode;
+    Agent self;
+    Random *random; /* the world's, or one of these: */
+    Random rule_random, watching_random;
+    int64_t rule_phases;
+    Status failure; /* what kind the error being raised is */
+    Candidates found;
+
+    Rows free_numbers;
+    size_t sweep_at;
+};
+
+static inline Scene *scene_of(lua_State *lua) { return *(Scene **)lua_getextraspace(lua); }
+
+static inline void push_table(lua_State *lua, RegistryTable table) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, scene_of(lua)->tables[table]);
+}
+
+/* errors.c */
+
+/* Runs `body` in a mode, so that a Lua error becomes a Status whose message starts at the user's line. */
+Status script_protect(Scene *scene, Mode mode, void (*body)(Scene *scene, void *context), void *context);
+_Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For a fault in what the function at `index` returned: names the line where it is defined. */
+_Noreturn void script_error_in(lua_State *lua, int index, const char *format, ...) PRINTF_LIKE(3, 4);
+void script_check(lua_State *lua, Status status);
+
+/* "a vector", "nil", "the string 'x'": for messages. It may push a string. */
+const char *describe(lua_State *lua, int index);
+const char *article_for(const char *noun);
+double check_number(lua_State *lua, int index, const char *what);
+double check_optional_number(lua_State *lua, int index, const char *what, double otherwise);
+void offer_keys(lua_State *lua, int table, Suggestion *suggestion);
+
+/* Raises unless the scene may change anything now. `action` is such as "spawn". */
+void require_sequence(lua_State *lua, const char *action);
+
+/* libraries.c */
+void open_libraries(Scene *scene);
+
+/* Adds functions to the table on top, and names them "owner.name" for the rule compiler. */
+void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions);
+
+/* Fills the metatable on top, and hides it from scenes. */
+void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *functions);
+
+/* Pushes a built-in script's module, such as "scene.params". */
+void push_module(lua_State *lua, const char *name);
+
+/* values.c */
+Value read_value(lua_State *lua, int index);
+void push_value(lua_State *lua, Value value);
+
+/* Frees the numbers of strings and objects that no agent holds, once there are many. Call between steps. */
+void sweep_values(Scene *scene);
+
+/* host.c */
+Host host_of(Scene *scene);
+
+/* vec_library.c */
+void open_vec(lua_State *lua);
+void push_vec(lua_State *lua, Vec v);
+const Vec *to_vec(lua_State *lua, int index); /* NULL if it is not one */
+Vec check_vec(lua_State *lua, int index, const char *what);
+
+/* math_library.c */
+void open_math(lua_State *lua);
+
+/* agent.c: members are variables, by their index, and these. */
+enum { MEMBER_ID = -1, MEMBER_ALIVE = -2, MEMBER_SPEED = -3, MEMBER_HEADING = -4, MEMBER_NONE = -5 };
+
+void open_agents(lua_State *lua);
+void push_agent(lua_State *lua, Agent agent);
+const Agent *to_agent(lua_State *lua, int index);
+Agent check_self(lua_State *lua, const char *method);
+void push_method(lua_State *lua, size_t species); /* replaces the key on top */
+
+/* The row of an agent that can still be read, and which copy the running code sees of it. */
+size_t readable_row(lua_State *lua, Agent agent, Copy *copy);
+
+/* members.c */
+int new_members(lua_State *lua, const Species *species); /* returns a reference */
+int find_member(lua_State *lua, size_t species, int key);
+_Noreturn void no_such_member(lua_State *lua, size_t species, int key, bool methods_too);
+Value member_get(const Species *species, size_t row, Copy copy, int member);
+Value check_color(lua_State *lua, int index);
+Value check_member(lua_State *lua, const Species *species, int member, int index);
+void member_set(lua_State *lua, Species *species, size_t row, Copy copy, int member, Value value);
+
+/* searches.c */
+void open_searches(lua_State *lua);
+
+/* Pushes an iterator over `count` agents with their offsets, and returns the list for the caller to fill. */
+typedef struct {
+    Agent agent;
+    Vec offset;
+} Listed;
+Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets);
+
+/* species_library.c */
+void open_species(lua_State *lua);
+Species *to_species(lua_State *lua, int index);
+
+/* species_declaration.c: (name, options, the names in options.vars) */
+int engine_add_species(lua_State *lua);
+
+/* world_library.c */
+void open_world(lua_State *lua);
+void publish_clock(Scene *scene);
+
+/* step.c */
+
+/* Calls scene[name](dt) if the scene defines it. */
+void call_scene_function(Scene *scene, const char *name, bool with_dt);

@@ -1,0 +1,149 @@
+/* One step of a scene: rules together, motion, and then everything that acts in sequence. */
+#include "base/system.h"
+#include "script/state.h"
+#include "sim/motion.h"
+#include "sim/together.h"
+
+#include <stdio.h>
+
+/* Returns false, and pushes nothing, if the table has no such entry. */
+static bool push_callback(lua_State *lua, const char *owner, const char *name) {
+    lua_pushstring(lua, name);
+    int type = lua_rawget(lua, -2);
+    lua_remove(lua, -2);
+    if (type == LUA_TNIL) lua_pop(lua, 1);
+    if (type != LUA_TNIL && type != LUA_TFUNCTION)
+        script_error(lua, "%s's %s must be a function, not %s.", owner, name, describe(lua, -1));
+    return type != LUA_TNIL;
+}
+
+static bool push_step(Scene *scene, const Species *species) {
+    lua_rawgeti(scene->lua, LUA_REGISTRYINDEX, scene->species.items[species->index].table);
+    return push_callback(scene->lua, species->name, "step");
+}
+
+void call_scene_function(Scene *scene, const char *name, bool with_dt) {
+    push_table(scene->lua, TABLE_SCENE);
+    if (!push_callback(scene->lua, "the scene", name)) return;
+    if (with_dt) lua_pushnumber(scene->lua, scene->world->dt);
+    lua_call(scene->lua, with_dt, 0);
+}
+
+typedef struct {
+    Species *species;
+    int64_t below_id; /* once an agent has failed, only a lower id's error can matter */
+} Turn;
+
+static void interpret(Scene *scene, const Turn *turn) {
+    lua_State *lua = scene->lua;
+    World *world = scene->world;
+    uint64_t key = world_step_key(world);
+    for (size_t i = 0; i < turn->species->roster.count && turn->species->roster.items[i].id < turn->below_id; i++) {
+        scene->self = turn->species->roster.items[i];
+        if (!world_alive(world, scene->self)) continue;
+        scene->rule_random = (Random){hash_combine(key, (uint64_t)scene->self.id), 0};
+        lua_pushvalue(lua, -1);
+        push_agent(lua, scene->self);
+        lua_pushnumber(lua, world->dt);
+        lua_call(lua, 2, 0);
+    }
+}
+
+/* Compiles the step on top of the stack, if it can and may. */
+static bool prepare(Scene *scene, const Species *species) {
+    bool compiled = false;
+    if (!scene->options.interpret)
+        script_check(scene->lua,
+                     rule_prepare(scene->species.items[species->index].rule, read_value(scene->lua, -1), &compiled));
+    return compiled;
+}
+
+static void run_rule(Scene *scene, void *context) {
+    const Turn *turn = context;
+    SpeciesScript *script = &scene->species.items[turn->species->index];
+    scene->self = (Agent){0};
+    if (!turn->species->rows || !push_step(scene, turn->species)) return;
+    bool finished = false, compiled = turn->below_id == INT64_MAX && prepare(scene, turn->species);
+    if (compiled) script_check(scene->lua, rule_run(script->rule, &finished));
+    script->gave_up = compiled && !finished;
+    if (script->gave_up) together_end_species(scene->world, turn->species, false);
+    if (!finished) interpret(scene, turn);
+    together_end_species(scene->world, turn->species, true);
+}
+
+static Status run_rules(Scene *scene) {
+    World *world = scene->world;
+    Status status = together_begin(world);
+    Turn turn = {.below_id = status == STATUS_OK ? INT64_MAX : 0};
+    char message[MESSAGE_SIZE] = "not enough memory";
+    scene->rule_phases++;
+    for (size_t i = 0; i < world->species.count && turn.below_id; i++) {
+        turn.species = world_species(world, i);
+        Status outcome = script_protect(scene, MODE_RULE, run_rule, &turn);
+        if (outcome == STATUS_OK) continue;
+        status = outcome;
+        turn.below_id = scene->self.id;
+        snprintf(message, sizeof message, "%s", status_message());
+    }
+    together_end(world, status == STATUS_OK);
+    return status == STATUS_OK ? status : FAIL(status, "%s", message);
+}
+
+static void call_later(Scene *scene, const Later *later) {
+    const Value *values = later_values(scene->world, later);
+    luaL_checkstack(scene->lua, (int)later->count + LUA_MINSTACK, NULL);
+    push_value(scene->lua, values[0]);
+    push_agent(scene->lua, later->agent);
+    for (uint32_t i = 1; i < later->count; i++) push_value(scene->lua, values[i]);
+    lua_call(scene->lua, (int)later->count, 0);
+}
+
+static void run_in_sequence(Scene *scene, void *unused) {
+    World *world = scene->world;
+    script_check(scene->lua, together_deliver(world));
+    world->steps++;
+    publish_clock(scene);
+    for (size_t i = 0; i < world->laters.count; i++)
+        if (world_alive(world, world->laters.items[i].agent)) call_later(scene, &world->laters.items[i]);
+    call_scene_function(scene, "update", true);
+    world_bury(world);
+    sweep_values(scene);
+}
+
+/* Books the time since the last call to a phase, less what the index has booked itself. */
+static void lap(World *world, Phase phase, double *since) {
+    double now = system_seconds() - world->seconds[PHASE_INDEX];
+    world->seconds[phase] += now - *since;
+    *since = now;
+}
+
+Status scene_step(Scene *scene) {
+    World *world = scene->world;
+    double since = system_seconds() - world->seconds[PHASE_INDEX];
+    TRY(run_rules(scene));
+    lap(world, PHASE_RULES, &since);
+    TRY(motion_solve(world));
+    lap(world, PHASE_MOTION, &since);
+    TRY(script_protect(scene, MODE_SEQUENCE, run_in_sequence, NULL));
+    lap(world, PHASE_SEQUENCE, &since);
+    return STATUS_OK;
+}
+
+typedef struct {
+    const Species *species;
+    RuleReport *report;
+} Inquiry;
+
+static void report_rule(Scene *scene, void *context) {
+    const Inquiry *inquiry = context;
+    const SpeciesScript *script = &scene->species.items[inquiry->species->index];
+    if (!push_step(scene, inquiry->species)) return;
+    bool compiled = prepare(scene, inquiry->species) && !script->gave_up;
+    *inquiry->report = (RuleReport){compiled ? RULE_COMPILED : RULE_INTERPRETED,
+                                    compiled ? "" : rule_slow_note(script->rule), rule_remarks(script->rule)};
+}
+
+Status scene_rule_report(Scene *scene, size_t species, RuleReport *report) {
+    *report = (RuleReport){RULE_NONE, "", ""};
+    return script_protect(scene, MODE_WATCHING, report_rule, &(Inquiry){world_species(scene->world, species), report});
+}

@@ -1,0 +1,200 @@
+/* `vec`: immutable vectors. The table that makes them also holds their methods. */
+#include "base/maths.h"
+#include "script/state.h"
+
+#include <stdio.h>
+
+enum { VEC_TAG = 0x76656321 };
+
+typedef struct {
+    uint64_t tag;
+    Vec value;
+} Boxed;
+
+void push_vec(lua_State *lua, Vec v) {
+    *(Boxed *)lua_newuserdatauv(lua, sizeof(Boxed), 0) = (Boxed){VEC_TAG, v};
+    push_table(lua, TABLE_VEC_META);
+    lua_setmetatable(lua, -2);
+}
+
+const Vec *to_vec(lua_State *lua, int index) {
+    const Boxed *boxed = lua_touserdata(lua, index);
+    return boxed && lua_rawlen(lua, index) == sizeof *boxed && boxed->tag == VEC_TAG ? &boxed->value : NULL;
+}
+
+Vec check_vec(lua_State *lua, int index, const char *what) {
+    const Vec *v = to_vec(lua, index);
+    if (!v) script_error(lua, "%s must be a vector, not %s.", what, describe(lua, index));
+    return *v;
+}
+
+static int give_vec(lua_State *lua, Vec v) {
+    push_vec(lua, v);
+    return 1;
+}
+
+static int give_number(lua_State *lua, double x) {
+    lua_pushnumber(lua, x);
+    return 1;
+}
+
+static Vec own(lua_State *lua, const char *method) {
+    const Vec *v = to_vec(lua, 1);
+    if (!v) script_error(lua, "%s needs a vector before a colon, as in v:%s(...).", method, method);
+    return *v;
+}
+
+static int vec_new(lua_State *lua) {
+    Vec v;
+    for (int a = 0; a < 3; a++) v.axis[a] = check_optional_number(lua, a + 2, "each part of a vector", 0);
+    return give_vec(lua, v);
+}
+
+static int vec_polar(lua_State *lua) {
+    double angle = check_number(lua, 1, "the angle"), length = check_optional_number(lua, 2, "the length", 1);
+    return give_vec(lua, vec_scale(vec(maths_cos(angle), maths_sin(angle), 0), length));
+}
+
+static int method_length(lua_State *lua) { return give_number(lua, vec_length(own(lua, "length"))); }
+static int method_unit(lua_State *lua) { return give_vec(lua, vec_unit(own(lua, "unit"))); }
+
+static int method_angle(lua_State *lua) {
+    Vec v = own(lua, "angle");
+    return give_number(lua, maths_atan(v.y, v.x));
+}
+
+static int method_dot(lua_State *lua) {
+    Vec v = own(lua, "dot");
+    return give_number(lua, vec_dot(v, check_vec(lua, 2, "the other side of v:dot(w)")));
+}
+
+static int method_cross(lua_State *lua) {
+    Vec v = own(lua, "cross");
+    return give_vec(lua, vec_cross(v, check_vec(lua, 2, "the other side of v:cross(w)")));
+}
+
+static int method_with_length(lua_State *lua) {
+    Vec v = own(lua, "with_length");
+    return give_vec(lua, vec_with_length(v, check_number(lua, 2, "the length")));
+}
+
+static int method_limit(lua_State *lua) {
+    Vec v = own(lua, "limit");
+    return give_vec(lua, vec_limit(v, check_number(lua, 2, "the limit")));
+}
+
+static int method_rotate(lua_State *lua) {
+    Vec v = own(lua, "rotate");
+    double angle = check_number(lua, 2, "the angle");
+    return give_vec(lua, vec_rotate(v, maths_cos(angle), maths_sin(angle)));
+}
+
+static int cannot(lua_State *lua, const char *verb, const char *advice) {
+    const char *left = describe(lua, 1);
+    script_error(lua, "cannot %s %s and %s. %s", verb, left, describe(lua, 2), advice);
+}
+
+static int meta_add(lua_State *lua) {
+    const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
+    return a && b ? give_vec(lua, vec_add(*a, *b)) : cannot(lua, "add", "Both must be vectors, as in v + vec(1, 0).");
+}
+
+static int meta_sub(lua_State *lua) {
+    const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
+    return a && b ? give_vec(lua, vec_sub(*a, *b))
+                  : cannot(lua, "subtract", "Both must be vectors, as in v - vec(1, 0).");
+}
+
+static int meta_mul(lua_State *lua) {
+    const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
+    if (a && b) return give_vec(lua, vec(a->x * b->x, a->y * b->y, vec_scale(*a, b->z).z));
+    int other = a ? 2 : 1;
+    if ((!a && !b) || lua_type(lua, other) != LUA_TNUMBER)
+        return cannot(lua, "multiply", "Multiply a vector by a number.");
+    return give_vec(lua, vec_scale(a ? *a : *b, lua_tonumber(lua, other)));
+}
+
+static int meta_div(lua_State *lua) {
+    const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
+    if (a && b) return give_vec(lua, vec(a->x / b->x, a->y / b->y, vec_divide(*a, b->z).z));
+    if (!a || lua_type(lua, 2) != LUA_TNUMBER) return cannot(lua, "divide", "Divide a vector by a number.");
+    return give_vec(lua, vec_divide(*a, lua_tonumber(lua, 2)));
+}
+
+static int meta_unm(lua_State *lua) { return give_vec(lua, vec_scale(own(lua, "minus"), -1)); }
+
+static int meta_order(lua_State *lua) { return cannot(lua, "compare", "Compare a vector's :length() instead."); }
+
+static int meta_eq(lua_State *lua) {
+    const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
+    lua_pushboolean(lua, a && b && vec_equal(*a, *b));
+    return 1;
+}
+
+static int meta_index(lua_State *lua) {
+    size_t length = 0;
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &length) : NULL;
+    if (!name) script_error(lua, "a vector's parts are .x, .y and .z.");
+    if (length == 1 && name[0] >= 'x' && name[0] <= 'z') return give_number(lua, own(lua, name).axis[name[0] - 'x']);
+    push_table(lua, TABLE_VEC);
+    lua_pushvalue(lua, 2);
+    if (lua_rawget(lua, -2) != LUA_TNIL) return 1;
+    Suggestion suggestion = suggest_begin(name);
+    suggest_offer_all(&suggestion, (const char *const[]){"x", "y", "z", NULL});
+    offer_keys(lua, -2, &suggestion);
+    script_error(lua, "a vector has no '%s'.%s", name, suggest_text(&suggestion));
+}
+
+static int meta_newindex(lua_State *lua) {
+    script_error(lua, "a vector cannot be changed. Make a new one, as in self.pos = vec(1, self.pos.y).");
+}
+
+static int meta_tostring(lua_State *lua) {
+    Vec v = own(lua, "tostring");
+    char text[128];
+    snprintf(text, sizeof text, v.z == 0 ? "vec(%.14g, %.14g)" : "vec(%.14g, %.14g, %.14g)", v.x, v.y, v.z);
+    lua_pushstring(lua, text);
+    return 1;
+}
+
+static int meta_concat(lua_State *lua) {
+    for (int i = 1; i <= 2; i++) {
+        if (!lua_isstring(lua, i) && !to_vec(lua, i)) return cannot(lua, "join", "Use tostring first.");
+        luaL_tolstring(lua, i, NULL);
+    }
+    lua_concat(lua, 2);
+    return 1;
+}
+
+void open_vec(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {
+        {"angle", method_angle}, {"cross", method_cross},
+        {"dot", method_dot},     {"length", method_length},
+        {"limit", method_limit}, {"rotate", method_rotate},
+        {"unit", method_unit},   {"with_length", method_with_length},
+        {"polar", vec_polar},    {NULL, NULL},
+    };
+    static const luaL_Reg META[] = {
+        {"__add", meta_add},
+        {"__sub", meta_sub},
+        {"__mul", meta_mul},
+        {"__div", meta_div},
+        {"__unm", meta_unm},
+        {"__eq", meta_eq},
+        {"__lt", meta_order},
+        {"__le", meta_order},
+        {"__index", meta_index},
+        {"__newindex", meta_newindex},
+        {"__tostring", meta_tostring},
+        {"__concat", meta_concat},
+        {NULL, NULL},
+    };
+    push_table(lua, TABLE_VEC_META);
+    fill_metatable(lua, "vector", META);
+    push_table(lua, TABLE_VEC);
+    add_builtins(lua, "vec", METHODS);
+    lua_newtable(lua);
+    fill_metatable(lua, "vec", (const luaL_Reg[]){{"__call", vec_new}, {NULL, NULL}});
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 2);
+}

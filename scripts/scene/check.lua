@@ -1,0 +1,101 @@
+-- Checks the option tables of declarations, and words what is wrong with them.
+local engine = require "engine"
+
+local check = {}
+
+---Returns nothing if the value is fine, and otherwise what it should have been.
+---@alias Check fun(value: any): string?
+
+---Raises an error, which the engine places at the scene's own line.
+---@param format string
+---@param ... any
+function check.fail(format, ...) error(format:format(...), 0) end
+
+---The string keys of a table, in order.
+---@param map table
+---@return string[]
+function check.names(map)
+  local names = {}
+  for name in pairs(map) do
+    if type(name) == "string" then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+---A value as a message should show it.
+---@param value any
+---@return string
+function check.show(value)
+  return (type(value) == "number" or engine.is_vec(value)) and tostring(value) or engine.describe(value)
+end
+
+---@param kind string
+---@param name any
+---@param example string
+function check.name(kind, name, example)
+  if type(name) ~= "string" or name == "" then check.fail("%s needs a name first, as in %s.", kind, example) end
+end
+
+---@param kind string
+---@param options any
+---@param checks table<string, Check>
+function check.options(kind, options, checks)
+  if type(options) ~= "table" then
+    check.fail("%s takes its options in { }, not %s.", kind, engine.describe(options))
+  end
+  if options[1] ~= nil then
+    check.fail("each option of %s needs a name, as in { %s = ... }.", kind, check.names(checks)[1])
+  end
+  for _, name in ipairs(check.names(options)) do
+    if not checks[name] then
+      check.fail("%s has no option '%s'.%s", kind, name, engine.suggest(name, check.names(checks)))
+    end
+    local wanted = checks[name](options[name])
+    if wanted then check.fail("%s must be %s, not %s.", name, wanted, check.show(options[name])) end
+  end
+end
+
+---Makes reading a missing key an error. Keys that exist stay plain fields, which compiled rules can fetch.
+---@param map table
+---@param complaint string
+function check.guard_reads(map, complaint)
+  setmetatable(map, {
+    __index = function(_, name)
+      check.fail("%s '%s'.%s", complaint, name, engine.suggest(tostring(name), check.names(map)))
+    end,
+  })
+end
+
+---@type Check
+function check.anything() end
+
+---@type Check
+function check.text(value) return type(value) ~= "string" and "a string" or nil end
+
+---@type Check
+function check.boolean(value) return type(value) ~= "boolean" and "true or false" or nil end
+
+---@type Check
+function check.number(value) return (type(value) ~= "number" or value ~= value) and "a number" or nil end
+
+---@type Check
+function check.positive(value)
+  return (check.number(value) or value <= 0 or value == math.huge) and "a finite number above 0" or nil
+end
+
+---@type Check
+function check.not_negative(value)
+  return (check.number(value) or value < 0 or value == math.huge) and "a finite number, 0 or more" or nil
+end
+
+---@param least number
+---@param most number
+---@return Check
+function check.between(least, most)
+  local wanted = most == math.huge and ("a number, %g or more"):format(least)
+    or ("a number from %g to %g"):format(least, most)
+  return function(value) return (check.number(value) or value < least or value > most) and wanted or nil end
+end
+
+return check

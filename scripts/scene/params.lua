@@ -1,0 +1,165 @@
+-- Parameters: values that the user changes, from the command line or the window.
+local check = require "scene.check"
+local engine = require "engine"
+
+---@class Param: ParamOptions
+---@field name string
+---@field whole boolean It reads as an integer.
+---@field needs_restart boolean The scene read it while loading or in setup.
+
+local params = {}
+
+---In order of declaration.
+---@type Param[]
+params.list = {}
+
+---@type table<string, Param>
+params.by_name = {}
+
+---@type table<string, any>
+params.values = {}
+check.guard_reads(params.values, "there is no parameter")
+
+local view_meta = {
+  __newindex = function(_, name) check.fail("params.%s belongs to the user, so a scene cannot change it.", name) end,
+  __pairs = function()
+    local i = 0
+    return function()
+      i = i + 1
+      local param = params.list[i]
+      if param then return param.name, params.view[param.name] end
+    end
+  end,
+  __metatable = "params",
+}
+
+-- Until the run starts. From then on reads go straight to the values, where compiled rules can fetch them.
+function view_meta.__index(_, name)
+  local value = params.values[name]
+  params.by_name[name].needs_restart = true
+  return value
+end
+
+---What scenes know as `params`.
+params.view = setmetatable({}, view_meta)
+
+local OPTIONS = {
+  default = function(value) return not params.KINDS[type(value)] and "a number, true, false or a string" or nil end,
+  min = check.number,
+  max = check.number,
+  step = check.positive,
+  label = check.text,
+  choices = function(value) return (type(value) ~= "table" or #value == 0) and 'a list, such as { "a", "b" }' or nil end,
+}
+
+params.KINDS = { number = "a number", boolean = "true or false", string = "a string" }
+
+local SWITCH_WORDS =
+  { ["true"] = true, on = true, yes = true, ["1"] = true, ["false"] = false, off = false, no = false, ["0"] = false }
+
+---@param param Param
+---@param value any
+---@return string? fault
+local function choice_fault(param, value)
+  local names = {}
+  for i, choice in ipairs(param.choices) do
+    if choice == value then return end
+    names[i] = tostring(choice)
+  end
+  return ("cannot be '%s'.%s"):format(value, engine.suggest(tostring(value), names))
+end
+
+---@param param Param
+---@param value number
+---@return string? fault
+local function number_fault(param, value)
+  local least, most = param.min or -math.huge, param.max or math.huge
+  if value ~= value or math.abs(value) == math.huge then return "must be finite." end
+  if param.min and param.max and (value < least or value > most) then
+    return ("must be from %.14g to %.14g, not %.14g."):format(least, most, value)
+  end
+  if value < least then return ("must be at least %.14g, not %.14g."):format(least, value) end
+  if value > most then return ("must be at most %.14g, not %.14g."):format(most, value) end
+  if param.whole and not math.tointeger(value) then return ("must be a whole number, not %.14g."):format(value) end
+end
+
+---Gives a parameter a value. If it cannot have it, returns why not.
+---@param param Param
+---@param value any
+---@return string? fault
+function params.set(param, value)
+  local kind, fault = type(param.default), nil
+  if type(value) ~= kind then
+    fault = ("must be %s, not %s."):format(params.KINDS[kind], check.show(value))
+  else
+    fault = kind == "number" and number_fault(param, value) or param.choices and choice_fault(param, value)
+  end
+  if fault then return ("the parameter '%s' %s"):format(param.name, fault) end
+  if kind == "number" then value = param.whole and math.tointeger(value) or value + 0.0 end
+  params.values[param.name] = value
+end
+
+---The same, for a value as the user typed it.
+---@param param Param
+---@param text string
+---@return string? fault
+function params.set_text(param, text)
+  local value = text ---@type any
+  if type(param.default) == "number" then value = tonumber(text) or text end
+  if type(param.default) == "boolean" and SWITCH_WORDS[text:lower()] ~= nil then value = SWITCH_WORDS[text:lower()] end
+  return params.set(param, value)
+end
+
+---@param name string
+---@param options ParamOptions
+---@return Param
+local function new_param(name, options)
+  local default = options.default
+  if default == nil and options.choices then default = options.choices[1] end
+  if default == nil then check.fail("the parameter '%s' needs a default, as in { default = 1 }.", name) end
+  local whole = type(default) == "number" and options.step and options.step % 1 == 0 and default % 1 == 0
+  return {
+    name = name,
+    default = default,
+    min = options.min,
+    max = options.max,
+    step = options.step,
+    choices = options.choices,
+    label = options.label,
+    whole = whole or false,
+    needs_restart = false,
+  }
+end
+
+---@param name string
+---@return fun(options: ParamOptions)
+function params.declare(name)
+  check.name("param", name, 'param "sight" { default = 4 }')
+  return function(options)
+    engine.require_sequence "add a parameter"
+    check.options("param", options, OPTIONS)
+    if params.by_name[name] then check.fail("there is already a parameter '%s'.", name) end
+    local param = new_param(name, options)
+    local fault = params.set(param, param.default)
+    if fault then check.fail("the default of %s", fault) end
+    fault = engine.settings[name] and params.set_text(param, engine.settings[name])
+    if fault then engine.wrong_usage(fault) end
+    params.list[#params.list + 1], params.by_name[name] = param, param
+  end
+end
+
+---Call once the scene has loaded.
+function params.check_settings()
+  for _, name in ipairs(check.names(engine.settings)) do
+    if not params.by_name[name] then
+      engine.wrong_usage(
+        ("there is no parameter '%s'.%s"):format(name, engine.suggest(name, check.names(params.by_name)))
+      )
+    end
+  end
+end
+
+---Call once setup has run.
+function params.start() view_meta.__index = params.values end
+
+return params

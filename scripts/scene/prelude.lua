@@ -1,0 +1,67 @@
+-- Gives a scene its globals. The functions here check declarations; the engine then carries them out.
+local check = require "scene.check"
+local engine = require "engine"
+local params = require "scene.params"
+local species = require "scene.species"
+
+local globals = engine.globals
+
+local SCENE_OPTIONS = { title = check.text, about = check.text }
+
+globals.scene = setmetatable(engine.scene, {
+  __call = function(_, options)
+    check.options("scene", options, SCENE_OPTIONS)
+    engine.describe_scene(options.title or "", options.about or "")
+  end,
+})
+
+---@type Check
+local function world_size(size)
+  local function fits(length) return length >= 1e-9 and length <= 1e15 end
+  if engine.is_vec(size) and fits(size.x) and fits(size.y) and (size.z == 0 or fits(size.z)) then return end
+  return "a vector of lengths from 1e-9 to 1e15, such as vec(80, 45)"
+end
+
+---@type Check
+local function world_wrap(wrap)
+  if type(wrap) == "boolean" or (type(wrap) == "string" and wrap:match "^[xyz]*$") then return end
+  return 'true, false, or axes such as "x" or "xy"'
+end
+
+local WORLD_OPTIONS = { size = world_size, wrap = world_wrap, dt = check.between(1e-12, 1e12) }
+
+check.guard_reads(engine.world, "world has no")
+globals.world = setmetatable({}, {
+  __index = engine.world,
+  __newindex = function(_, name) check.fail("world.%s cannot be set. Shape the world with world { ... }.", name) end,
+  __call = function(_, options)
+    engine.require_sequence "reshape the world"
+    check.options("world", options, WORLD_OPTIONS)
+    local wrap = options.wrap == true and "xyz" or options.wrap or ""
+    engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
+  end,
+  __metatable = "world",
+})
+
+---@type table<string, boolean>
+local measured = {}
+
+---@param name string
+---@param fn function
+function globals.measure(name, fn)
+  engine.require_sequence "add a measure"
+  check.name("measure", name, 'measure("rabbits", function() return Rabbit:count() end)')
+  if type(fn) ~= "function" then check.fail("the measure '%s' needs a function, not %s.", name, engine.describe(fn)) end
+  if measured[name] then check.fail("there is already a measure '%s'.", name) end
+  measured[name] = true
+  engine.add_measure(name, fn)
+end
+
+globals.param = params.declare
+globals.params = params.view
+globals.species = species.declare
+
+-- A scene reads no files.
+globals.dofile, globals.loadfile = nil, nil
+
+return globals

@@ -1,0 +1,62 @@
+-- The `species` declaration.
+local check = require "scene.check"
+local engine = require "engine"
+
+local species = {}
+
+---Each species' name and options as the scene gave them, in order of declaration.
+---@type { name: string, options: SpeciesOptions, handle: Species }[]
+species.list = {}
+
+local PROPERTIES = {
+  id = true,
+  alive = true,
+  pos = true,
+  vel = true,
+  speed = true,
+  heading = true,
+  radius = true,
+  mass = true,
+  color = true,
+}
+
+---@type Check
+local function variables(vars)
+  local wanted = "a table of names and first values, such as { energy = 10 }"
+  if type(vars) ~= "table" then return wanted end
+  for name in pairs(vars) do
+    if type(name) ~= "string" then check.fail("vars must be %s.", wanted) end
+  end
+  for _, name in ipairs(check.names(vars)) do
+    if PROPERTIES[name] then
+      check.fail("every agent has a %s already, so vars cannot declare it. Choose another name.", name)
+    end
+  end
+end
+
+local OPTIONS = {
+  vars = variables,
+  radius = check.not_negative,
+  mass = check.positive,
+  max_speed = check.between(0, math.huge),
+  shape = check.anything,
+  color = check.anything,
+}
+
+---@param name string
+---@return fun(options: SpeciesOptions): Species
+function species.declare(name)
+  check.name("species", name, 'species "fox" { color = "orange" }')
+  return function(options)
+    engine.require_sequence "add a species"
+    check.options("species", options, OPTIONS)
+    for _, other in ipairs(species.list) do
+      if other.name == name then check.fail("there is already a species '%s'.", name) end
+    end
+    local handle = engine.add_species(name, options, check.names(options.vars or {}))
+    species.list[#species.list + 1] = { name = name, options = options, handle = handle }
+    return handle
+  end
+end
+
+return species
