@@ -19,6 +19,8 @@ foreach(file IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+add_subdirectory(fuzz)
+
 # throng_lua_test(NAME FILE) runs the cases of a Lua file against the built program. See run.lua.
 function(throng_lua_test name file)
   add_test(NAME ${name} COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/tests/run.lua ${file} $<TARGET_FILE:throng>)

@@ -23,8 +23,12 @@ configure_variant() {
     plain) configure "$folder" ;;
     gcc | clang) CC=$1 configure "$folder" -DTHRONG_WERROR=ON ;;
     asan) CC=clang configure "$folder" -DTHRONG_SANITIZE=address,undefined ;;
+    fuzz) CC=clang configure "$folder" -DTHRONG_SANITIZE=address,undefined -DTHRONG_FUZZ=ON ;;
     tsan) configure "$folder" -DTHRONG_SANITIZE=thread ;;
   esac
 }
 
 build_variant() { configure_variant "$1" && build "$(variant_folder "$1")"; }
+
+# Older sanitizer runtimes crash under the wide address randomisation of newer kernels.
+sanitized() { if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi; }

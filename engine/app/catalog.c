@@ -1,7 +1,7 @@
 #include "app/catalog.h"
 
+#include "base/files.h"
 #include "base/suggest.h"
-#include "base/system.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +10,16 @@ static const char *file_name(const Asset *scene) { return strrchr(scene->name, '
 
 void catalog_name(const Asset *scene, char name[SCENE_NAME_SIZE]) {
     snprintf(name, SCENE_NAME_SIZE, "%.*s", (int)strcspn(file_name(scene), "."), file_name(scene));
+}
+
+/* Editors add endings of their own, which file managers then hide. */
+static Status check_near_miss(const char *name) {
+    char stem[PATH_SIZE];
+    const char *dot = strrchr(name, '.');
+    snprintf(stem, sizeof stem, "%.*s", dot && strcmp(dot, ".lua") == 0 ? (int)(dot - name) : PATH_SIZE, name);
+    const char *ending = files_lua_ending(stem);
+    return ending ? FAIL(STATUS_ERROR, "%s: there is no such file. Did you mean '%s%s'?", name, stem, ending)
+                  : STATUS_OK;
 }
 
 Status catalog_read(const char *name, SceneFile *file) {
@@ -23,10 +33,12 @@ Status catalog_read(const char *name, SceneFile *file) {
         *file = (SceneFile){{file_name(scene), scene->data, scene->size}, true, NULL};
         return STATUS_OK;
     }
-    *file = (SceneFile){.source.name = name};
-    Status status = system_read_file(name, &file->owned, &file->source.size);
-    file->source.text = file->owned;
-    if (status == STATUS_OK || strpbrk(name, "./")) return status;
+    Text text;
+    Status status = files_read(name, &text);
+    *file = (SceneFile){{name, text.bytes, text.size, .is_file = true}, false, text.bytes};
+    if (status == STATUS_OK || system_is_file(name)) return status;
+    TRY(check_near_miss(name));
+    if (strpbrk(name, "./")) return status;
     return FAIL(STATUS_USAGE, "there is no built-in scene or file '%s'.%s", name, suggest_text(&suggestion));
 }
 

@@ -8,6 +8,8 @@ typedef enum {
     STATUS_ERROR, /* a fault in a scene or a file */
     STATUS_USAGE, /* a fault in what the caller asked for */
     STATUS_NO_MEMORY,
+    STATUS_LIMIT,   /* see limits.h */
+    STATUS_STOPPED, /* the user stopped a scene in the middle of a call */
 } Status;
 
 enum { MESSAGE_SIZE = 1024 };

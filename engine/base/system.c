@@ -4,12 +4,16 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -36,27 +40,42 @@ int system_cores(void) {
     return (int)MAX(online, 1);
 }
 
-static Status read_all(FILE *file, char **data, size_t *size) {
+static Status read_all(FILE *file, double most, char **data, size_t *size) {
     size_t capacity = 0;
     do {
         if (*size + READ_SIZE >= capacity) TRY(memory_grow(data, &capacity, *size + READ_SIZE + 1, 1));
         *size += fread(*data + *size, 1, READ_SIZE, file);
         if (ferror(file)) return FAIL(STATUS_ERROR, "%s", strerror(errno));
-    } while (!feof(file));
+    } while (!feof(file) && (double)*size <= most);
     (*data)[*size] = '\0';
     return STATUS_OK;
 }
 
-Status system_read_file(const char *path, char **data, size_t *size) {
+Status system_read_start(const char *path, double most, char **data, size_t *size) {
     *data = NULL;
     *size = 0;
     FILE *file = fopen(path, "rb");
-    Status status = file ? read_all(file, data, size) : FAIL(STATUS_ERROR, "%s", strerror(errno));
+    Status status = file ? read_all(file, most, data, size) : FAIL(STATUS_ERROR, "%s", strerror(errno));
     if (file) fclose(file);
     if (status == STATUS_OK) return status;
     memory_free(*data);
     *data = NULL;
-    return FAIL(status, "%s: cannot read this file: %s", path, status_message());
+    return status;
+}
+
+Status system_read_file(const char *path, char **data, size_t *size) {
+    Status status = system_read_start(path, INFINITY, data, size);
+    return status == STATUS_OK ? status : FAIL(status, "%s: cannot read this file: %s", path, status_message());
+}
+
+bool system_real_path(const char *path, char real[PATH_SIZE]) {
+    _Static_assert(PATH_SIZE >= PATH_MAX, "realpath needs this much room");
+    return realpath(path, real) != NULL;
+}
+
+bool system_is_file(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
 bool system_is_terminal(FILE *file) { return isatty(fileno(file)); }

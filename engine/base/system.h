@@ -15,6 +15,17 @@ int system_cores(void);
 /* The caller frees *data, which has a zero byte after its *size bytes. */
 Status system_read_file(const char *path, char **data, size_t *size);
 
+/* The same, but it stops soon after `most` bytes, and its message has no path. */
+Status system_read_start(const char *path, double most, char **data, size_t *size);
+
+enum { PATH_SIZE = 4096 };
+
+/* The absolute path, with no link or ".." left in it. Returns false if nothing is there. */
+bool system_real_path(const char *path, char real[PATH_SIZE]);
+
+/* Whether it is an ordinary file, and not a folder, pipe or device. */
+bool system_is_file(const char *path);
+
 bool system_is_terminal(FILE *file);
 
 enum { EXIT_INTERRUPTED = 130 };

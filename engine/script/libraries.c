@@ -156,6 +156,7 @@ void open_libraries(Scene *scene) {
     lua_pushglobaltable(lua);
     add_builtins(lua, "", (const luaL_Reg[]){{"print", print_line}, {NULL, NULL}});
     open_engine(scene);
+    open_sandbox(lua);
     open_math(lua);
     open_vec(lua);
     open_agents(lua);

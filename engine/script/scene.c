@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "base/files.h"
 #include "script/state.h"
 
 static void call_params(Scene *scene, const char *function) {
@@ -12,9 +12,9 @@ static void load(Scene *scene, void *context) {
     const SceneSource *source = context;
     lua_State *lua = scene->lua;
     open_libraries(scene);
-    if (luaL_loadbufferx(lua, source->text, source->size, lua_pushfstring(lua, "@%s", source->name), "t"))
-        lua_error(lua);
-    lua_call(lua, 0, 0);
+    lua_pushlstring(lua, source->text, source->size);
+    run_file(lua, source->name);
+    lua_pop(lua, 1);
     call_params(scene, "check_settings");
     if (!scene->options.skip_setup) call_scene_function(scene, "setup", false);
     call_params(scene, "start");
@@ -25,6 +25,9 @@ static Status start(Scene *scene, const SceneSource *source) {
     int threads = scene->options.threads ? scene->options.threads : MIN(system_cores(), POOL_MAX_WORKERS);
     TRY(world_create(&scene->world, scene->options.seed, threads));
     scene->name = memory_copy_string(source->name);
+    char folder[PATH_SIZE];
+    if (source->is_file && files_folder_of(source->name, folder) && !(scene->folder = memory_copy_string(folder)))
+        return FAIL_NO_MEMORY();
     scene->lua = luaL_newstate();
     if (!scene->name || !scene->lua) return FAIL_NO_MEMORY();
     *(Scene **)lua_getextraspace(scene->lua) = scene;
@@ -55,6 +58,7 @@ void scene_close(Scene *scene) {
     ARRAY_FREE(scene->found.rows);
     ARRAY_FREE(scene->free_numbers);
     memory_free(scene->name);
+    memory_free(scene->folder);
     memory_free(scene->title);
     memory_free(scene->about);
     memory_free(scene);

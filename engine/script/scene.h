@@ -19,6 +19,7 @@ typedef struct {
     const char *name; /* the file's name in messages */
     const char *text;
     size_t size;
+    bool is_file; /* `name` is its path, so it may read the files beside it */
 } SceneSource;
 
 typedef struct {

@@ -28,7 +28,10 @@ typedef enum {
     TABLE_SPECIES_META,
     TABLE_SPECIES_NUMBERS,
     TABLE_SCENE,
-    TABLE_WORLD, /* its fields and methods, behind the table that scenes see */
+    TABLE_WORLD,       /* its fields and methods, behind the table that scenes see */
+    TABLE_SOURCES,     /* from the name of each chunk of the scene's own code to its text; see load_chunk */
+    TABLE_REQUIRED,    /* what the scene's own modules returned, by name */
+    TABLE_NAMED_FILES, /* the set of paths that the user gave */
     TABLE_COUNT,
 } RegistryTable;
 
@@ -57,6 +60,7 @@ struct Scene {
     Host host;
     SceneOptions options;
     char *name, *title, *about;
+    char *folder; /* where it may read files, or NULL */
     int tables[TABLE_COUNT];
     ARRAY(SpeciesScript) species;
     ARRAY(Measure) measures;
@@ -71,6 +75,7 @@ struct Scene {
 
     Rows free_numbers;
     size_t sweep_at;
+    int nesting;
 };
 
 static inline Scene *scene_of(lua_State *lua) { return *(Scene **)lua_getextraspace(lua); }
@@ -110,6 +115,19 @@ void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *funct
 
 /* Pushes a built-in script's module, such as "scene.params". */
 void push_module(lua_State *lua, const char *name);
+
+/* sandbox.c */
+void open_sandbox(lua_State *lua);
+
+/* Pushes the decoded text of a file that the scene names, or raises why it cannot have it. */
+void push_file(lua_State *lua, const char *name);
+
+/* The one way in which the scene's own code is loaded. Takes the text on top, keeps it in TABLE_SOURCES under the
+ * chunk's name ("@fish.lua"), and replaces it with the function; or with a message, and returns false. */
+bool load_chunk(lua_State *lua, const char *chunk_name);
+
+/* Runs a scene's or a module's file, whose bytes are on top, and replaces them with its first result. */
+void run_file(lua_State *lua, const char *name);
 
 /* values.c */
 Value read_value(lua_State *lua, int index);

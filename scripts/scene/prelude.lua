@@ -61,7 +61,4 @@ globals.param = params.declare
 globals.params = params.view
 globals.species = species.declare
 
--- A scene reads no files.
-globals.dofile, globals.loadfile = nil, nil
-
 return globals

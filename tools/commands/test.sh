@@ -11,9 +11,8 @@ case $variant in
 esac
 build_variant "$variant"
 
-launcher=(env)
-# Older sanitizer runtimes crash under the wide address randomisation of newer kernels.
-if [[ $variant = ?san ]] && setarch -R true 2>/dev/null; then launcher=(setarch -R); fi
+launcher="env"
+if [[ $variant = ?san ]]; then launcher=sanitized; fi
 
 cd "$(variant_folder "$variant")" || exit
-exec "${launcher[@]}" ctest --output-on-failure --no-tests=error --parallel "$(core_count)" "$@"
+"$launcher" ctest --output-on-failure --no-tests=error --parallel "$(core_count)" "$@"

@@ -1,0 +1,136 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
+#define SIGNATURE(bytes, meaning)                                                                                      \
+    { bytes, sizeof(bytes) - 1, meaning }
+#define WORD_PROCESSOR(kind) "a word processor's document (" kind "), not plain text. Save it as plain text"
+
+enum { END_OF_DOS_FILE = 0x1a, MOST_GROWTH = 3 };
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+    const char *meaning;
+} Signature;
+
+static const Signature ENCODINGS[] = {
+    SIGNATURE("\xef\xbb\xbf", "UTF-8"), SIGNATURE("\xff\xfe\0\0", "UTF-32LE"), SIGNATURE("\0\0\xfe\xff", "UTF-32BE"),
+    SIGNATURE("\xff\xfe", "UTF-16LE"),  SIGNATURE("\xfe\xff", "UTF-16BE"),     {NULL},
+};
+
+static const Signature NOT_TEXT[] = {
+    SIGNATURE("{\\rtf", WORD_PROCESSOR("rich text, RTF")),
+    SIGNATURE("PK\3\4", WORD_PROCESSOR("such as .docx, .odt or .pages; or a spreadsheet or zip archive")),
+    SIGNATURE("\xd0\xcf\x11\xe0", WORD_PROCESSOR("such as Word's .doc; or a spreadsheet")),
+    SIGNATURE("%PDF-", "a PDF document, not plain text. Copy its text into a text editor"),
+    SIGNATURE("<!DOCTYPE html", "a web page, not plain text. Download the raw file, or save it as plain text"),
+    SIGNATURE("\x1bLua", "compiled Lua, a binary chunk. Only source text can be run"),
+    SIGNATURE("\x1f\x8b", "a compressed archive. Unpack it first"),
+    {NULL},
+};
+
+static const char *recognise(const Signature *signature, const char *bytes, size_t size) {
+    for (; signature->bytes; signature++)
+        if (size >= signature->size && memcmp(bytes, signature->bytes, signature->size) == 0) break;
+    return signature->meaning;
+}
+
+int32_t text_next(const char **at, const char *end) {
+    static const int32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)(*at)++;
+    if (bytes[0] < 0x80) return bytes[0];
+    int more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || end - *at < more) return NOT_UTF8;
+    int32_t character = bytes[0] & 0x3f >> more;
+    for (int i = 1; i <= more; i++) {
+        if (bytes[i] >> 6 != 2) return NOT_UTF8;
+        character = character << 6 | (bytes[i] & 0x3f);
+    }
+    if (character < LEAST[more] || character > 0x10ffff || (character >= 0xd800 && character < 0xe000)) return NOT_UTF8;
+    *at += more;
+    return character;
+}
+
+static size_t utf8_length(const char *bytes, size_t size) {
+    for (const char *at = bytes; at < bytes + size;) {
+        const char *character = at;
+        if (text_next(&at, bytes + size) == NOT_UTF8) return (size_t)(character - bytes);
+    }
+    return size;
+}
+
+/* Without a mark, UTF-16 shows by the zero beside each of its first two characters, which are nearly always ASCII. */
+static const char *encoding_of(const char *bytes, size_t size) {
+    const char *marked = recognise(ENCODINGS, bytes, size);
+    if (marked) return marked;
+    if (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) return "UTF-16LE";
+    if (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3]) return "UTF-16BE";
+    return utf8_length(bytes, size) == size ? "UTF-8" : "WINDOWS-1252";
+}
+
+/* Drops byte-order marks from the start and DOS's mark from the end, and makes every line end in \n. */
+static void tidy(Text *text) {
+    const char *at = text->bytes, *end = at + text->size;
+    while (end - at >= 3 && memcmp(at, ENCODINGS[0].bytes, 3) == 0) at += 3;
+    while (end > at && end[-1] == END_OF_DOS_FILE) end--;
+    for (text->size = 0; at < end; at++)
+        if (*at != '\r' || at + 1 == end || at[1] != '\n') text->bytes[text->size++] = *at == '\r' ? '\n' : *at;
+    text->bytes[text->size] = '\0';
+}
+
+static size_t last_line(const Text *text) {
+    size_t line = 1;
+    for (size_t i = 0; i < text->size; i++) line += text->bytes[i] == '\n';
+    return line;
+}
+
+/* Converts as much as is valid, and leaves in *size how much is not. */
+static Status convert(const char *encoding, const char *bytes, size_t *size, Text *text) {
+    bool plain = strcmp(encoding, "UTF-8") == 0;
+    size_t room = *size * (plain ? 1 : MOST_GROWTH);
+    text->bytes = memory_new(room + 1, 1);
+    if (!text->bytes) return FAIL_NO_MEMORY();
+    if (plain) {
+        text->size = utf8_length(bytes, *size);
+        if (text->size) memcpy(text->bytes, bytes, text->size);
+        *size -= text->size;
+        return STATUS_OK;
+    }
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return FAIL(STATUS_ERROR, "cannot convert from %s: %s", encoding, strerror(errno));
+    char *from = (char *)bytes, *to = text->bytes;
+    iconv(converter, &from, size, &to, &room);
+    iconv_close(converter);
+    text->size = (size_t)(to - text->bytes);
+    return STATUS_OK;
+}
+
+static Status decode(const char *name, const char *bytes, size_t size, Text *text) {
+    const char *encoding = encoding_of(bytes, size), *instead = recognise(NOT_TEXT, bytes, size);
+    if (!instead) {
+        Status status = convert(encoding, bytes, &size, text);
+        if (status != STATUS_OK) return FAIL(status, "%s: %s", name, status_message());
+        tidy(text);
+        instead = recognise(NOT_TEXT, text->bytes, text->size);
+    }
+    if (instead) return FAIL(STATUS_ERROR, "%s: this is %s.", name, instead);
+    if (memchr(text->bytes, 0, text->size)) return FAIL(STATUS_ERROR, "%s: this is not a text file.", name);
+    if (size)
+        return FAIL(STATUS_ERROR, "%s:%zu: from here on this is not text in %s. Save the file as UTF-8.", name,
+                    last_line(text), encoding);
+    return STATUS_OK;
+}
+
+Status text_decode(const char *name, const char *bytes, size_t size, Text *text) {
+    *text = (Text){0};
+    Status status = decode(name, bytes, size, text);
+    if (status == STATUS_OK) return status;
+    memory_free(text->bytes);
+    *text = (Text){0};
+    return status;
+}

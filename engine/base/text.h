@@ -1,0 +1,26 @@
+/* Text on its way in and out. Inside the engine, text is UTF-8 whose lines end in \n. */
+#pragma once
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    char *bytes; /* its owner frees them; a zero byte follows, and none is among them */
+    size_t size;
+} Text;
+
+/* Takes a file as an editor saved it: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. What is not text is
+ * an error that starts with `name` and says what it is instead. Decoding twice changes nothing. */
+Status text_decode(const char *name, const char *bytes, size_t size, Text *text);
+
+enum { NOT_UTF8 = -1 };
+
+/* The character at *at, which moves past it; or NOT_UTF8, and it moves by one byte. */
+int32_t text_next(const char **at, const char *end);
+
+/* Whether a terminal would obey it instead of showing it. Tabs and newlines are only layout. */
+static inline bool text_is_control(int32_t character) {
+    return (character < ' ' && character != '\t' && character != '\n') || (character >= 0x7f && character < 0xa0);
+}

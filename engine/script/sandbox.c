@@ -1,0 +1,178 @@
+/* What a scene can reach outside itself: modules and data files beside it, and nothing else. */
+#include "base/files.h"
+#include "base/limits.h"
+#include "script/state.h"
+
+#include <string.h>
+
+static int copy_text(lua_State *lua) {
+    const Text *text = lua_touserdata(lua, 1);
+    lua_pushlstring(lua, text->bytes, text->size);
+    return 1;
+}
+
+/* Frees the text, even if Lua has no memory for its copy. */
+static void push_text(lua_State *lua, Text text) {
+    lua_pushcfunction(lua, copy_text);
+    lua_pushlightuserdata(lua, &text);
+    int outcome = lua_pcall(lua, 1, 1, 0);
+    memory_free(text.bytes);
+    if (outcome != LUA_OK) lua_error(lua);
+}
+
+static bool named_by_user(lua_State *lua, const char *name) {
+    push_table(lua, TABLE_NAMED_FILES);
+    bool named = lua_getfield(lua, -1, name) != LUA_TNIL;
+    lua_pop(lua, 2);
+    return named;
+}
+
+static Status read_for_scene(lua_State *lua, const char *name, Text *text) {
+    const char *folder = scene_of(lua)->folder;
+    char real[PATH_SIZE];
+    if (named_by_user(lua, name) && (!folder || name[0] == '/' || system_real_path(name, real)))
+        return files_read(name, text);
+    if (folder) return files_read_inside(folder, name, text);
+    return FAIL(STATUS_ERROR, "%s: this scene has no folder to read from. Save it first, or name the file with --set.",
+                name);
+}
+
+void push_file(lua_State *lua, const char *name) {
+    Text text = {0};
+    script_check(lua, read_for_scene(lua, name, &text));
+    push_text(lua, text);
+}
+
+static const char *check_name(lua_State *lua, const char *example) {
+    if (lua_type(lua, 1) != LUA_TSTRING || !lua_rawlen(lua, 1) || strlen(lua_tostring(lua, 1)) != lua_rawlen(lua, 1))
+        script_error(lua, "a name in quotes is needed, as in %s, not %s.", example, describe(lua, 1));
+    return lua_tostring(lua, 1);
+}
+
+static int read_file(lua_State *lua) {
+    push_file(lua, check_name(lua, "read_file(\"counts.csv\")"));
+    return 1;
+}
+
+bool load_chunk(lua_State *lua, const char *chunk_name) {
+    size_t size;
+    const char *text = lua_tolstring(lua, -1, &size);
+    int outcome = luaL_loadbufferx(lua, text, size, chunk_name, "t");
+    if (outcome == LUA_ERRMEM) lua_error(lua);
+    if (outcome == LUA_OK || chunk_name[0] == '@') {
+        push_table(lua, TABLE_SOURCES);
+        lua_pushvalue(lua, -3);
+        lua_setfield(lua, -2, chunk_name);
+        lua_pop(lua, 1);
+    }
+    lua_remove(lua, -2);
+    return outcome == LUA_OK;
+}
+
+void run_file(lua_State *lua, const char *name) {
+    size_t size;
+    Text text;
+    const char *bytes = lua_tolstring(lua, -1, &size), *chunk_name = lua_pushfstring(lua, "@%s", name);
+    script_check(lua, text_decode(name, bytes, size, &text));
+    if (strncmp(text.bytes, "#!", 2) == 0) memcpy(text.bytes, "--", 2);
+    push_text(lua, text);
+    if (!load_chunk(lua, chunk_name)) lua_error(lua);
+    lua_call(lua, 0, 1);
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
+}
+
+/* Pushes "tools/steer.lua" for "tools.steer". */
+static const char *push_module_file(lua_State *lua, const char *module) {
+    const char *folder = scene_of(lua)->folder, *dot = strrchr(module, '.');
+    if (named_by_user(lua, module) || (dot && strcmp(dot, ".lua") == 0)) return lua_pushstring(lua, module);
+    const char *stem = strchr(module, '/') ? module : luaL_gsub(lua, module, ".", "/");
+    const char *ending = folder ? files_lua_ending(lua_pushfstring(lua, "%s/%s", folder, stem)) : NULL;
+    return lua_pushfstring(lua, "%s%s", stem, ending ? ending : ".lua");
+}
+
+/* A module is named in messages as its scene is, so that both can be found from where the user stands. */
+static const char *push_shown_name(lua_State *lua, const char *file) {
+    const char *scene = scene_of(lua)->name, *slash = strrchr(scene, '/');
+    lua_pushlstring(lua, scene, slash && !named_by_user(lua, file) ? (size_t)(slash - scene) + 1 : 0);
+    lua_pushstring(lua, file);
+    lua_concat(lua, 2);
+    return lua_tostring(lua, -1);
+}
+
+static int require_file(lua_State *lua) {
+    const char *module = check_name(lua, "require \"helpers\"");
+    lua_settop(lua, 1);
+    push_table(lua, TABLE_REQUIRED);
+    if (lua_getfield(lua, 2, module) != LUA_TNIL) return 1;
+    Scene *scene = scene_of(lua);
+    const char *file = push_module_file(lua, module), *shown = push_shown_name(lua, file);
+    push_file(lua, file);
+    script_check(lua, limit_check(LIMIT_NESTING, ++scene->nesting));
+    run_file(lua, shown);
+    scene->nesting--;
+    if (lua_isnil(lua, -1)) lua_pushboolean(lua, true);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, 2, module);
+    return 1;
+}
+
+static void push_pieces(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TFUNCTION);
+    luaL_Buffer text;
+    luaL_buffinit(lua, &text);
+    for (;; luaL_addvalue(&text)) {
+        lua_pushvalue(lua, 1);
+        lua_call(lua, 0, 1);
+        if (lua_type(lua, -1) != LUA_TSTRING || !lua_rawlen(lua, -1)) break;
+    }
+    lua_pop(lua, 1);
+    luaL_pushresult(&text);
+}
+
+/* As Lua's load, for text only. */
+static int load_text(lua_State *lua) {
+    enum { TEXT = 1, NAME, MODE, ENVIRONMENT };
+    bool has_environment = !lua_isnone(lua, ENVIRONMENT), whole = lua_isstring(lua, TEXT);
+    const char *name = luaL_optstring(lua, NAME, whole ? lua_tostring(lua, TEXT) : "=(load)");
+    /* Only files have names that start with @. */
+    if (name[0] == '@') name = lua_pushfstring(lua, "=%s", name + 1);
+    if (whole)
+        lua_pushvalue(lua, TEXT);
+    else
+        push_pieces(lua);
+    if (!load_chunk(lua, name)) {
+        lua_pushnil(lua);
+        lua_insert(lua, -2);
+        return 2;
+    }
+    if (has_environment) {
+        lua_pushvalue(lua, ENVIRONMENT);
+        lua_setupvalue(lua, -2, 1);
+    }
+    return 1;
+}
+
+static void remove_field(lua_State *lua, const char *table, const char *name) {
+    lua_getglobal(lua, table);
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, name);
+    lua_pop(lua, 1);
+}
+
+void open_sandbox(lua_State *lua) {
+    static const luaL_Reg GLOBALS[] = {
+        {"load", load_text}, {"read_file", read_file}, {"require", require_file}, {NULL, NULL}};
+    const SceneOptions *options = &scene_of(lua)->options;
+    lua_pushglobaltable(lua);
+    add_builtins(lua, "", GLOBALS);
+    remove_field(lua, "_G", "dofile");
+    remove_field(lua, "_G", "loadfile");
+    remove_field(lua, "string", "dump");
+    push_table(lua, TABLE_NAMED_FILES);
+    for (size_t i = 0; i < options->setting_count; i++) {
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, -2, options->settings[i].value);
+    }
+    lua_pop(lua, 2);
+}
