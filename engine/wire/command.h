@@ -1,0 +1,38 @@
+/* What the window asks of the simulation. Commands apply in order, between steps.
+ * Only PARAM, MESSAGE and RELOAD can change a run; the rest choose its pace and what is shown of it. */
+#pragma once
+#include "wire/packet.h"
+
+#include <stdint.h>
+
+typedef enum {
+    COMMAND_SETTING, /* before OPEN: parameter `name` starts as `text` */
+    COMMAND_OPEN,    /* the file `name` holds `text`; `whole` is the seed */
+    COMMAND_RELOAD,  /* the file now holds `text` */
+    COMMAND_PARAM,   /* parameter `name` becomes `text` */
+    COMMAND_MESSAGE, /* `text` is for the scene's interface, encoded by scripts/wire/codec.lua */
+    COMMAND_PLAY,    /* numbers[0] is simulated seconds a second: 0 pauses, and infinity is as fast as possible */
+    COMMAND_STEP,
+    COMMAND_VIEW,  /* numbers: left, top, right and bottom of what is in view, and pixels to a unit */
+    COMMAND_SHOW,  /* `whole` is a set of Extra */
+    COMMAND_READY, /* the window has room for another frame */
+    COMMAND_QUIT,
+} CommandKind;
+
+/* What frames carry only on request, because it costs time. */
+typedef enum { EXTRA_CELLS = 1, EXTRA_TRAILS = 2, EXTRA_HASH = 4 } Extra;
+
+enum { COMMAND_NUMBERS = 5 };
+
+typedef struct {
+    CommandKind kind;
+    int64_t whole;
+    double numbers[COMMAND_NUMBERS];
+    const char *name, *text; /* NULL counts as empty */
+    size_t text_size;
+} Command;
+
+Status command_pack(const Command *command, Packet **packet);
+
+/* The command's strings lie in the packet, and each is followed by a zero byte. */
+Status command_unpack(const Packet *packet, Command *command);
