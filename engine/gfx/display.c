@@ -12,6 +12,7 @@ struct Display {
     SDL_Texture *texture;
     int width, height; /* the texture's */
     SDL_Event event;   /* holds the latest input's text */
+    char *pasted;
 };
 
 static Status sdl_failure(const char *action) { return FAIL(STATUS_ERROR, "cannot %s: %s", action, SDL_GetError()); }
@@ -47,6 +48,7 @@ Status display_open(Display **display) {
 void display_close(Display *display) {
     if (!display) return;
     if (display->event.type == SDL_DROPFILE) SDL_free(display->event.drop.file);
+    SDL_free(display->pasted);
     if (display->renderer) SDL_DestroyRenderer(display->renderer);
     if (display->window) SDL_DestroyWindow(display->window);
     SDL_Quit();
@@ -146,4 +148,12 @@ void display_set_title(Display *display, const char *title) { SDL_SetWindowTitle
 
 void display_set_full_screen(Display *display, bool full) {
     SDL_SetWindowFullscreen(display->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void display_copy(const char *text) { SDL_SetClipboardText(text); }
+
+const char *display_paste(Display *display) {
+    SDL_free(display->pasted);
+    display->pasted = SDL_GetClipboardText();
+    return display->pasted ? display->pasted : "";
 }

@@ -46,3 +46,8 @@ double display_interval(const Display *display);
 
 void display_set_title(Display *display, const char *title);
 void display_set_full_screen(Display *display, bool full);
+
+void display_copy(const char *text);
+
+/* The clipboard's text, valid until the next call. */
+const char *display_paste(Display *display);

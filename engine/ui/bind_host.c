@@ -1,0 +1,48 @@
+/* native.host: the clock, the window, the clipboard and the built-in scenes. */
+#include "base/system.h"
+#include "ui/bindings.h"
+
+static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }
+
+static int host_seconds(lua_State *L) {
+    lua_pushnumber(L, system_seconds());
+    return 1;
+}
+
+static int host_density(lua_State *L) {
+    lua_pushnumber(L, display_of(L) ? display_density(display_of(L)) : 1);
+    return 1;
+}
+
+static int host_title(lua_State *L) {
+    if (display_of(L)) display_set_title(display_of(L), luaL_checkstring(L, 1));
+    return 0;
+}
+
+static int host_full_screen(lua_State *L) {
+    if (display_of(L)) display_set_full_screen(display_of(L), lua_toboolean(L, 1));
+    return 0;
+}
+
+static int host_copy(lua_State *L) {
+    if (display_of(L)) display_copy(luaL_checkstring(L, 1));
+    return 0;
+}
+
+static int host_paste(lua_State *L) {
+    lua_pushstring(L, display_of(L) ? display_paste(display_of(L)) : "");
+    return 1;
+}
+
+static int host_scenes(lua_State *L) {
+    const Assets *scenes = ui_of(L)->options.scenes;
+    lua_newtable(L);
+    for (const Asset *file = scenes->files; file < scenes->files + scenes->count; file++)
+        ui_put_text(L, file->name, file->data, file->size);
+    return 1;
+}
+
+const luaL_Reg HOST_BINDINGS[] = {
+    {"seconds", host_seconds}, {"density", host_density}, {"title", host_title},   {"full_screen", host_full_screen},
+    {"copy", host_copy},       {"paste", host_paste},     {"scenes", host_scenes}, {NULL, NULL},
+};

@@ -1,0 +1,82 @@
+/* native.link: commands to the simulation, and frames from it. */
+#include "ui/bindings.h"
+#include "wire/command.h"
+
+#include <string.h>
+
+static int link_renew(lua_State *L) {
+    const UiLink *link = &ui_of(L)->options.link;
+    ui_check(L, link->renew(link->context));
+    return 0;
+}
+
+static int link_forget(lua_State *L) {
+    ui_of(L)->frame = NULL;
+    return 0;
+}
+
+static int link_send(lua_State *L) {
+    static const char *const KINDS[] = {"setting", "open", "reload", "param", "message", "play",
+                                        "step",    "view", "show",   "ready", NULL};
+    Command command = {.kind = (CommandKind)luaL_checkoption(L, 1, NULL, KINDS)};
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_getfield(L, 2, "name");
+    command.name = lua_tostring(L, -1);
+    lua_getfield(L, 2, "text");
+    command.text = lua_tolstring(L, -1, &command.text_size);
+    lua_getfield(L, 2, "whole");
+    command.whole = lua_tointeger(L, -1);
+    for (int i = 0; i < COMMAND_NUMBERS; i++) {
+        lua_geti(L, 2, i + 1);
+        command.numbers[i] = lua_tonumber(L, -1);
+    }
+    Packet *packet;
+    ui_check(L, command_pack(&command, &packet));
+    const UiLink *link = &ui_of(L)->options.link;
+    link->send(link->context, packet);
+    return 0;
+}
+
+static void put_section(lua_State *L, const char *name, const Frame *frame, Section section, size_t item_size) {
+    ui_put_text(L, name, frame_items(frame, section), frame_count(frame, section) * item_size);
+}
+
+static void push_frame(lua_State *L, const Frame *frame, double sent_at) {
+    static const char *const FAULTS[] = {NULL, "run", "reload", "usage", "restart"};
+    lua_createtable(L, 0, 16);
+    ui_put_integer(L, "dimensions", frame->dimensions);
+    ui_put_integer(L, "steps", frame->steps);
+    ui_put_integer(L, "agents", frame->agents);
+    ui_put_integer(L, "commands", (int64_t)frame->commands);
+    ui_put_number(L, "extent", vec_length(vec_sub(frame->max, frame->min)));
+    ui_put_number(L, "time", frame->time);
+    ui_put_number(L, "glide", frame->glide);
+    ui_put_number(L, "sent_at", sent_at);
+    ui_put_flag(L, "stopped", frame->stopped);
+    if (frame->fault != FAULT_NONE && frame->fault < COUNT_OF(FAULTS))
+        ui_put_text(L, "fault", FAULTS[frame->fault], strlen(FAULTS[frame->fault]));
+    put_section(L, "message", frame, SECTION_FAULT, 1);
+    put_section(L, "printed", frame, SECTION_PRINTED, 1);
+    put_section(L, "report", frame, SECTION_REPORT, 1);
+    put_section(L, "samples", frame, SECTION_SAMPLES, sizeof(double));
+}
+
+static int link_receive(lua_State *L) {
+    Ui *ui = ui_of(L);
+    packet_free(ui->news);
+    Packet *packet = ui->news = ui->options.link.receive(ui->options.link.context);
+    if (!packet) return 0;
+    const Frame *frame;
+    ui_check(L, frame_unpack(packet, &frame));
+    push_frame(L, frame, packet->sent_at);
+    if (frame->dimensions > 0) {
+        ui->news = ui->packet;
+        ui->packet = packet;
+        ui->frame = frame;
+    }
+    return 1;
+}
+
+const luaL_Reg LINK_BINDINGS[] = {
+    {"renew", link_renew}, {"forget", link_forget}, {"send", link_send}, {"receive", link_receive}, {NULL, NULL},
+};

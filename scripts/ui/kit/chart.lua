@@ -1,0 +1,148 @@
+-- Line plots and histograms, with axes and the values under the mouse.
+local gfx = require("native.gfx")
+local input = require("ui.kit.input")
+local layout = require("ui.kit.layout")
+local text = require("ui.kit.text")
+local theme = require("ui.kit.theme")
+
+local chart = {}
+
+local color = theme.color
+local LABEL_SIZE = 10.5
+
+--- Round numbers from `low` to `high`, about `count` of them.
+---@return number[]
+function chart.ticks(low, high, count)
+  local rough = (high - low) / count
+  local step = 10 ^ math.floor(math.log(rough, 10))
+  step = step * (rough > 5 * step and 10 or rough > 2 * step and 5 or rough > step and 2 or 1)
+  local ticks, first = {}, math.ceil(low / step - 1e-9)
+  for i = 0, count + 1 do
+    if (first + i) * step <= high + step * 1e-9 then ticks[i + 1] = (first + i) * step end
+  end
+  return ticks
+end
+
+local function brief(number)
+  local size = math.abs(number)
+  if size >= 1e4 and size < 1e9 then return size < 1e6 and ("%.6gk"):format(number / 1e3) or ("%.6gM"):format(number / 1e6) end
+  return ("%.6g"):format(number)
+end
+
+--- A range that has some height, and starts at zero if it nearly does.
+local function roomy(low, high)
+  if low > high then return 0, 1 end
+  if low > 0 and low < high / 2 then low = 0 end
+  if high - low > math.abs(high) * 1e-5 then return low, high + (high - low) * 0.05 end
+  return low == 0 and 0 or low - math.abs(low) / 10, high == 0 and 1 or high + math.abs(high) / 10
+end
+
+--- Draws the axes, and gives the rect inside them.
+---@return Rect
+local function axes(rect, left, right, low, high)
+  local levels, margin = chart.ticks(low, high, math.max(math.floor(rect.h / 30), 3)), 0
+  for _, level in ipairs(levels) do
+    margin = math.max(margin, gfx.text_width(brief(level), "regular", LABEL_SIZE))
+  end
+  margin = math.ceil(margin / 12) * 12 + 5 -- in steps, so that the plot does not twitch as its labels change
+  local inner = layout.rect(rect.x + margin, rect.y + 5, rect.w - margin, rect.h - 21)
+  local style = { size = LABEL_SIZE, color = color.faint, align = 1 }
+  for _, level in ipairs(levels) do
+    local y = inner.y + inner.h * (high - level) / (high - low)
+    gfx.box(inner.x, y, inner.w, 1, color.control)
+    text.draw(brief(level), layout.rect(rect.x, y - 8, margin - 5, 16), style)
+  end
+  gfx.box(inner.x, inner.y + inner.h, inner.w, 1, color.hover)
+  for _, tick in ipairs(chart.ticks(left, right, math.max(math.floor(inner.w / 45), 2))) do
+    local x, label = inner.x + inner.w * (tick - left) / (right - left), brief(tick)
+    local width = gfx.text_width(label, "regular", LABEL_SIZE)
+    gfx.box(x - 1, inner.y + inner.h, 1, 4, color.hover)
+    gfx.text(label, math.min(x - width / 2, rect.x + rect.w - width), rect.y + rect.h - 5, color.faint, "regular", LABEL_SIZE)
+  end
+  return inner
+end
+
+local function legend(name, tone, value)
+  local row = layout.row(theme.LINE - 2)
+  local width = math.min(text.width(value), row.w * 0.6)
+  gfx.box(row.x, row.y + row.h / 2 - 1.5, 12, 3, tone, 1)
+  text.draw(name, layout.rect(row.x + 18, row.y, row.w - 24 - width, row.h))
+  text.draw(value, layout.rect(row.x + row.w - width, row.y, width, row.h))
+end
+
+--- One line through the buckets' extremes, at most one stroke to a point of width.
+local function trace(series, measure, inner, last_step, low, high)
+  local lows, highs, steps, points, count = series.lows[measure], series.highs[measure], series.steps, {}, 0
+  local per_step, per_value, floor = inner.w / last_step, inner.h / (high - low), inner.y + inner.h
+  for i = 1, #steps do
+    if lows[i] <= highs[i] then
+      local x, first, second = inner.x + steps[i] * per_step, floor - (lows[i] - low) * per_value, floor - (highs[i] - low) * per_value
+      if first - second < 1.5 then
+        points[count + 1], points[count + 2], count = x, (first + second) / 2, count + 2
+      else
+        if count > 0 and points[count] < (first + second) / 2 then
+          first, second = second, first
+        end
+        points[count + 1], points[count + 2], points[count + 3], points[count + 4], count = x, first, x, second, count + 4
+      end
+    end
+  end
+  return points
+end
+
+--- Plots measures against the step, under their legend.
+---@param series Series
+---@param measures integer[]
+---@param height number
+function chart.lines(series, measures, height)
+  local column = layout.column
+  local keys = layout.row(#measures * (theme.LINE - 2 + theme.GAP) - theme.GAP)
+  local rect, last_step = layout.row(height), math.max(series.latest[1] or 0, 10)
+  if not layout.visible(layout.rect(keys.x, keys.y, keys.w, column.y - keys.y)) then return end
+  local low, high = math.huge, -math.huge
+  for _, measure in ipairs(measures) do
+    low, high = math.min(low, series.least[measure]), math.max(high, series.most[measure])
+  end
+  low, high = roomy(low, high)
+  local inner = axes(rect, 0, last_step, low, high)
+  for _, measure in ipairs(measures) do
+    gfx.lines(trace(series, measure, inner, last_step, low, high), 1.5, theme.series(measure))
+  end
+
+  local sample = series.latest
+  if layout.hovered(inner) and series.count > 0 then
+    sample = series:nearest((input.x - inner.x) / inner.w * last_step)
+    local x = inner.x + sample[1] / last_step * inner.w
+    gfx.box(x, inner.y, 1, inner.h, color.faint)
+    layout.tip = { text = "step " .. text.count(sample[1]), rect = layout.rect(x, inner.y + inner.h + 34, 0, 0) }
+    for _, measure in ipairs(measures) do
+      gfx.disc(x, inner.y + inner.h * (high - sample[measure + 2]) / (high - low), 3, theme.series(measure))
+    end
+  end
+  layout.stack(keys.x, keys.y, keys.w, function()
+    for _, measure in ipairs(measures) do
+      legend(text.title(series.names[measure]), theme.series(measure), text.number(sample[measure + 2] or 0 / 0))
+    end
+  end)
+end
+
+---@param histogram Histogram
+---@param tone integer
+---@param height number
+function chart.bars(histogram, tone, height)
+  local key, rect, counts = layout.row(theme.LINE - 2), layout.row(height), histogram.counts
+  local _, most = roomy(0, math.max(3, table.unpack(counts)))
+  local inner = axes(rect, histogram.min, histogram.max, 0, most)
+  local width, span, reading = inner.w / #counts, (histogram.max - histogram.min) / #counts, ""
+  for i, count in ipairs(counts) do
+    local place, rise = layout.rect(inner.x + (i - 1) * width, inner.y, width, inner.h), inner.h * count / most
+    local hovered = layout.hovered(place)
+    gfx.box(place.x, inner.y + inner.h - rise, math.max(width - 1, 1), rise, hovered and color.text or tone)
+    if hovered then
+      reading = ("%.3g to %.3g: %s"):format(histogram.min + (i - 1) * span, histogram.min + i * span, text.count(count))
+    end
+  end
+  layout.stack(key.x, key.y, key.w, function() legend(text.title(histogram.name), tone, reading) end)
+end
+
+return chart

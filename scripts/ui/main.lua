@@ -1,0 +1,148 @@
+-- The interface's door: engine/ui calls these functions and no others.
+local banners = require("ui.banners")
+local commands = require("ui.commands")
+local desk = require("ui.desk")
+local dialogs = require("ui.dialogs")
+local document = require("ui.document")
+local gallery = require("ui.gallery")
+local gfx = require("native.gfx")
+local host = require("native.host")
+local input = require("ui.kit.input")
+local keymap = require("ui.keymap")
+local layout = require("ui.kit.layout")
+local menu = require("ui.menu")
+local notices = require("ui.notices")
+local probe = require("ui.probe")
+local session = require("ui.session")
+local state = require("ui.state")
+local text = require("ui.kit.text")
+local theme = require("ui.kit.theme")
+local view = require("ui.view")
+local widgets = require("ui.kit.widgets")
+require("ui.actions")
+
+local main = {}
+
+local WATCH_INTERVAL, MOST_PASSES = 0.2, 4
+local LEAST_WIDTH, LEAST_HEIGHT = 640, 360 -- in points: a smaller window limits the scale
+local IN_GALLERY = { gallery = true, back = true, help = true, quit = true, theme = true, full_screen = true, larger = true, smaller = true }
+
+local first_scene, first_settings = nil, {}
+local stale, gliding, stalled, next_watch = true, false, false, 0
+local scale, title = 1, nil
+
+---@param scene string?
+---@param seed integer
+function main.start(scene, seed)
+  setmetatable(_G, { __newindex = function(_, name) error("assignment to the global " .. name, 2) end })
+  collectgarbage("generational")
+  first_scene, session.seed, state.gallery = scene, seed, true
+end
+
+function main.set(name, value) first_settings[name] = value end
+
+---@param event InputEvent
+function main.input(event)
+  stale = true
+  if event.kind == "quit" then
+    commands.find("quit").run()
+  elseif event.kind == "drop" and (event.text:lower():find("%.lua$") or event.text:lower():find("%.lua%.txt$")) then
+    gallery.open(event.text)
+  elseif event.kind == "drop" then
+    notices.say(("%s is not a scene. A scene is a .lua file."):format(event.text), true)
+  elseif event.kind ~= "refresh" then
+    input.push(event)
+  end
+end
+
+---@return number wait seconds until there is something to do; 0 to draw now
+---@return boolean quit
+---@return string? refusal of the command line's settings
+function main.update()
+  if first_scene then
+    state.gallery, first_scene = not document.open(first_scene, first_settings), nil
+  end
+  local now = host.seconds()
+  stale = session.receive() or stale or gliding or input.waiting() or stalled ~= session.stalled()
+  if now >= next_watch then
+    stale, next_watch = document.watch() or stale, now + WATCH_INTERVAL
+  end
+  if notices.message and now > notices.message.ends then
+    stale, notices.message = true, nil
+  end
+  return stale and 0 or math.max(next_watch - now, 0.001), state.quit, session.refusal
+end
+
+--- A scene's own keys come before the window's.
+local function run_key(key)
+  local name = keymap.command(key.name)
+  if state.gallery or state.help then
+    if IN_GALLERY[name] then commands.find(name).run() end
+    return true
+  end
+  for _, entry in ipairs(not input.focus and session.report and session.report.keys or {}) do
+    if entry.key == key.name:lower() then return true, session.tell { kind = "key", name = entry.key } end
+  end
+  if name and (not input.focus or key.name:find("^ctrl") or key.name:find("^f%d")) then commands.find(name).run() end
+  return true
+end
+
+local function draw_scene()
+  local area = layout.screen
+  if state.zen then
+    view.draw(area)
+  else
+    local plan = desk.arrange(layout.rect(0, 0, area.w, area.h - menu.height()))
+    local free = plan.world
+    area = layout.rect(free.x, free.y + banners.FIGURES_HEIGHT, free.w, free.h - banners.FIGURES_HEIGHT)
+    view.draw(area)
+    banners.figures(free)
+    desk.draw(plan)
+    menu.draw()
+  end
+  banners.fault(area)
+  banners.message(area)
+  view.handle_mouse()
+end
+
+local function draw_pass(width, height)
+  local wanted = math.min(theme.scale * host.density(), math.max(math.min(width / LEAST_WIDTH, height / LEAST_HEIGHT), 1))
+  if wanted ~= scale then text.forget() end
+  scale = wanted
+  gfx.style(theme.light, scale)
+  layout.begin(width / scale, height / scale)
+  layout.blocked = dialogs.showing()
+  local focus = input.focus
+  if state.gallery then
+    gallery.draw()
+    banners.message(layout.screen)
+  else
+    draw_scene()
+  end
+  -- A text box that is no longer drawn must not keep the keys.
+  if focus and focus == input.focus and not layout.touched[focus] then input.focus = nil end
+  if layout.blocked then
+    layout.blocked = false
+    dialogs.draw()
+  end
+  widgets.tip()
+end
+
+function main.draw(width, height)
+  gliding, stalled = not state.gallery and session.progress() < 1, session.stalled()
+  input.advance()
+  -- What a click or a key changes may already have been drawn, so one more frame follows it.
+  stale = input.pressed ~= nil or input.released ~= nil or #input.keys > 0 or input.wheel ~= 0 or input.held ~= nil and (input.dx ~= 0 or input.dy ~= 0)
+  for _ = 1, MOST_PASSES do
+    draw_pass(width, height)
+    input.offer_keys(run_key)
+    input.settle()
+    if not layout.unsettled then break end
+  end
+  local wanted = session.name and (document.unsaved() and "• " or "") .. session.title() .. " – Throng" or "Throng"
+  if wanted ~= title then host.title(wanted) end
+  title = wanted
+  if not stale then probe(scale) end
+end
+
+return main

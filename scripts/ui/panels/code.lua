@@ -1,0 +1,47 @@
+-- The scene's source, with errors and notes on slow rules at their lines.
+local Editor = require("ui.kit.editor")
+local document = require("ui.document")
+local layout = require("ui.kit.layout")
+local session = require("ui.session")
+local text = require("ui.kit.text")
+local theme = require("ui.kit.theme")
+local widgets = require("ui.kit.widgets")
+
+local editor = Editor.new(document.buffer)
+local revealed ---@type string? the error that was last scrolled to
+
+---@return Remark[]
+local function remarks()
+  local list = {}
+  local function add(message, tone)
+    local line, rest = session.locate(message)
+    if line then list[#list + 1] = { line = line, text = rest:gsub("\n", " "), tone = tone } end
+  end
+  if session.fault then add(session.fault.message, "danger") end
+  for _, rule in ipairs(session.report and session.report.rules or {}) do
+    for _, note in ipairs(rule.notes) do
+      add(note, "warning")
+    end
+  end
+  return list
+end
+
+---@param bottom number
+local function draw(bottom)
+  if editor.buffer ~= document.buffer then editor = Editor.new(document.buffer) end
+  local fault = session.fault
+  if fault and fault.line and fault.message ~= revealed and not document.unsaved() then editor:go_to(fault.line) end
+  revealed = fault and fault.message
+
+  editor:draw("code", layout.row(math.max(bottom - layout.column.y - theme.ROW - theme.GAP, theme.ROW)), remarks())
+  local row, label = layout.row(theme.ROW), document.path and "Save and apply" or "Save a copy and apply"
+  local width = widgets.button_width(label)
+  local status = document.name() .. (document.unsaved() and ", not saved" or document.path and "" or ", built in")
+  local tone = document.unsaved() and theme.color.warning or theme.color.faint
+  text.draw(status, layout.rect(row.x, row.y, row.w - width - 8, row.h), { color = tone, size = theme.SMALL })
+  local options = { label = label, primary = document.unsaved(), tip = "Ctrl+S" }
+  if widgets.button("code/save", layout.rect(row.x + row.w - width, row.y, width, row.h), options) then document.save() end
+end
+
+---@type Panel
+return { id = "code", title = "Code", side = "bench", share = 2.2, draw = draw }

@@ -1,0 +1,72 @@
+-- A widget for each of the scene's parameters, its buttons, and the panels that it makes itself.
+local layout = require("ui.kit.layout")
+local session = require("ui.session")
+local text = require("ui.kit.text")
+local theme = require("ui.kit.theme")
+local widgets = require("ui.kit.widgets")
+
+--- Picks the widget by the value's type.
+---@param id string
+---@param control Control
+---@return any changed
+local function draw_value(id, control)
+  local label, value = control.label or text.title(control.name), session.shown(id, control.value)
+  if control.choices then return widgets.chooser(id, label, value, control.choices) end
+  if type(value) == "boolean" then return widgets.switch(id, label, value) end
+  if type(value) == "number" then return widgets.slider(id, label, value, control) end
+  return widgets.text_box(id, label, value)
+end
+
+---@param param Control
+---@return boolean waits for a restart
+local function draw_param(param)
+  local changed = draw_value("param/" .. param.name, param)
+  if changed ~= nil then session.set_param(param.name, changed) end
+  if not param.restart then return false end
+  layout.space(-4)
+  widgets.note("Takes effect on restart", session.changed[param.name] and theme.color.warning or nil)
+  return session.changed[param.name]
+end
+
+local function draw()
+  local report, waiting = session.report, false
+  for _, param in ipairs(report.params) do
+    waiting = draw_param(param) or waiting
+  end
+  if waiting and widgets.button("controls/restart", layout.row(theme.ROW), { label = "Restart now", primary = true }) then
+    session.restart()
+  end
+  local clicked = widgets.buttons("button", report.buttons)
+  if clicked then session.tell { kind = "button", name = report.buttons[clicked] } end
+  if #report.params + #report.buttons == 0 then widgets.note('Add a slider with param "name" { default = 1, min = 0, max = 2 }.') end
+end
+
+---@param panel { name: string, controls: Control[] }
+local function draw_scene_panel(panel)
+  widgets.paragraph(panel.name, { face = "bold" })
+  for _, control in ipairs(panel.controls) do
+    local id, changed = ("panel/%s/%s"):format(panel.name, control.name), nil
+    if control.kind == "label" then
+      widgets.paragraph(control.label)
+    elseif control.kind == "figure" then
+      widgets.figure(control.label, type(control.value) == "number" and text.number(control.value) or control.value)
+    elseif control.kind == "button" then
+      changed = widgets.button(id, layout.row(theme.ROW), { label = control.label }) or nil
+    else
+      changed = draw_value(id, control)
+    end
+    if changed ~= nil then
+      session.tell { kind = "widget", panel = panel.name, name = control.name, value = changed }
+      session.expect(id, changed)
+    end
+  end
+end
+
+local function draw_after()
+  for _, panel in ipairs(session.report.panels) do
+    widgets.card("panel/" .. panel.name, function() draw_scene_panel(panel) end)
+  end
+end
+
+---@type Panel
+return { id = "controls", title = "Controls", side = "left", draw = draw, draw_after = draw_after }

@@ -1,0 +1,77 @@
+-- The scene's measures and histograms, and their export.
+local Series = require("ui.series")
+local chart = require("ui.kit.chart")
+local document = require("ui.document")
+local files = require("ui.files")
+local gfx = require("native.gfx")
+local layout = require("ui.kit.layout")
+local notices = require("ui.notices")
+local session = require("ui.session")
+local theme = require("ui.kit.theme")
+local widgets = require("ui.kit.widgets")
+
+local HEIGHT, PICTURE_WIDTH, PICTURE_HEIGHT, PICTURE_MARGIN = 88, 900, 240, 24
+
+local together = false
+
+local function draw_charts(height)
+  local series, all = session.series, {}
+  for i = 1, #series.names do
+    all[i] = i
+    if not together then chart.lines(series, { i }, height) end
+  end
+  if together and #all > 0 then chart.lines(series, all, height * 1.5) end
+  for i, histogram in ipairs(session.report.histograms) do
+    chart.bars(histogram, theme.series(#all + i), height)
+  end
+end
+
+local function save_table(suffix, csv)
+  notices.saved(files.create(document.stem .. suffix, ".csv", function(path) return files.write(path, csv) end))
+end
+
+local function save_csv()
+  local lines = { "histogram,from,to,count" }
+  for _, histogram in ipairs(session.report.histograms) do
+    local name, span = Series.csv_cell(histogram.name), (histogram.max - histogram.min) / #histogram.counts
+    for i, count in ipairs(histogram.counts) do
+      lines[#lines + 1] = ("%s,%.15g,%.15g,%d"):format(name, histogram.min + (i - 1) * span, histogram.min + i * span, count)
+    end
+  end
+  if #lines > 1 then save_table("-histograms", table.concat(lines, "\n") .. "\n") end
+  if #session.series.names > 0 then save_table("", session.series:csv()) end
+end
+
+local function save_png()
+  local function draw_page()
+    return layout.stack(PICTURE_MARGIN, PICTURE_MARGIN, PICTURE_WIDTH - 2 * PICTURE_MARGIN, function()
+      widgets.paragraph(("%s, seed %d, by step"):format(session.title(), session.seed), { face = "bold", size = 16 })
+      draw_charts(PICTURE_HEIGHT)
+    end)
+  end
+  local clip, blocked, height = layout.clip, layout.blocked, 0
+  layout.blocked = true
+  layout.within(layout.rect(0, 0, 0, 0), function() height = math.min(draw_page() + 2 * PICTURE_MARGIN, 4000) end)
+  layout.clip = layout.rect(0, 0, PICTURE_WIDTH, height)
+  notices.saved(files.create(document.stem .. "-plots", ".png", function(path)
+    return gfx.save(path, PICTURE_WIDTH, height, function()
+      gfx.box(0, 0, PICTURE_WIDTH, height, theme.color.card)
+      draw_page()
+    end)
+  end))
+  layout.clip, layout.blocked = clip, blocked
+end
+
+local function draw()
+  local measures = #session.series.names
+  if measures + #session.report.histograms == 0 then
+    return widgets.note('Plot a number with measure("name", function() return ... end).')
+  end
+  draw_charts(HEIGHT)
+  if measures > 1 and widgets.switch("plots/together", "On one chart", together) ~= nil then together = not together end
+  local clicked = widgets.buttons("plots", { "Save CSV", "Save PNG" })
+  if clicked then (clicked == 1 and save_csv or save_png)() end
+end
+
+---@type Panel
+return { id = "plots", title = "Plots", side = "right", draw = draw }

@@ -1,0 +1,25 @@
+-- Overlays, the theme and the size of the interface. Each switch is a command, and so has a key too.
+local commands = require("ui.commands")
+local theme = require("ui.kit.theme")
+local widgets = require("ui.kit.widgets")
+
+local SWITCHES = { "trails", "cells", "panel.timing", "theme", "full_screen" }
+
+local function draw()
+  for _, name in ipairs(SWITCHES) do
+    local command = commands.find(name)
+    if widgets.switch("view/" .. name, command.label, command.on()) ~= nil then command.run() end
+  end
+  local labels, chosen = {}, nil
+  for i, scale in ipairs(theme.SCALES) do
+    labels[i] = ("%.0f%%"):format(scale * 100)
+    if scale == theme.scale then chosen = i end
+  end
+  widgets.paragraph("Size of the interface")
+  theme.scale = theme.SCALES[widgets.buttons("view/scale", labels, chosen)] or theme.scale
+  local clicked = widgets.buttons("view", { "Whole world", "Screenshot" })
+  if clicked then commands.find(clicked == 1 and "fit" or "screenshot").run() end
+end
+
+---@type Panel
+return { id = "view", title = "View", side = "left", draw = draw }

@@ -1,0 +1,49 @@
+-- With THRONG_PROBE=FILE in the environment, each frame leaves in that file what the window shows: the place of every
+-- widget in pixels, and the scene's state. A script can then drive the window with real input and check the effect.
+local codec = require("wire.codec")
+local document = require("ui.document")
+local files = require("ui.files")
+local input = require("ui.kit.input")
+local layout = require("ui.kit.layout")
+local notices = require("ui.notices")
+local session = require("ui.session")
+local state = require("ui.state")
+
+local PATH = os.getenv("THRONG_PROBE")
+
+local frames = 0
+
+---@param scale number pixels to a point
+return function(scale)
+  if not PATH then return end
+  local widgets, frame = {}, session.frame
+  for id, rect in pairs(layout.placed) do
+    widgets[id] = layout.rect(rect.x * scale, rect.y * scale, rect.w * scale, rect.h * scale)
+  end
+  frames = frames + 1
+  files.write(
+    PATH,
+    codec.encode {
+      frames = frames,
+      width = layout.screen.w * scale,
+      widgets = widgets,
+      mouse = { x = input.x * scale, y = input.y * scale, down = input.down[input.LEFT] },
+      focus = input.focus,
+      state = state,
+      message = notices.message and notices.message.text,
+      code = document.buffer.text,
+      scene = session.name,
+      runs = session.runs,
+      settled = session.opened and session.caught_up(),
+      stalled = session.stalled(),
+      running = session.running(),
+      steps = frame and frame.steps,
+      agents = frame and frame.agents,
+      stopped = frame and frame.stopped,
+      fault = session.fault,
+      report = session.report,
+      latest = session.series.latest,
+      log = session.log[#session.log],
+    }
+  )
+end

@@ -1,0 +1,119 @@
+-- The history of a run's measures. Every sample is kept, packed, for export and for the value under the mouse.
+-- Plots draw a summary instead, whose size does not grow with the run: the extremes of buckets that double in width.
+
+---@class Series
+---@field names string[]
+---@field count integer samples so far
+---@field latest number[] a sample: the step, the time, and each measure
+---@field steps number[] where each bucket starts
+---@field lows number[][] by measure, then by bucket
+---@field highs number[][]
+---@field least number[] by measure
+---@field most number[]
+---@field width integer samples to a bucket
+---@field format string
+---@field size integer of a packed sample
+---@field pages string[] full pages of packed samples
+---@field page string[] the page being filled
+local Series = {}
+Series.__index = Series
+
+local MOST_BUCKETS, PAGE = 192, 1024
+
+---@param names string[]
+---@return Series
+function Series.new(names)
+  local self = { names = names, count = 0, latest = {}, steps = {}, width = 1, pages = {}, page = {} }
+  self.format, self.size = ("d"):rep(#names + 2), 8 * (#names + 2)
+  self.lows, self.highs, self.least, self.most = {}, {}, {}, {}
+  for i = 1, #names do
+    self.lows[i], self.highs[i], self.least[i], self.most[i] = {}, {}, math.huge, -math.huge
+  end
+  return setmetatable(self, Series)
+end
+
+local function halve(list, choose)
+  for i = 1, MOST_BUCKETS do
+    list[i] = i <= MOST_BUCKETS // 2 and choose(list[2 * i - 1], list[2 * i]) or nil
+  end
+end
+
+local function summarise(self, sample)
+  if self.count == MOST_BUCKETS * self.width then
+    self.width = self.width * 2
+    halve(self.steps, math.min)
+    for i = 1, #self.names do
+      halve(self.lows[i], math.min)
+      halve(self.highs[i], math.max)
+    end
+  end
+  local bucket = self.count // self.width + 1
+  self.steps[bucket] = self.steps[bucket] or sample[1]
+  for i = 1, #self.names do
+    local value, low, high = sample[i + 2], self.lows[i][bucket] or math.huge, self.highs[i][bucket] or -math.huge
+    if math.abs(value) < 1e300 then
+      low, high = math.min(low, value), math.max(high, value)
+      self.least[i], self.most[i] = math.min(self.least[i], low), math.max(self.most[i], high)
+    end
+    self.lows[i][bucket], self.highs[i][bucket] = low, high
+  end
+end
+
+---@param packed string whole samples, as a frame carries them
+function Series:add(packed)
+  for at = 1, #packed - self.size + 1, self.size do
+    self.latest = { string.unpack(self.format, packed, at) }
+    summarise(self, self.latest)
+    self.count = self.count + 1
+    self.page[#self.page + 1] = packed:sub(at, at + self.size - 1)
+    if #self.page == PAGE then
+      self.pages[#self.pages + 1], self.page = table.concat(self.page), {}
+    end
+  end
+end
+
+---@param n integer from 1
+---@return number[]
+function Series:sample(n)
+  local page, place = self.pages[(n - 1) // PAGE + 1], (n - 1) % PAGE
+  return { string.unpack(self.format, page or self.page[place + 1], page and place * self.size + 1 or 1) }
+end
+
+--- The first sample at or after a step, or else the last.
+---@param step number
+---@return number[]
+function Series:nearest(step)
+  local low, high = 1, self.count
+  while low < high do
+    local middle = (low + high) // 2
+    if self:sample(middle)[1] < step - 0.5 then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return self:sample(low)
+end
+
+--- Quotes a name, and keeps a spreadsheet from reading it as a formula.
+---@param name string
+---@return string
+function Series.csv_cell(name)
+  name = name:gsub("^[=+@-]", "'%0")
+  return name:find('[",\r\n]') and '"' .. name:gsub('"', '""') .. '"' or name
+end
+
+---@return string
+function Series:csv()
+  local header = { "step", "time" }
+  for i, name in ipairs(self.names) do
+    header[i + 2] = Series.csv_cell(name)
+  end
+  local lines, format = { table.concat(header, ",") }, "%.0f" .. (",%.15g"):rep(#self.names + 1)
+  for n = 1, self.count do
+    lines[n + 1] = format:format(table.unpack(self:sample(n)))
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+return Series

@@ -1,0 +1,229 @@
+-- The running scene as the interface knows it: what was asked of the simulation, and what its frames have said.
+local Series = require("ui.series")
+local codec = require("wire.codec")
+local host = require("native.host")
+local link = require("native.link")
+local notices = require("ui.notices")
+
+local session = {
+  name = nil, ---@type string? the scene's file, as messages name it
+  source = "",
+  seed = 1,
+  settings = {}, ---@type table<string, any> the parameters that the user has set
+  changed = {}, ---@type table<string, boolean> those set since the run began
+  playing = true,
+  speed = 1,
+  frame = nil, ---@type FrameNews? the latest that held a world
+  report = nil, ---@type Report?
+  fault = nil, ---@type { kind: string, message: string, line: integer? }?
+  series = Series.new({}),
+  log = {}, ---@type { text: string, tone: string }[]
+  runs = 0,
+  applied = 0, -- how many commands the latest frame shows
+  hidden = false,
+  opened = false, -- this run has shown a world
+  refusal = nil, ---@type string? why the command line's settings were refused
+  strict = false, -- the settings came from the command line, so a wrong one ends the program
+}
+
+session.SPEEDS = { 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, math.huge }
+
+-- Two frames may be on their way, so that a step is not skipped when it ends just before the window takes one.
+local FRAMES_AHEAD, MOST_LOG_LINES, PATIENCE = 2, 500, 1
+
+local sent, expected, last_sent = 0, {}, {}
+local heard_at, moved_at, glide, waited_for = 0, 0, 0, 0
+
+local function send(kind, command)
+  if not session.name then return end
+  link.send(kind, command)
+  sent = sent + 1
+  if kind ~= "ready" then
+    if session.caught_up() then heard_at = host.seconds() end
+    waited_for = sent
+  end
+end
+
+--- Sends a command unless it is the same as the last of its kind.
+---@param kind CommandKind
+---@param command table
+function session.keep(kind, command)
+  local key, bytes = kind .. (command.name or ""), codec.encode(command)
+  if last_sent[key] ~= bytes then send(kind, command) end
+  last_sent[key] = bytes
+end
+
+--- Whether the latest frame shows everything that was asked.
+---@return boolean
+function session.caught_up() return session.applied >= waited_for end
+
+--- Whether the simulation has been silent for longer than a person would expect.
+---@return boolean
+function session.stalled() return (session.running() or not session.caught_up()) and host.seconds() - heard_at > PATIENCE end
+
+---@return boolean
+function session.running()
+  local halted = session.fault and session.fault.kind == "run" or session.frame and session.frame.stopped
+  return session.playing and session.opened and not halted
+end
+
+---@return string
+function session.title()
+  local title = session.report and session.report.title or ""
+  return title ~= "" and title or (session.name or ""):match("[^/\\]*$")
+end
+
+local function send_pace() send("play", { session.playing and not session.hidden and session.speed or 0 }) end
+
+local function text_of(value) return math.type(value) == "float" and ("%.17g"):format(value) or tostring(value) end
+
+function session.restart()
+  if not session.name then return end
+  link.renew()
+  sent, expected, last_sent, waited_for, heard_at = 0, {}, {}, 0, host.seconds()
+  session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
+  session.runs, session.series = session.runs + 1, Series.new({})
+  for name, value in pairs(session.settings) do
+    send("setting", { name = name, text = text_of(value) })
+  end
+  send("open", { name = session.name, text = session.source, whole = session.seed, session.strict and 1 or 0 })
+  send_pace()
+  for _ = 1, FRAMES_AHEAD do
+    send("ready", {})
+  end
+end
+
+---@param name string
+---@param source string
+---@param settings? table<string, string> from the command line
+function session.open(name, source, settings)
+  link.forget()
+  session.name, session.source, session.settings, session.strict = name, source, settings or {}, settings ~= nil
+  session.playing, session.frame, session.report, session.log = true, nil, nil, {}
+  session.restart()
+end
+
+--- New rules take over if they can. Otherwise the scene starts again.
+---@param name string
+---@param source string
+function session.reload(name, source)
+  session.name, session.source = name, source
+  if not session.opened or session.stalled() then return session.restart() end
+  send("reload", { name = name, text = source })
+end
+
+---@param playing boolean
+function session.play(playing)
+  if playing and session.frame and session.frame.stopped then
+    session.playing = true
+    return session.restart()
+  end
+  session.playing = playing
+  send_pace()
+end
+
+--- A scene that cannot be seen waits.
+---@param hidden boolean
+function session.hide(hidden)
+  session.hidden = hidden
+  if session.running() then send_pace() end
+end
+
+---@param speed number
+function session.set_speed(speed)
+  session.speed = speed
+  if session.running() then send_pace() end
+end
+
+function session.step()
+  session.play(false)
+  send("step", {})
+end
+
+---@param message table see scripts/scene/live_messages.lua
+function session.tell(message) send("message", { text = codec.encode(message) }) end
+
+--- Shows a value that was just sent, until the frames can have caught up with it.
+function session.expect(key, value) expected[key] = { value = value, after = sent } end
+
+function session.shown(key, reported)
+  local hope = expected[key]
+  if hope and session.applied < hope.after then return hope.value end
+  return reported
+end
+
+---@param name string
+---@param value any
+function session.set_param(name, value)
+  session.settings[name], session.changed[name] = value, true
+  send("param", { name = name, text = text_of(value) })
+  session.expect("param/" .. name, value)
+end
+
+---@param line string
+---@param tone string the name of a theme's colour
+function session.write(line, tone)
+  table.insert(session.log, { text = line, tone = tone })
+  if #session.log > MOST_LOG_LINES then table.remove(session.log, 1) end
+end
+
+--- How far the agents are drawn from their places in the frame before to those in the latest.
+---@return number
+function session.progress() return glide > 0 and math.min((host.seconds() - moved_at) / glide, 1) or 1 end
+
+--- The line of the scene's file that a message names.
+---@param message string
+---@return integer? line
+---@return string rest
+function session.locate(message)
+  local file, line, rest = message:match("^(.-):(%d+): (.*)")
+  local tail = file and file:gsub("^%.%.%.", "")
+  if not tail or session.name:sub(-#tail) ~= tail then return nil, message end
+  return math.tointeger(tonumber(line)), rest
+end
+
+-- What the simulation has to say comes among the scene's printed lines, marked by a first byte.
+local TONES = { ["\1"] = "string", ["\2"] = "danger", ["\3"] = "warning", ["\4"] = "faint" }
+
+local function read_printed(printed)
+  for line in printed:gmatch("(.-)\n") do
+    local tone = TONES[line:sub(1, 1)]
+    session.write(tone and line:sub(2) or line, tone or "text")
+    if tone == "warning" or tone == "faint" then notices.say(line:sub(2), tone == "warning") end
+  end
+end
+
+---@param frame FrameNews
+local function read_world(frame)
+  if not session.opened or frame.steps ~= session.frame.steps then
+    moved_at, glide = frame.sent_at, frame.glide
+  end
+  session.frame, session.opened, session.strict = frame, true, false
+  session.report = codec.decode(frame.report) or session.report
+  local names = session.report and session.report.measures or {}
+  if table.concat(names, "\n") ~= table.concat(session.series.names, "\n") then session.series = Series.new(names) end
+  session.series:add(frame.samples)
+end
+
+--- Takes the frames that have come.
+---@return boolean any
+function session.receive()
+  local any = false
+  for _ = 1, session.name and FRAMES_AHEAD or 0 do
+    local frame = link.receive()
+    if not frame then break end
+    any, heard_at, session.applied = true, host.seconds(), frame.commands
+    send("ready", {})
+    read_printed(frame.printed)
+    if frame.dimensions > 0 then read_world(frame) end
+    session.fault = frame.fault and { kind = frame.fault, message = frame.message, line = session.locate(frame.message) }
+    if frame.fault == "usage" and session.strict then session.refusal = frame.message end
+    if frame.fault == "restart" then
+      notices.say("Restarted, because " .. frame.message)
+      session.restart()
+    end
+  end
+  return any
+end
+
+return session
