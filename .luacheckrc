@@ -8,7 +8,9 @@ stds.scene = {
   read_globals = { "world", "param", "params", "species", "measure", "read_file", "vec", math = { fields = { "pow" } } },
 }
 
-files["scenes"] = { std = "+scene" }
+stds.window = { read_globals = { "button", "histogram", "key", "panel", "tool" } }
+
+files["scenes"] = { std = "+scene+window" }
 files["tests/bench/scenes"] = { std = "+scene" }
 files["scripts"] = { std = "+scene" }
 

@@ -11,7 +11,22 @@
 enum { DEFAULT_STEPS = 600 };
 enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SCENES = WINDOW | RUN | 1 << COMMAND_CHECK, ANY = ~0 };
 
-typedef enum { STEPS, SEED, THREADS, SET, INTERPRET, INDEX, CSV, PNG, JSON, HELP, VERSION, OPTION_COUNT } Option;
+typedef enum {
+    STEPS,
+    SEED,
+    THREADS,
+    SET,
+    INTERPRET,
+    INDEX,
+    CSV,
+    PNG,
+    SIZE,
+    VIEW,
+    JSON,
+    HELP,
+    VERSION,
+    OPTION_COUNT
+} Option;
 
 static const struct {
     const char *name, *value;
@@ -26,6 +41,8 @@ static const struct {
     [INDEX] = {"--index", "NAME", SCENES, "the spatial index: grid"},
     [CSV] = {"--csv", "FILE", RUN, "write the measures of every step"},
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
+    [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
+    [VIEW] = {"--view", "ZOOM[,X,Y[,Z]]", RUN, "magnify the picture, around a position"},
     [JSON] = {"--json", NULL, RUN, "print the summary as one JSON object"},
     [HELP] = {"--help", NULL, ANY, "show this text"},
     [VERSION] = {"--version", NULL, ANY, "show the version"},
@@ -87,6 +104,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case INTERPRET: arguments->options.interpret = true; break;
     case CSV: arguments->csv = value; break;
     case PNG: arguments->png = value; break;
+    case SIZE: return framing_set_size(&arguments->framing, value);
+    case VIEW: return framing_set_view(&arguments->framing, value);
     case JSON: arguments->json = true; break;
     default: arguments->command = option == HELP ? COMMAND_HELP : COMMAND_VERSION;
     }

@@ -1,5 +1,6 @@
 /* The command line, parsed. Its strings point into argv. */
 #pragma once
+#include "app/picture.h"
 #include "script/scene.h"
 
 typedef enum { COMMAND_WINDOW, COMMAND_RUN, COMMAND_CHECK, COMMAND_LIST, COMMAND_HELP, COMMAND_VERSION } AppCommand;
@@ -9,6 +10,7 @@ typedef struct {
     const char *scene, *csv, *png;
     int64_t steps;
     bool json;
+    Framing framing;
     SceneOptions options;
     ARRAY(Setting) settings;
 } Arguments;

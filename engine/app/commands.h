@@ -1,7 +1,8 @@
-/* The commands that need no window. */
+/* What each command does. */
 #pragma once
 #include "app/arguments.h"
 
+Status command_window(const Arguments *arguments);
 Status command_run(const Arguments *arguments);
 Status command_check(const Arguments *arguments);
 Status command_list(void);

@@ -8,6 +8,7 @@
 
 static Status dispatch(const Arguments *arguments) {
     switch (arguments->command) {
+    case COMMAND_WINDOW: return command_window(arguments);
     case COMMAND_RUN: return command_run(arguments);
     case COMMAND_CHECK: return command_check(arguments);
     case COMMAND_LIST: return command_list();

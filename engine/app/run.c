@@ -86,6 +86,7 @@ static Status run_steps(Run *run) {
         show_progress(run, ++done);
     }
     clear_progress(run);
+    if (run->arguments->png) TRY(picture_write(run->scene, run->arguments->framing, run->arguments->png));
     return print_summary(run->scene, run->stepping, run->arguments->json);
 }
 

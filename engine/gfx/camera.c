@@ -21,7 +21,8 @@ static void aim(Camera *camera) {
 static double distance_to_see(const Camera *camera, Vec size, double width, double height) {
     double distance = 0;
     for (int corner = 0; corner < 8; corner++) {
-        Vec offset = vec(size.x * ((corner & 1) - 0.5), size.y * ((corner >> 1 & 1) - 0.5), size.z * ((corner >> 2) - 0.5));
+        Vec offset =
+            vec(size.x * ((corner & 1) - 0.5), size.y * ((corner >> 1 & 1) - 0.5), size.z * ((corner >> 2) - 0.5));
         double spread = MAX(fabs(vec_dot(offset, camera->right)) / width, fabs(vec_dot(offset, camera->down)) / height);
         distance = MAX(distance, spread * 2 * camera->focal - vec_dot(offset, camera->ahead));
     }
@@ -29,7 +30,8 @@ static double distance_to_see(const Camera *camera, Vec size, double width, doub
 }
 
 void camera_fit(Camera *camera, int dimensions, Vec min, Vec max, Point view_min, Point view_max) {
-    if (camera->three_d != (dimensions == 3)) *camera = (Camera){dimensions == 3, .yaw = FIRST_YAW, .pitch = FIRST_PITCH};
+    if (camera->three_d != (dimensions == 3))
+        *camera = (Camera){dimensions == 3, .yaw = FIRST_YAW, .pitch = FIRST_PITCH};
     double width = MAX(view_max.x - view_min.x, 1), height = MAX(view_max.y - view_min.y, 1);
     Vec size = vec_sub(max, min);
     camera->target = vec_add_scaled(min, size, 0.5);

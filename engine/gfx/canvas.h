@@ -57,7 +57,8 @@ static inline Pixel pixel_mix(Pixel under, Pixel over, unsigned amount) {
 /* The pixel must be inside the clip. */
 static inline void canvas_blend(Canvas *canvas, int x, int y, Pixel pixel, unsigned amount) {
     size_t at = (size_t)y * canvas->width + x;
-    if (!canvas->depth || canvas->z < canvas->depth[at]) canvas->pixels[at] = pixel_mix(canvas->pixels[at], pixel, amount);
+    if (!canvas->depth || canvas->z < canvas->depth[at])
+        canvas->pixels[at] = pixel_mix(canvas->pixels[at], pixel, amount);
 }
 
 /* Likewise for the pixels from `left` up to `right`. */

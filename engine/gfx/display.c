@@ -30,15 +30,16 @@ Status display_open(Display **display) {
         return FAIL(STATUS_ERROR, "there is no display to open a window on. "
                                   "To run without one, use 'throng run SCENE --steps 600 --png picture.png'.");
 
-    /* X11 takes finished pixels directly. Going through OpenGL gains nothing there, and is slow where it is emulated. */
+    /* X11 takes finished pixels directly. Going through OpenGL gains nothing there, and is slow where it is emulated.
+     */
     bool direct = driver_is("x11");
     if (direct) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_Rect screen = {0, 0, FIRST_WIDTH, FIRST_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &screen);
     int times = screen.w >= 3 * FIRST_WIDTH ? 2 : 1;
-    made->window = SDL_CreateWindow("Throng", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                    MIN(screen.w, FIRST_WIDTH * times), MIN(screen.h, FIRST_HEIGHT * times),
-                                    SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    made->window =
+        SDL_CreateWindow("Throng", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, MIN(screen.w, FIRST_WIDTH * times),
+                         MIN(screen.h, FIRST_HEIGHT * times), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!made->window) return sdl_failure("open a window");
     SDL_SetWindowMinimumSize(made->window, LEAST_WIDTH, LEAST_HEIGHT);
     made->renderer = SDL_CreateRenderer(made->window, -1, direct ? SDL_RENDERER_SOFTWARE : SDL_RENDERER_PRESENTVSYNC);
@@ -137,7 +138,8 @@ Status display_show(Display *display, const Canvas *canvas) {
         display->texture = SDL_CreateTexture(display->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
                                              canvas->width, canvas->height);
     }
-    if (!display->texture || SDL_UpdateTexture(display->texture, NULL, canvas->pixels, canvas->width * (int)sizeof(Pixel)) != 0 ||
+    if (!display->texture ||
+        SDL_UpdateTexture(display->texture, NULL, canvas->pixels, canvas->width * (int)sizeof(Pixel)) != 0 ||
         SDL_RenderCopy(display->renderer, display->texture, NULL, NULL) != 0)
         return sdl_failure("draw in the window");
     SDL_RenderPresent(display->renderer);

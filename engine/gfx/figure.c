@@ -39,7 +39,8 @@ static void paint_part(Canvas *canvas, const Part *part, const PartPoint *points
         double gloss = pose->three_d ? MAX(part->gloss, 0.8) : part->gloss;
         paint_ball(canvas, flat[0], axes, gloss * clamp(pose->radius / 4 - 0.25, 0, 1), color);
     } else if (part->kind == PART_LINE) {
-        for (uint32_t i = 1; i < count; i++) paint_line(canvas, flat[i - 1], flat[i], part->size[0] * pose->radius, color);
+        for (uint32_t i = 1; i < count; i++)
+            paint_line(canvas, flat[i - 1], flat[i], part->size[0] * pose->radius, color);
     } else if (count >= 3) {
         paint_polygon(canvas, flat, count, pose->three_d ? color_shaded(color, face_shade(places)) : color);
     }

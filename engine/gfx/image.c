@@ -116,7 +116,8 @@ Status image_write_png(const Canvas *canvas, const char *path) {
     FILE *file = fopen(path, "wb");
     bool written = file && png_image_write_to_stdio(&png, file, 0, rgb, 0, NULL);
     if (file && fclose(file) != 0) written = false;
-    Status status = written ? STATUS_OK : FAIL(STATUS_ERROR, "%s: cannot write this picture: %s", path, strerror(errno));
+    Status status =
+        written ? STATUS_OK : FAIL(STATUS_ERROR, "%s: cannot write this picture: %s", path, strerror(errno));
     memory_free(rgb);
     return status;
 }

@@ -23,7 +23,8 @@ static double gait_of(const FrameAgent *agent, const Shape *shape, double progre
 
 static bool reaches_into(const Canvas *canvas, Point at, double reach) {
     Area clip = canvas->clip;
-    return at.x + reach > clip.left && at.x - reach < clip.right && at.y + reach > clip.top && at.y - reach < clip.bottom;
+    return at.x + reach > clip.left && at.x - reach < clip.right && at.y + reach > clip.top &&
+           at.y - reach < clip.bottom;
 }
 
 static void draw_from_above(const Shot *shot, const FrameAgent *agent, Point at, double radius, Color color) {
@@ -96,13 +97,14 @@ static void draw_in_depth(const Shot *shot, const FrameAgent *agent) {
         return;
     }
     Vec side = fabs(ahead.z) < 0.9999 ? vec_unit(vec(-ahead.y, ahead.x, 0)) : vec(0, 1, 0);
-    Pose pose = {.at = seen.at,
-                 .axes = {along, in_view(shot->camera, side, radius), in_view(shot->camera, vec_cross(ahead, side), radius)},
-                 .radius = radius,
-                 .gait = gait_of(agent, shape, shot->progress),
-                 .switches = agent->switches,
-                 .color = color,
-                 .three_d = true};
+    Pose pose = {
+        .at = seen.at,
+        .axes = {along, in_view(shot->camera, side, radius), in_view(shot->camera, vec_cross(ahead, side), radius)},
+        .radius = radius,
+        .gait = gait_of(agent, shape, shot->progress),
+        .switches = agent->switches,
+        .color = color,
+        .three_d = true};
     figure_paint(shot->canvas, shot->frame, shape, &pose);
 }
 

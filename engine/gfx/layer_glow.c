@@ -51,7 +51,8 @@ static Status draw_mist(const Shot *shot) {
     TRY(ARRAY_RESERVE(shot->stage->glow, (size_t)columns * MIST_ROWS));
     Pixel *mist = shot->stage->glow.items;
     for (int y = 0; y < MIST_ROWS; y++)
-        for (int x = 0; x < columns; x++) mist[y * columns + x] = follow_ray(shot, (Point){(x + 0.5) * side, (y + 0.5) * side});
+        for (int x = 0; x < columns; x++)
+            mist[y * columns + x] = follow_ray(shot, (Point){(x + 0.5) * side, (y + 0.5) * side});
     return image_stretch(shot->canvas, (Image){mist, columns, MIST_ROWS}, (Point){0, 0},
                          (Point){columns * side, shot->canvas->height}, FILTER_SMOOTH);
 }

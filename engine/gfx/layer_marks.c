@@ -16,8 +16,8 @@ static void draw_outline(const Shot *shot, const Mark *mark, Color color) {
     for (int corner = 0; corner < corners; corner++)
         for (int axis = 1; axis < corners; axis *= 2)
             if (!(corner & axis))
-                draw_segment(shot, box_corner(mark->a, mark->b, corner), box_corner(mark->a, mark->b, corner | axis), mark,
-                             color);
+                draw_segment(shot, box_corner(mark->a, mark->b, corner), box_corner(mark->a, mark->b, corner | axis),
+                             mark, color);
 }
 
 Status shot_outline(const Shot *shot, const Vec *points, size_t count, size_t *outline_count) {
@@ -65,7 +65,8 @@ static void draw_label(const Shot *shot, const Mark *mark, Point at, Color color
     Font font = {FACE_BOLD, LABEL_SIZE * shot->look->scale};
     at.x -= text_width(shot->stage->typesetter, font, text, mark->count) / 2;
     Point below = {at.x, at.y + shot->look->scale};
-    text_paint(shot->stage->typesetter, shot->canvas, font, below, text, mark->count, color_faded(shot->look->ground, 0.7));
+    text_paint(shot->stage->typesetter, shot->canvas, font, below, text, mark->count,
+               color_faded(shot->look->ground, 0.7));
     text_paint(shot->stage->typesetter, shot->canvas, font, at, text, mark->count, color);
 }
 
@@ -88,6 +89,10 @@ Status mark_draw(const Shot *shot, const Mark *mark, Color color) {
     case MARK_OUTLINE: draw_outline(shot, mark, color); break;
     case MARK_BOX: return draw_box(shot, mark, color);
     case MARK_POLYGON: return draw_polygon(shot, points + mark->first, mark->count, color);
+    case MARK_LOOP:
+        for (uint32_t i = 0; i < mark->count; i++)
+            draw_segment(shot, points[mark->first + i], points[mark->first + (i + 1) % mark->count], mark, color);
+        break;
     case MARK_PATH:
         for (uint32_t i = 1; i < mark->count; i++)
             draw_segment(shot, points[mark->first + i - 1], points[mark->first + i], mark,

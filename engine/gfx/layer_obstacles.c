@@ -12,16 +12,8 @@ static Color color_of(const Shot *shot, const Mark *obstacle) {
 static Status draw_rim(const Shot *shot, const Mark *obstacle, Color color) {
     Mark rim = *obstacle;
     rim.width = RIM_WIDTH;
-    if (obstacle->kind != MARK_POLYGON) {
-        rim.kind = obstacle->kind == MARK_DISC ? MARK_RING : MARK_OUTLINE;
-        return mark_draw(shot, &rim, color);
-    }
-    const Vec *points = (const Vec *)frame_items(shot->frame, SECTION_POINTS) + obstacle->first;
-    for (uint32_t i = 0; i < obstacle->count; i++) {
-        Mark side = {MARK_LINE, .width = RIM_WIDTH, .a = points[i], .b = points[(i + 1) % obstacle->count]};
-        TRY(mark_draw(shot, &side, color));
-    }
-    return STATUS_OK;
+    rim.kind = obstacle->kind == MARK_DISC ? MARK_RING : obstacle->kind == MARK_POLYGON ? MARK_LOOP : MARK_OUTLINE;
+    return mark_draw(shot, &rim, color);
 }
 
 Status obstacles_draw_flat(const Shot *shot) {
@@ -56,12 +48,14 @@ static void draw_ball(const Shot *shot, const Mark *ball) {
     const Camera *camera = shot->camera;
     Projected seen = camera_project(camera, ball->a);
     double radius = ball->radius * seen.scale;
-    Area area = canvas_touched(shot->canvas, seen.at.x - radius, seen.at.y - radius, seen.at.x + radius, seen.at.y + radius);
+    Area area =
+        canvas_touched(shot->canvas, seen.at.x - radius, seen.at.y - radius, seen.at.x + radius, seen.at.y + radius);
     if (seen.scale == 0) return;
     /* A ball's colour depends only on the light, so a short ramp serves all its pixels. */
     Vec facing = vec(vec_dot(LIGHT, camera->right), vec_dot(LIGHT, camera->down), -vec_dot(LIGHT, camera->ahead));
     Color ramp[129];
-    for (int i = 0; i <= 128; i++) ramp[i] = lit(shot, color_of(shot, ball), vec_scale(LIGHT, i / 64.0 - 1), seen.depth);
+    for (int i = 0; i <= 128; i++)
+        ramp[i] = lit(shot, color_of(shot, ball), vec_scale(LIGHT, i / 64.0 - 1), seen.depth);
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++) {
             double across = (x + 0.5 - seen.at.x) / radius, down = (y + 0.5 - seen.at.y) / radius;
@@ -105,7 +99,8 @@ static Status draw_prism(const Shot *shot, const Vec *points, size_t count, doub
     for (size_t i = 0; i < count; i++) TRY(draw_wall(shot, points[i], points[(i + 1) % count], bottom, top, color));
     Vec *lid = memory_new(count, sizeof *lid);
     if (!lid) return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < count; i++) lid[i] = vec(points[i].x, points[i].y, camera_eye(shot->camera).z > top ? top : bottom);
+    for (size_t i = 0; i < count; i++)
+        lid[i] = vec(points[i].x, points[i].y, camera_eye(shot->camera).z > top ? top : bottom);
     Status status = draw_face(shot, lid, count, color);
     memory_free(lid);
     return status;
@@ -137,7 +132,8 @@ static Status draw_solid(const Shot *shot, const Mark *obstacle) {
 
 Status obstacles_draw_solid(const Shot *shot) {
     const Mark *obstacles = frame_items(shot->frame, SECTION_OBSTACLES);
-    size_t count = frame_count(shot->frame, SECTION_OBSTACLES), pixels = (size_t)shot->canvas->width * shot->canvas->height;
+    size_t count = frame_count(shot->frame, SECTION_OBSTACLES),
+           pixels = (size_t)shot->canvas->width * shot->canvas->height;
     if (count == 0) return STATUS_OK;
     TRY(ARRAY_RESERVE(shot->stage->depth, pixels));
     float *depth = shot->stage->depth.items;

@@ -62,7 +62,8 @@ void paint_arrow(Canvas *canvas, Point from, Point to, double width, Color color
     if (!(length > 0)) return;
     Point back = {(from.x - to.x) / length * head, (from.y - to.y) / length * head};
     Point neck = {to.x + back.x, to.y + back.y};
-    Point tip[] = {to, {neck.x - back.y * 0.45, neck.y + back.x * 0.45}, {neck.x + back.y * 0.45, neck.y - back.x * 0.45}};
+    Point tip[] = {
+        to, {neck.x - back.y * 0.45, neck.y + back.x * 0.45}, {neck.x + back.y * 0.45, neck.y - back.x * 0.45}};
     paint_line(canvas, from, neck, width, color);
     paint_polygon(canvas, tip, COUNT_OF(tip), color);
 }
@@ -87,7 +88,8 @@ static void paint_band(Canvas *canvas, Point center, double hole, double radius,
 
 void paint_disc(Canvas *canvas, Point center, double radius, Color color) {
     double shown = MAX(radius, 0.7);
-    paint_band(canvas, center, -1, shown, pixel_of(color), covered(radius * radius / (shown * shown), opacity_of(color)));
+    paint_band(canvas, center, -1, shown, pixel_of(color),
+               covered(radius * radius / (shown * shown), opacity_of(color)));
 }
 
 void paint_ring(Canvas *canvas, Point center, double radius, double width, Color color) {
@@ -197,7 +199,8 @@ void paint_ball(Canvas *canvas, Point center, const Point axes[3], double gloss,
     yy += 0.12;
     double determinant = xx * yy - xy * xy, a = yy / determinant, b = -xy / determinant, c = xx / determinant;
     unsigned opacity = covered(sqrt(true_area / determinant) * 1.3, opacity_of(color));
-    Area area = canvas_touched(canvas, center.x - sqrt(xx), center.y - sqrt(yy), center.x + sqrt(xx), center.y + sqrt(yy));
+    Area area =
+        canvas_touched(canvas, center.x - sqrt(xx), center.y - sqrt(yy), center.x + sqrt(xx), center.y + sqrt(yy));
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++) {
             double across = x + 0.5 - center.x, down = y + 0.5 - center.y;

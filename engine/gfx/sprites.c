@@ -8,10 +8,10 @@
 enum {
     SLOTS = 1 << 15,
     STORE_PIXELS = 1 << 22,
-    SIDE = 64,     /* of the canvas on which a sprite is drawn */
-    HEADINGS = 64, /* steps in a turn */
-    GAITS = 8,     /* steps in a stride */
-    SHIFTS = 4,    /* steps in a pixel */
+    SIDE = 64,       /* of the canvas on which a sprite is drawn */
+    HEADINGS = 64,   /* steps in a turn */
+    GAITS = 8,       /* steps in a stride */
+    SHIFTS = 4,      /* steps in a pixel */
     SIZE_SHIFT = 19, /* keeps four bits of a float's fraction: sizes about 4% apart */
 };
 
@@ -61,7 +61,8 @@ static void forget(Sprites *sprites) {
 
 void sprites_begin(Sprites *sprites, const Frame *frame) {
     const char *start = frame_items(frame, SECTION_SHAPES);
-    const PartPoint *end = (const PartPoint *)frame_items(frame, SECTION_PART_POINTS) + frame_count(frame, SECTION_PART_POINTS);
+    const PartPoint *end =
+        (const PartPoint *)frame_items(frame, SECTION_PART_POINTS) + frame_count(frame, SECTION_PART_POINTS);
     uint64_t hash = hash_bytes(0, start, (size_t)((const char *)end - start));
     if (hash != sprites->shapes_hash) forget(sprites);
     sprites->shapes_hash = hash;
@@ -113,7 +114,8 @@ static void draw_sprite(Sprites *sprites, Sprite *sprite, const Frame *frame, co
                        (uint8_t)(area.bottom - area.top)};
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x += QUAD, sprites->used += (size_t)2 * QUAD) {
-            Quad black = QUAD_AT(canvas_row(&sprites->black, y) + x), white = QUAD_AT(canvas_row(&sprites->white, y) + x);
+            Quad black = QUAD_AT(canvas_row(&sprites->black, y) + x),
+                 white = QUAD_AT(canvas_row(&sprites->white, y) + x);
             Quad tint = (white & 0xff) - (black & 0xff);
             QUAD_AT(sprites->store + sprites->used) = black;
             QUAD_AT(sprites->store + sprites->used + QUAD) = tint;

@@ -48,7 +48,8 @@ static void fill_around(Canvas *canvas, Area area, Area hole, Pixel pixel) {
 
 static Status draw_flat(const Shot *shot) {
     Canvas *canvas = shot->canvas;
-    Point min = camera_project(shot->camera, shot->frame->min).at, max = camera_project(shot->camera, shot->frame->max).at;
+    Point min = camera_project(shot->camera, shot->frame->min).at,
+          max = camera_project(shot->camera, shot->frame->max).at;
     min = (Point){round(min.x), round(min.y)};
     max = (Point){round(max.x), round(max.y)};
     double rim = ceil(shot->look->scale);
@@ -93,6 +94,17 @@ static Status draw_solid(const Shot *shot) {
     return agents_draw_solid(shot);
 }
 
+/* They are placed for the end of the agent's move, so the camera goes ahead by what is left of it. */
+static Status draw_senses(Shot shot) {
+    const FrameAgent *agent = shot.frame->inspected ? stage_find(shot.frame, (uint32_t)shot.frame->inspected) : NULL;
+    if (!agent) return STATUS_OK;
+    Camera camera = *shot.camera;
+    Vec to_go = vec_sub(stage_agent_place(shot.frame, agent, 1), stage_agent_place(shot.frame, agent, shot.progress));
+    camera.target = vec_add(camera.target, to_go);
+    shot.camera = &camera;
+    return marks_draw(&shot, SECTION_SENSES);
+}
+
 Status stage_draw(Stage *stage, Canvas *canvas, const Frame *frame, double progress) {
     if (!frame || frame->dimensions == 0) {
         canvas_fill(canvas, canvas->clip, pixel_of(stage->look.backdrop));
@@ -103,7 +115,9 @@ Status stage_draw(Stage *stage, Canvas *canvas, const Frame *frame, double progr
     Status status = frame->dimensions == 3 ? draw_solid(&shot) : draw_flat(&shot);
     canvas->clip = clip;
     canvas->depth = NULL;
-    return status == STATUS_OK ? marks_draw(&shot, SECTION_MARKS) : status;
+    TRY(status);
+    TRY(marks_draw(&shot, SECTION_MARKS));
+    return draw_senses(shot);
 }
 
 const FrameAgent *stage_pick(const Stage *stage, const Frame *frame, double progress, Point pixel, double slack) {

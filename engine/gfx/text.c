@@ -13,17 +13,14 @@ enum { OVERSIZE = 4, LARGEST_SIZE = 256, ATLAS_SLOTS = 8192, REPLACEMENT = 0xfff
 
 static const double CAPITAL_HEIGHT = 0.727;
 
-static const char *const FACE_FILES[FACE_COUNT] = {
-    "assets/fonts/Inter-Regular.otf", "assets/fonts/Inter-SemiBold.otf", "assets/fonts/JetBrainsMono-Regular.ttf"};
+static const char *const FACE_FILES[FACE_COUNT] = {"assets/fonts/Inter-Regular.otf", "assets/fonts/Inter-SemiBold.otf",
+                                                   "assets/fonts/JetBrainsMono-Regular.ttf"};
 
 /* For scripts that the built-in fonts lack. Those that exist are opened when first needed. */
 static const char *const SYSTEM_FILES[] = {
-    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-    "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
-    "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
-    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
-    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
-    "C:/Windows/Fonts/msyh.ttc",
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",      "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+    "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf", "C:/Windows/Fonts/msyh.ttc",
 };
 
 typedef struct {
@@ -96,7 +93,8 @@ static void render_glyph(Typesetter *typesetter, Glyph *glyph, TTF_Font *face, i
     if (TTF_SetFontSize(face, large_size) != 0) return;
     if (TTF_GlyphMetrics32(face, code, &min_x, &max_x, &min_y, &max_y, &advance) != 0) return;
     glyph->advance = (float)advance / OVERSIZE;
-    SDL_Surface *large = TTF_RenderGlyph32_Shaded(face, code, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
+    SDL_Surface *large =
+        TTF_RenderGlyph32_Shaded(face, code, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
     if (!large) return;
     int pen_x = MAX(-min_x, 0), pen_y = MAX(TTF_FontAscent(face), max_y);
     glyph->left = divide_down(min_x);
@@ -110,7 +108,8 @@ static void render_glyph(Typesetter *typesetter, Glyph *glyph, TTF_Font *face, i
         for (int shift = 0; shift < OVERSIZE; shift++)
             for (int y = glyph->top; y < glyph->top + height; y++)
                 for (int x = glyph->left; x < glyph->left + width; x++)
-                    *next++ = typesetter->weight[block_sum(large, pen_x + x * OVERSIZE - shift, pen_y + y * OVERSIZE) / 16];
+                    *next++ =
+                        typesetter->weight[block_sum(large, pen_x + x * OVERSIZE - shift, pen_y + y * OVERSIZE) / 16];
     }
     SDL_FreeSurface(large);
 }
@@ -150,7 +149,8 @@ static uint32_t next_code(const char **text, const char *end) {
 
 double text_width(Typesetter *typesetter, Font font, const char *text, size_t size) {
     double width = 0;
-    for (const char *end = text + size; text < end;) width += find_glyph(typesetter, font, next_code(&text, end))->advance;
+    for (const char *end = text + size; text < end;)
+        width += find_glyph(typesetter, font, next_code(&text, end))->advance;
     return width;
 }
 
@@ -170,7 +170,8 @@ static void paint_glyph(Canvas *canvas, const Glyph *glyph, double pen, double b
     }
 }
 
-double text_paint(Typesetter *typesetter, Canvas *canvas, Font font, Point at, const char *text, size_t size, Color color) {
+double text_paint(Typesetter *typesetter, Canvas *canvas, Font font, Point at, const char *text, size_t size,
+                  Color color) {
     double baseline = round(at.y + font.size * CAPITAL_HEIGHT / 2);
     bool in_view = at.y + font.size > canvas->clip.top && at.y - font.size < canvas->clip.bottom;
     for (const char *end = text + size; text < end;) {

@@ -18,4 +18,5 @@ void typesetter_destroy(Typesetter *typesetter);
 double text_width(Typesetter *typesetter, Font font, const char *text, size_t size);
 
 /* Starts at `at.x`, with the middle of the capitals at `at.y`. Returns where it ends. */
-double text_paint(Typesetter *typesetter, Canvas *canvas, Font font, Point at, const char *text, size_t size, Color color);
+double text_paint(Typesetter *typesetter, Canvas *canvas, Font font, Point at, const char *text, size_t size,
+                  Color color);

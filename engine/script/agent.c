@@ -77,6 +77,7 @@ static int meta_index(lua_State *lua) {
         lua_pushvalue(lua, 2);
         push_method(lua, agent.species);
         if (lua_isnil(lua, -1)) no_such_member(lua, agent.species, 2, true);
+        if (scene_of(lua)->watch) live_spy_on_method(lua, agent, 2);
     } else {
         Copy copy;
         size_t row = readable_row(lua, agent, &copy);

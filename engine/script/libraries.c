@@ -128,6 +128,8 @@ static void open_engine(Scene *scene) {
         lua_setfield(lua, -2, scene->options.settings[i].name);
     }
     lua_setfield(lua, -2, "settings");
+    lua_pushboolean(lua, scene->options.forgiving);
+    lua_setfield(lua, -2, "forgiving");
     lua_setfield(lua, -2, "engine");
     lua_pop(lua, 1);
 }
@@ -163,6 +165,7 @@ void open_libraries(Scene *scene) {
     open_searches(lua);
     open_species(lua);
     open_world(lua);
+    open_live(lua);
     push_table(lua, TABLE_VEC);
     name_builtin(lua, "", "vec");
     lua_setglobal(lua, "vec");

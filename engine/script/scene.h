@@ -27,6 +27,8 @@ typedef struct {
     int threads; /* 0 for every core */
     bool interpret;
     bool skip_setup;         /* to learn a scene's title and parameters without making its agents */
+    bool forgiving;          /* ignores settings that do not suit the scene */
+    bool reloadable;         /* remembers how its variables began, so that new code can take over */
     const Setting *settings; /* read only while opening */
     size_t setting_count;
     void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */

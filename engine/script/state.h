@@ -76,6 +76,8 @@ struct Scene {
     Rows free_numbers;
     size_t sweep_at;
     int nesting;
+
+    struct Watch *watch; /* NULL unless frames are being made of it */
 };
 
 static inline Scene *scene_of(lua_State *lua) { return *(Scene **)lua_getextraspace(lua); }
@@ -189,6 +191,12 @@ int engine_add_species(lua_State *lua);
 /* world_library.c */
 void open_world(lua_State *lua);
 void publish_clock(Scene *scene);
+
+/* live/inspect.c */
+void open_live(lua_State *lua);
+
+/* If this is the inspected agent in its own rule, replaces the method on top by one that notes what it senses. */
+void live_spy_on_method(lua_State *lua, Agent agent, int name);
 
 /* step.c */
 

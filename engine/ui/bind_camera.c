@@ -7,7 +7,8 @@ static int camera_fit_world(lua_State *L) {
     const Frame *frame = ui_of(L)->frame;
     Point min = ui_point(L, 1), size = ui_point(L, 3);
     if (frame)
-        camera_fit(camera_of(L), (int)frame->dimensions, frame->min, frame->max, min, (Point){min.x + size.x, min.y + size.y});
+        camera_fit(camera_of(L), (int)frame->dimensions, frame->min, frame->max, min,
+                   (Point){min.x + size.x, min.y + size.y});
     return 0;
 }
 
@@ -44,7 +45,8 @@ static int camera_place_at(lua_State *L) {
 
 static int camera_pick(lua_State *L) {
     Ui *ui = ui_of(L);
-    const FrameAgent *agent = ui->frame ? stage_pick(&ui->stage, ui->frame, ui->progress, ui_point(L, 1), ui_pixels(L, 3)) : NULL;
+    const FrameAgent *agent =
+        ui->frame ? stage_pick(&ui->stage, ui->frame, ui->progress, ui_point(L, 1), ui_pixels(L, 3)) : NULL;
     if (agent) lua_pushinteger(L, agent->id);
     return agent != NULL;
 }
@@ -57,8 +59,9 @@ static int camera_follow(lua_State *L) {
 }
 
 const luaL_Reg CAMERA_BINDINGS[] = {
-    {"fit", camera_fit_world},  {"center", camera_set_center}, {"pan", camera_pan_by},
-    {"orbit", camera_orbit_by}, {"zoom", camera_zoom_by},      {"scale", camera_scale},
-    {"place", camera_place_at}, {"pick", camera_pick},         {"follow", camera_follow},
-    {NULL, NULL},
+    {"fit", camera_fit_world},  {"center", camera_set_center},
+    {"pan", camera_pan_by},     {"orbit", camera_orbit_by},
+    {"zoom", camera_zoom_by},   {"scale", camera_scale},
+    {"place", camera_place_at}, {"pick", camera_pick},
+    {"follow", camera_follow},  {NULL, NULL},
 };

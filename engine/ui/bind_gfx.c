@@ -36,7 +36,8 @@ static int gfx_clip(lua_State *L) {
 }
 
 static int gfx_box(lua_State *L) {
-    paint_box(canvas_of(L), ui_point(L, 1), far_corner(L, 1), lua_isnoneornil(L, 6) ? 0 : ui_pixels(L, 6), color_at(L, 5));
+    paint_box(canvas_of(L), ui_point(L, 1), far_corner(L, 1), lua_isnoneornil(L, 6) ? 0 : ui_pixels(L, 6),
+              color_at(L, 5));
     return 0;
 }
 
@@ -63,7 +64,8 @@ static const Point *points_at(lua_State *L, int at, size_t *count) {
 static int gfx_lines(lua_State *L) {
     size_t count;
     const Point *points = points_at(L, 1, &count);
-    for (size_t i = 1; i < count; i++) paint_line(canvas_of(L), points[i - 1], points[i], ui_pixels(L, 2), color_at(L, 3));
+    for (size_t i = 1; i < count; i++)
+        paint_line(canvas_of(L), points[i - 1], points[i], ui_pixels(L, 2), color_at(L, 3));
     return 0;
 }
 

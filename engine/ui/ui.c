@@ -119,7 +119,9 @@ static int call_set(lua_State *L) {
     return 0;
 }
 
-Status ui_set(Ui *ui, const char *name, const char *value) { return protect(ui, call_set, (const char *[]){name, value}); }
+Status ui_set(Ui *ui, const char *name, const char *value) {
+    return protect(ui, call_set, (const char *[]){name, value});
+}
 
 static int call_input(lua_State *L) {
     static const char *const KINDS[] = {"move", "press", "release", "wheel", "key", "text", "drop", "quit", "refresh"};
@@ -149,7 +151,8 @@ typedef struct {
 static int call_update(lua_State *L) {
     Update *update = begin_call(L, "update");
     lua_call(L, 0, 3);
-    *update->wish = (UiWish){.draw = lua_tonumber(L, -3) == 0, .quit = lua_toboolean(L, -2), .wait = lua_tonumber(L, -3)};
+    *update->wish =
+        (UiWish){.draw = lua_tonumber(L, -3) == 0, .quit = lua_toboolean(L, -2), .wait = lua_tonumber(L, -3)};
     if (lua_isstring(L, -1)) update->status = FAIL(STATUS_USAGE, "%s", lua_tostring(L, -1));
     return 0;
 }

@@ -22,7 +22,7 @@ typedef struct {
 } UiOptions;
 
 typedef struct {
-    bool draw;   /* what is shown is out of date */
+    bool draw; /* what is shown is out of date */
     bool quit;
     double wait; /* if neither, seconds until ui_update is due again without any input */
 } UiWish;

@@ -7,8 +7,9 @@
 
 typedef enum {
     COMMAND_SETTING, /* before OPEN: parameter `name` starts as `text` */
-    COMMAND_OPEN,    /* the file `name` holds `text`; `whole` is the seed */
-    COMMAND_RELOAD,  /* the file now holds `text` */
+    COMMAND_OPEN,    /* the file `name` holds `text`; `whole` is the seed; numbers: whether a wrong setting is an
+                        error, and whether `name` is a path, beside which the scene may read */
+    COMMAND_RELOAD,  /* likewise, for the scene that is open */
     COMMAND_PARAM,   /* parameter `name` becomes `text` */
     COMMAND_MESSAGE, /* `text` is for the scene's interface, encoded by scripts/wire/codec.lua */
     COMMAND_PLAY,    /* numbers[0] is simulated seconds a second: 0 pauses, and infinity is as fast as possible */

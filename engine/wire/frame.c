@@ -11,6 +11,7 @@ static const size_t ITEM_SIZES[SECTION_COUNT] = {
     [SECTION_OBSTACLES] = sizeof(Mark),
     [SECTION_SCENERY] = sizeof(Mark),
     [SECTION_MARKS] = sizeof(Mark),
+    [SECTION_SENSES] = sizeof(Mark),
     [SECTION_POINTS] = sizeof(Vec),
     [SECTION_LABELS] = 1,
     [SECTION_SAMPLES] = sizeof(double),

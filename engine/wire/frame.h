@@ -32,6 +32,7 @@ typedef enum {
     MARK_OUTLINE, /* of the box from a to b */
     MARK_BOX,
     MARK_POLYGON, /* `count` POINTS from `first`; an obstacle in 3D rises from a.z to b.z */
+    MARK_LOOP,    /* its outline */
     MARK_PATH,    /* an open line through such points, fading in from the first */
     MARK_TERRAIN, /* such points as a grid, in rows of `columns` */
     MARK_TEXT,    /* `count` bytes of LABELS from `first`, centred on a */
@@ -70,10 +71,11 @@ typedef enum {
     SECTION_OBSTACLES,   /* Mark */
     SECTION_SCENERY,     /* Mark: under the agents */
     SECTION_MARKS,       /* Mark: over them */
+    SECTION_SENSES,      /* Mark: over them, and moving with the inspected agent */
     SECTION_POINTS,      /* Vec */
     SECTION_LABELS,      /* text */
     SECTION_SAMPLES,     /* double; news: rows of the step, the time and each measure */
-    SECTION_PRINTED,     /* text; news: lines that the scene printed */
+    SECTION_PRINTED,     /* text; news: lines for the console, each a letter for its tone, its words and a zero */
     SECTION_REPORT,      /* parameters, panels and the inspector, encoded by scripts/wire/codec.lua */
     SECTION_FAULT,       /* text */
     SECTION_COUNT,
@@ -90,8 +92,9 @@ typedef struct {
     double glide; /* seconds over which to show the agents' moves */
     double speed; /* as in COMMAND_PLAY */
     uint32_t fault;
-    uint32_t stopped;  /* the scene has ended its run */
-    uint64_t commands; /* how many it has applied */
+    uint32_t stopped;   /* the scene has ended its run */
+    uint64_t inspected; /* as in FrameAgent, or 0 */
+    uint64_t commands;  /* how many it has applied */
 
     struct {
         uint64_t offset, count;

@@ -9,6 +9,7 @@
 ---@class Scene
 ---@field setup? fun() Runs once, before the first step.
 ---@field update? fun(dt: number) Runs at the end of every step, after the `later` calls.
+---@field draw? fun(g: Graphics) Draws in the world, for each frame. It must not change anything.
 ---@overload fun(options: SceneOptions)
 scene = {}
 

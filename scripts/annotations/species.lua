@@ -9,7 +9,7 @@
 ---@field radius? number An agent's size.
 ---@field mass? number An agent's mass.
 ---@field max_speed? number No agent moves faster than this. There is no limit by default.
----@field shape? string How an agent is drawn, such as `"arrow"`.
+---@field shape? Shape How an agent is drawn: a name such as `"arrow"`, or a list of parts.
 ---@field color? Color An agent's colour.
 
 ---Declares a kind of agent, as in `local Fox = species "fox" { vars = { energy = 10 } }`.

@@ -143,7 +143,7 @@ function params.declare(name)
     local fault = params.set(param, param.default)
     if fault then check.fail("the default of %s", fault) end
     fault = engine.settings[name] and params.set_text(param, engine.settings[name])
-    if fault then engine.wrong_usage(fault) end
+    if fault and not engine.forgiving then engine.wrong_usage(fault) end
     params.list[#params.list + 1], params.by_name[name] = param, param
   end
 end
@@ -151,7 +151,7 @@ end
 ---Call once the scene has loaded.
 function params.check_settings()
   for _, name in ipairs(check.names(engine.settings)) do
-    if not params.by_name[name] then
+    if not params.by_name[name] and not engine.forgiving then
       engine.wrong_usage(
         ("there is no parameter '%s'.%s"):format(name, engine.suggest(name, check.names(params.by_name)))
       )

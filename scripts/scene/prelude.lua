@@ -61,4 +61,6 @@ globals.param = params.declare
 globals.params = params.view
 globals.species = species.declare
 
+require "scene.live"
+
 return globals

@@ -1,11 +1,12 @@
 -- The `species` declaration.
 local check = require "scene.check"
 local engine = require "engine"
+local shapes = require "scene.live_shapes"
 
 local species = {}
 
 ---Each species' name and options as the scene gave them, in order of declaration.
----@type { name: string, options: SpeciesOptions, handle: Species }[]
+---@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape }[]
 species.list = {}
 
 local PROPERTIES = {
@@ -53,8 +54,9 @@ function species.declare(name)
     for _, other in ipairs(species.list) do
       if other.name == name then check.fail("there is already a species '%s'.", name) end
     end
+    local shape = shapes.pack(options)
     local handle = engine.add_species(name, options, check.names(options.vars or {}))
-    species.list[#species.list + 1] = { name = name, options = options, handle = handle }
+    species.list[#species.list + 1] = { name = name, options = options, handle = handle, shape = shape }
     return handle
   end
 end

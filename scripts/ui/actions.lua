@@ -68,7 +68,12 @@ add("back", "Back", function()
 end)
 
 for _, panel in ipairs(desk.PANELS) do
-  add("panel." .. panel.id, panel.title, function() desk.toggle(panel) end, function() return state.open[panel.id] == true end)
+  add(
+    "panel." .. panel.id,
+    panel.title,
+    function() desk.toggle(panel) end,
+    function() return state.open[panel.id] == true end
+  )
 end
 add("next_tool", "Next tool", function()
   local tools, current = session.report and session.report.tools or {}, view.tool()

@@ -19,7 +19,8 @@ end
 for path, source in pairs(host.scenes()) do
   local name, heading = path:match("([^/]*)%.lua$"), heading_of(source)
   local about = (heading.about or ""):match("^%s*(.-)%s*$"):gsub("%s+", " ")
-  catalog[name] = { name = name, source = source, title = heading.title or name, summary = about:match("^.-[.?!]%f[%s%z]") or about }
+  catalog[name] =
+    { name = name, source = source, title = heading.title or name, summary = about:match("^.-[.?!]%f[%s%z]") or about }
   table.insert(catalog, catalog[name])
 end
 table.sort(catalog, function(a, b) return a.name < b.name end)

@@ -51,7 +51,9 @@ end
 function desk.arrange(area)
   local sides = { left = {}, right = {}, bench = {} }
   for _, panel in ipairs(desk.PANELS) do
-    if state.open[panel.id] and (session.report or panel.side == "bench") then table.insert(sides[panel.side], panel) end
+    if state.open[panel.id] and (session.report or panel.side == "bench") then
+      table.insert(sides[panel.side], panel)
+    end
   end
   local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * 0.42, 780), 340)) or 0
   if #sides.right > 0 and area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < LEAST_WORLD then

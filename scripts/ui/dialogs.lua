@@ -32,7 +32,9 @@ local function draw_question()
   local place = layout.flow()
   for i, option in ipairs(answers) do
     local rect = place(widgets.button_width(option.label) + 8)
-    if widgets.button("answer/" .. option.label, rect, { label = option.label, primary = i == 1 }) then answer = option end
+    if widgets.button("answer/" .. option.label, rect, { label = option.label, primary = i == 1 }) then
+      answer = option
+    end
   end
   input.offer_keys(function(key)
     answer = key.name == "return" and answers[1] or key.name == "escape" and answers[#answers] or answer
@@ -64,12 +66,20 @@ local function draw_help()
     for n, entry in ipairs(group) do
       keys[n] = { key = entry[2], about = commands.find(entry[1]).label }
     end
-    local height = layout.stack(column.x + place * width, column.y, width - 8, function() draw_keys(group.title, keys) end)
+    local height = layout.stack(
+      column.x + place * width,
+      column.y,
+      width - 8,
+      function() draw_keys(group.title, keys) end
+    )
     tallest = math.max(place == 0 and 0 or tallest, height)
     if place == columns - 1 or i == #keymap.GROUPS then layout.row(tallest + 6) end
   end
   if session.report and #session.report.keys > 0 then draw_keys("This scene", session.report.keys) end
-  widgets.note("Drag to pan, and scroll to zoom. In 3D, drag to orbit, and drag with Shift to pan. " .. "While a tool is chosen, the right button moves the view.")
+  widgets.note(
+    "Drag to pan, and scroll to zoom. In 3D, drag to orbit, and drag with Shift to pan. "
+      .. "While a tool is chosen, the right button moves the view."
+  )
 end
 
 ---@return boolean

@@ -19,7 +19,7 @@ local function for_editing(source) return (source:gsub("\r\n", "\n")) end
 
 local function adopt(path, name, source)
   document.path, document.stem = path, files.base(name):gsub("%.[^.]*$", "")
-  on_disk, edited_from = source, for_editing(source)
+  on_disk, edited_from, session.is_file = source, for_editing(source), path ~= nil
 end
 
 ---@return boolean

@@ -51,10 +51,16 @@ local function draw_page()
   local top, label = layout.row(36), "Back to the scene"
   text.draw("Throng", top, { face = "bold", size = 28 })
   local width = widgets.button_width(label)
-  if session.name and widgets.button("gallery-back", layout.rect(top.x + top.w - width, top.y + 3, width, 30), { label = label }) then
+  if
+    session.name
+    and widgets.button("gallery-back", layout.rect(top.x + top.w - width, top.y + 3, width, 30), { label = label })
+  then
     desk.show_gallery(false)
   end
-  widgets.paragraph("Simple rules, many agents. Choose a scene, or drop a .lua file on this window.", { color = theme.color.faint, size = 14 })
+  widgets.paragraph(
+    "Simple rules, many agents. Choose a scene, or drop a .lua file on this window.",
+    { color = theme.color.faint, size = 14 }
+  )
   layout.space(GAP - 4)
 
   local columns, row = math.max(math.floor((top.w + GAP) / (LEAST_TILE + GAP)), 1), top

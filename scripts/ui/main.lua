@@ -25,7 +25,16 @@ local main = {}
 
 local WATCH_INTERVAL, MOST_PASSES = 0.2, 4
 local LEAST_WIDTH, LEAST_HEIGHT = 640, 360 -- in points: a smaller window limits the scale
-local IN_GALLERY = { gallery = true, back = true, help = true, quit = true, theme = true, full_screen = true, larger = true, smaller = true }
+local IN_GALLERY = {
+  gallery = true,
+  back = true,
+  help = true,
+  quit = true,
+  theme = true,
+  full_screen = true,
+  larger = true,
+  smaller = true,
+}
 
 local first_scene, first_settings = nil, {}
 local stale, gliding, stalled, next_watch = true, false, false, 0
@@ -106,7 +115,8 @@ local function draw_scene()
 end
 
 local function draw_pass(width, height)
-  local wanted = math.min(theme.scale * host.density(), math.max(math.min(width / LEAST_WIDTH, height / LEAST_HEIGHT), 1))
+  local wanted =
+    math.min(theme.scale * host.density(), math.max(math.min(width / LEAST_WIDTH, height / LEAST_HEIGHT), 1))
   if wanted ~= scale then text.forget() end
   scale = wanted
   gfx.style(theme.light, scale)
@@ -132,7 +142,11 @@ function main.draw(width, height)
   gliding, stalled = not state.gallery and session.progress() < 1, session.stalled()
   input.advance()
   -- What a click or a key changes may already have been drawn, so one more frame follows it.
-  stale = input.pressed ~= nil or input.released ~= nil or #input.keys > 0 or input.wheel ~= 0 or input.held ~= nil and (input.dx ~= 0 or input.dy ~= 0)
+  stale = input.pressed ~= nil
+    or input.released ~= nil
+    or #input.keys > 0
+    or input.wheel ~= 0
+    or input.held ~= nil and (input.dx ~= 0 or input.dy ~= 0)
   for _ = 1, MOST_PASSES do
     draw_pass(width, height)
     input.offer_keys(run_key)

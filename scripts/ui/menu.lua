@@ -41,7 +41,8 @@ end
 
 local function draw_seed(rect)
   text.draw("Seed", rect, { color = theme.color.faint })
-  local typed = field("menu/seed", layout.rect(rect.x + 37, rect.y + 3, rect.w - 37, rect.h - 6), tostring(session.seed), {})
+  local typed =
+    field("menu/seed", layout.rect(rect.x + 37, rect.y + 3, rect.w - 37, rect.h - 6), tostring(session.seed), {})
   local seed = typed and math.tointeger(tonumber(typed))
   if typed and not seed then notices.say(("A seed is a whole number, and '%s' is not."):format(typed), true) end
   if not seed then return end
@@ -109,7 +110,9 @@ end
 
 --- One row if that fits, otherwise two.
 ---@return number
-function menu.height() return total_width(LEFT) + total_width(RIGHT) + 3 * MARGIN <= layout.screen.w and ROW or 2 * ROW - 8 end
+function menu.height()
+  return total_width(LEFT) + total_width(RIGHT) + 3 * MARGIN <= layout.screen.w and ROW or 2 * ROW - 8
+end
 
 function menu.draw()
   local screen, height = layout.screen, menu.height()

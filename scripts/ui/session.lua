@@ -8,6 +8,7 @@ local notices = require("ui.notices")
 local session = {
   name = nil, ---@type string? the scene's file, as messages name it
   source = "",
+  is_file = false, -- not a built-in scene
   seed = 1,
   settings = {}, ---@type table<string, any> the parameters that the user has set
   changed = {}, ---@type table<string, boolean> those set since the run began
@@ -38,7 +39,7 @@ local function send(kind, command)
   if not session.name then return end
   link.send(kind, command)
   sent = sent + 1
-  if kind ~= "ready" then
+  if kind ~= "ready" and kind ~= "view" then
     if session.caught_up() then heard_at = host.seconds() end
     waited_for = sent
   end
@@ -59,7 +60,9 @@ function session.caught_up() return session.applied >= waited_for end
 
 --- Whether the simulation has been silent for longer than a person would expect.
 ---@return boolean
-function session.stalled() return (session.running() or not session.caught_up()) and host.seconds() - heard_at > PATIENCE end
+function session.stalled()
+  return (session.running() or not session.caught_up()) and host.seconds() - heard_at > PATIENCE
+end
 
 ---@return boolean
 function session.running()
@@ -77,6 +80,12 @@ local function send_pace() send("play", { session.playing and not session.hidden
 
 local function text_of(value) return math.type(value) == "float" and ("%.17g"):format(value) or tostring(value) end
 
+---@param kind "open"|"reload"
+local function send_source(kind)
+  local strict, is_file = session.strict and 1 or 0, session.is_file and 1 or 0
+  send(kind, { strict, is_file, name = session.name, text = session.source, whole = session.seed })
+end
+
 function session.restart()
   if not session.name then return end
   link.renew()
@@ -86,7 +95,7 @@ function session.restart()
   for name, value in pairs(session.settings) do
     send("setting", { name = name, text = text_of(value) })
   end
-  send("open", { name = session.name, text = session.source, whole = session.seed, session.strict and 1 or 0 })
+  send_source("open")
   send_pace()
   for _ = 1, FRAMES_AHEAD do
     send("ready", {})
@@ -109,7 +118,7 @@ end
 function session.reload(name, source)
   session.name, session.source = name, source
   if not session.opened or session.stalled() then return session.restart() end
-  send("reload", { name = name, text = source })
+  send_source("reload")
 end
 
 ---@param playing boolean
@@ -182,14 +191,13 @@ function session.locate(message)
   return math.tointeger(tonumber(line)), rest
 end
 
--- What the simulation has to say comes among the scene's printed lines, marked by a first byte.
-local TONES = { ["\1"] = "string", ["\2"] = "danger", ["\3"] = "warning", ["\4"] = "faint" }
+-- By first letter: printed, a result, an error, a warning and news. The last two also show over the world.
+local TONES = { p = "text", r = "string", e = "danger", w = "warning", n = "faint" }
 
 local function read_printed(printed)
-  for line in printed:gmatch("(.-)\n") do
-    local tone = TONES[line:sub(1, 1)]
-    session.write(tone and line:sub(2) or line, tone or "text")
-    if tone == "warning" or tone == "faint" then notices.say(line:sub(2), tone == "warning") end
+  for letter, line in printed:gmatch("(.)(.-)%z") do
+    session.write(line, TONES[letter])
+    if letter == "w" or letter == "n" then notices.say(line, letter == "w") end
   end
 end
 
@@ -216,7 +224,8 @@ function session.receive()
     send("ready", {})
     read_printed(frame.printed)
     if frame.dimensions > 0 then read_world(frame) end
-    session.fault = frame.fault and { kind = frame.fault, message = frame.message, line = session.locate(frame.message) }
+    session.fault = frame.fault
+      and { kind = frame.fault, message = frame.message, line = session.locate(frame.message) }
     if frame.fault == "usage" and session.strict then session.refusal = frame.message end
     if frame.fault == "restart" then
       notices.say("Restarted, because " .. frame.message)

@@ -25,7 +25,9 @@ end
 
 local function brief(number)
   local size = math.abs(number)
-  if size >= 1e4 and size < 1e9 then return size < 1e6 and ("%.6gk"):format(number / 1e3) or ("%.6gM"):format(number / 1e6) end
+  if size >= 1e4 and size < 1e9 then
+    return size < 1e6 and ("%.6gk"):format(number / 1e3) or ("%.6gM"):format(number / 1e6)
+  end
   return ("%.6g"):format(number)
 end
 
@@ -57,7 +59,14 @@ local function axes(rect, left, right, low, high)
     local x, label = inner.x + inner.w * (tick - left) / (right - left), brief(tick)
     local width = gfx.text_width(label, "regular", LABEL_SIZE)
     gfx.box(x - 1, inner.y + inner.h, 1, 4, color.hover)
-    gfx.text(label, math.min(x - width / 2, rect.x + rect.w - width), rect.y + rect.h - 5, color.faint, "regular", LABEL_SIZE)
+    gfx.text(
+      label,
+      math.min(x - width / 2, rect.x + rect.w - width),
+      rect.y + rect.h - 5,
+      color.faint,
+      "regular",
+      LABEL_SIZE
+    )
   end
   return inner
 end
@@ -76,14 +85,16 @@ local function trace(series, measure, inner, last_step, low, high)
   local per_step, per_value, floor = inner.w / last_step, inner.h / (high - low), inner.y + inner.h
   for i = 1, #steps do
     if lows[i] <= highs[i] then
-      local x, first, second = inner.x + steps[i] * per_step, floor - (lows[i] - low) * per_value, floor - (highs[i] - low) * per_value
+      local x, first, second =
+        inner.x + steps[i] * per_step, floor - (lows[i] - low) * per_value, floor - (highs[i] - low) * per_value
       if first - second < 1.5 then
         points[count + 1], points[count + 2], count = x, (first + second) / 2, count + 2
       else
         if count > 0 and points[count] < (first + second) / 2 then
           first, second = second, first
         end
-        points[count + 1], points[count + 2], points[count + 3], points[count + 4], count = x, first, x, second, count + 4
+        points[count + 1], points[count + 2], points[count + 3], points[count + 4], count =
+          x, first, x, second, count + 4
       end
     end
   end

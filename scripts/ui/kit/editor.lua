@@ -72,9 +72,13 @@ function Editor:arrange(columns, remarks)
   for at, line in (source .. "\n"):gmatch("()([^\n]*)\n") do
     number = number + 1
     local first = #rows + 1
-    fold(line, columns, function(start, size, indent)
-      rows[#rows + 1] = { from = at - 1 + start, to = at - 1 + start + size, indent = indent }
-    end)
+    fold(
+      line,
+      columns,
+      function(start, size, indent)
+        rows[#rows + 1] = { from = at - 1 + start, to = at - 1 + start + size, indent = indent }
+      end
+    )
     rows[first].line = number
     for _, remark in ipairs(remarks) do
       if remark.line == number then
@@ -133,7 +137,9 @@ function Editor:shift_lines(outwards)
   if from == to and not outwards then return buffer:insert(INDENT) end
   from = buffer:line_start(from)
   buffer:select(from, buffer:line_end(math.max(to - 1, from)))
-  local shifted = ("\n" .. buffer:selected()):gsub(outwards and "\n  ?" or "\n", outwards and "\n" or "\n" .. INDENT):sub(2)
+  local shifted = ("\n" .. buffer:selected())
+    :gsub(outwards and "\n  ?" or "\n", outwards and "\n" or "\n" .. INDENT)
+    :sub(2)
   buffer:insert(shifted)
   buffer:select(from, from + #shifted)
 end
@@ -181,7 +187,9 @@ end
 
 local function draw_row(self, row, place, left, advance)
   local color, middle = theme.color, place.y + LINE / 2
-  if row.tone then gfx.box(place.x, place.y, place.w, LINE, theme.fade(color[row.tone], row.remark and 0.08 or 0.18)) end
+  if row.tone then
+    gfx.box(place.x, place.y, place.w, LINE, theme.fade(color[row.tone], row.remark and 0.08 or 0.18))
+  end
   if row.remark then return gfx.text(row.remark, left, middle, color[row.tone], "mono", theme.CODE) end
   if row.line then
     local number = tostring(row.line)
@@ -208,7 +216,8 @@ function Editor:draw(id, rect, remarks)
   local _, hovered, held = layout.touch(id, layout.rect(rect.x, rect.y, rect.w - 8, rect.h))
   if input.pressed and not hovered and input.focus == id then input.focus = nil end
   if held and (input.pressed or input.dx ~= 0 or input.dy ~= 0) then
-    local index, column = math.floor((input.y - top + self.scroll) / LINE) + 1, math.floor((input.x - left) / advance + 0.5)
+    local index, column =
+      math.floor((input.y - top + self.scroll) / LINE) + 1, math.floor((input.x - left) / advance + 0.5)
     input.focus, self.reveal = id, true
     self.buffer:move(self:position_at(index, column), not input.pressed or input.shift)
     if input.pressed and input.clicks > 1 then self.buffer:select_word() end

@@ -31,7 +31,9 @@ local function match_end(source, pattern, at) return select(2, source:find(patte
 ---@return string tone
 ---@return integer last
 local function token_at(source, at)
-  if source:find("^%-%-", at) then return "comment", long_bracket_end(source, at + 2) or match_end(source, "^[^\n]*", at) end
+  if source:find("^%-%-", at) then
+    return "comment", long_bracket_end(source, at + 2) or match_end(source, "^[^\n]*", at)
+  end
   if source:find("^[\"']", at) then return "string", quoted_end(source, at) end
   local last = long_bracket_end(source, at)
   if last then return "string", last end

@@ -131,7 +131,9 @@ function layout.cover(rect) layout.covered = layout.covered or layout.hovered(re
 ---@return boolean hovered
 ---@return boolean held
 function layout.touch(id, rect)
-  if not layout.blocked and holds(layout.clip, rect.x + rect.w / 2, rect.y + rect.h / 2) then layout.placed[id] = rect end
+  if not layout.blocked and holds(layout.clip, rect.x + rect.w / 2, rect.y + rect.h / 2) then
+    layout.placed[id] = rect
+  end
   layout.touched[id] = true
   local hovered = layout.hovered(rect)
   if hovered and input.pressed == input.LEFT then input.held = id end

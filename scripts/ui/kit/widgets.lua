@@ -109,7 +109,11 @@ end
 function widgets.heading(id, title)
   local row = layout.row(theme.LINE)
   text.draw(title, layout.rect(row.x, row.y, row.w - 24, row.h), { face = "bold" })
-  return widgets.button(id .. "/close", layout.rect(row.x + row.w - 17, row.y - 2, 22, 22), { icon = "close", quiet = true })
+  return widgets.button(
+    id .. "/close",
+    layout.rect(row.x + row.w - 17, row.y - 2, 22, 22),
+    { icon = "close", quiet = true }
+  )
 end
 
 --- Wraps a label into the left of a row, and gives the rect of that width at its right.

@@ -40,7 +40,9 @@ local function draw(bottom)
   local tone = document.unsaved() and theme.color.warning or theme.color.faint
   text.draw(status, layout.rect(row.x, row.y, row.w - width - 8, row.h), { color = tone, size = theme.SMALL })
   local options = { label = label, primary = document.unsaved(), tip = "Ctrl+S" }
-  if widgets.button("code/save", layout.rect(row.x + row.w - width, row.y, width, row.h), options) then document.save() end
+  if widgets.button("code/save", layout.rect(row.x + row.w - width, row.y, width, row.h), options) then
+    document.save()
+  end
 end
 
 ---@type Panel

@@ -33,12 +33,16 @@ local function draw()
   for _, param in ipairs(report.params) do
     waiting = draw_param(param) or waiting
   end
-  if waiting and widgets.button("controls/restart", layout.row(theme.ROW), { label = "Restart now", primary = true }) then
+  if
+    waiting and widgets.button("controls/restart", layout.row(theme.ROW), { label = "Restart now", primary = true })
+  then
     session.restart()
   end
   local clicked = widgets.buttons("button", report.buttons)
   if clicked then session.tell { kind = "button", name = report.buttons[clicked] } end
-  if #report.params + #report.buttons == 0 then widgets.note('Add a slider with param "name" { default = 1, min = 0, max = 2 }.') end
+  if #report.params + #report.buttons == 0 then
+    widgets.note('Add a slider with param "name" { default = 1, min = 0, max = 2 }.')
+  end
 end
 
 ---@param panel { name: string, controls: Control[] }

@@ -29,7 +29,9 @@ local function draw()
   if not agent then return widgets.note("Click an agent to see what it knows.") end
   widgets.paragraph(("%s %d"):format(text.title(agent.species), agent.id), { color = theme.color.accent })
   if not agent.alive then return widgets.note("It has died.") end
-  if widgets.switch("inspector/follow", "Follow it", state.following) ~= nil then state.following = not state.following end
+  if widgets.switch("inspector/follow", "Follow it", state.following) ~= nil then
+    state.following = not state.following
+  end
   for _, variable in ipairs(agent.variables) do
     draw_variable(agent, variable)
   end
@@ -40,4 +42,10 @@ local function draw()
 end
 
 ---@type Panel
-return { id = "inspector", title = "Inspector", side = "right", draw = draw, on_close = function() view.inspect(nil) end }
+return {
+  id = "inspector",
+  title = "Inspector",
+  side = "right",
+  draw = draw,
+  on_close = function() view.inspect(nil) end,
+}

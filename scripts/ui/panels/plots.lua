@@ -35,7 +35,12 @@ local function save_csv()
   for _, histogram in ipairs(session.report.histograms) do
     local name, span = Series.csv_cell(histogram.name), (histogram.max - histogram.min) / #histogram.counts
     for i, count in ipairs(histogram.counts) do
-      lines[#lines + 1] = ("%s,%.15g,%.15g,%d"):format(name, histogram.min + (i - 1) * span, histogram.min + i * span, count)
+      lines[#lines + 1] = ("%s,%.15g,%.15g,%d"):format(
+        name,
+        histogram.min + (i - 1) * span,
+        histogram.min + i * span,
+        count
+      )
     end
   end
   if #lines > 1 then save_table("-histograms", table.concat(lines, "\n") .. "\n") end

@@ -13,7 +13,9 @@ local function draw()
   end
   local clicked = widgets.buttons("tool", labels, chosen)
   if clicked then state.tool = clicked > 1 and labels[clicked] or nil end
-  if not current then return widgets.note("Click an agent to inspect it. Drag to move the view, and scroll to zoom.") end
+  if not current then
+    return widgets.note("Click an agent to inspect it. Drag to move the view, and scroll to zoom.")
+  end
   if current.about then widgets.note(current.about) end
   if current.choices and #current.choices > 1 then
     local choice = state.tool_choices[current.name] or current.choices[1]

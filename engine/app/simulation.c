@@ -1,0 +1,113 @@
+#include "app/simulation.h"
+
+#include "base/system.h"
+#include "script/live/live.h"
+
+#include <stdatomic.h>
+
+static const double CLOSING_PATIENCE = 1.5;
+
+struct Simulation {
+    Live *live;
+    Channel *commands, *frames;
+    Packet *farewell; /* made beforehand, so that leaving cannot fail */
+    Thread *thread;
+    atomic_bool left, ended;
+    Simulation *next;
+};
+
+/* Waits for the first, and takes no more than a slice of time, so that a flood of commands cannot stop the frames. */
+static void take_commands(Simulation *simulation) {
+    Packet *packet = channel_take(simulation->commands, live_rest(simulation->live));
+    for (double until = system_seconds() + 0.05; packet;) {
+        Command command;
+        if (!simulation->left && command_unpack(packet, &command) == STATUS_OK) live_apply(simulation->live, &command);
+        packet_free(packet);
+        packet = system_seconds() < until ? channel_take(simulation->commands, 0) : NULL;
+    }
+}
+
+static void simulate(void *context) {
+    Simulation *simulation = context;
+    for (take_commands(simulation); !simulation->left; take_commands(simulation)) {
+        Packet *frame = live_advance(simulation->live);
+        if (!frame) continue;
+        channel_put(simulation->frames, frame);
+        if (!simulation->left) display_wake();
+    }
+    live_destroy(simulation->live);
+    simulation->live = NULL;
+    simulation->ended = true;
+}
+
+static void destroy(Simulation *simulation) {
+    if (simulation->thread) thread_join(simulation->thread);
+    live_destroy(simulation->live);
+    channel_destroy(simulation->commands);
+    channel_destroy(simulation->frames);
+    packet_free(simulation->farewell);
+    memory_free(simulation);
+}
+
+static void retire(Simulations *simulations) {
+    Simulation *simulation = simulations->current;
+    if (!simulation) return;
+    simulation->left = true;
+    channel_put(simulation->commands, simulation->farewell);
+    simulation->farewell = NULL;
+    simulation->next = simulations->retired;
+    simulations->retired = simulation;
+    simulations->current = NULL;
+}
+
+static void bury_ended(Simulations *simulations) {
+    for (Simulation **link = &simulations->retired; *link;) {
+        Simulation *simulation = *link;
+        if (simulation->ended) {
+            *link = simulation->next;
+            destroy(simulation);
+        } else {
+            link = &simulation->next;
+        }
+    }
+}
+
+static Status start(Simulation *simulation, const SceneOptions *options) {
+    TRY(live_create(&simulation->live, options));
+    TRY(channel_create(&simulation->commands));
+    TRY(channel_create(&simulation->frames));
+    TRY(command_pack(&(Command){COMMAND_QUIT}, &simulation->farewell));
+    return thread_start(&simulation->thread, simulate, simulation);
+}
+
+static Status renew(void *context) {
+    Simulations *simulations = context;
+    Simulation *simulation = memory_new(1, sizeof *simulation);
+    if (!simulation) return FAIL_NO_MEMORY();
+    Status status = start(simulation, &simulations->options);
+    if (status != STATUS_OK) {
+        destroy(simulation);
+        return status;
+    }
+    retire(simulations);
+    simulations->current = simulation;
+    return STATUS_OK;
+}
+
+static void send(void *context, Packet *command) { channel_put(((Simulations *)context)->current->commands, command); }
+
+static Packet *receive(void *context) {
+    Simulations *simulations = context;
+    bury_ended(simulations);
+    return simulations->current ? channel_take(simulations->current->frames, 0) : NULL;
+}
+
+UiLink simulations_link(Simulations *simulations) { return (UiLink){simulations, renew, send, receive}; }
+
+void simulations_close(Simulations *simulations) {
+    retire(simulations);
+    for (double until = system_seconds() + CLOSING_PATIENCE; simulations->retired && system_seconds() < until;) {
+        packet_free(channel_take(simulations->retired->frames, 0.002));
+        bury_ended(simulations);
+    }
+}

@@ -1,0 +1,155 @@
+/* Agents and their shapes, as a frame holds them. */
+#include "script/live/watch.h"
+
+#include <string.h>
+
+/* scripts/scene/live_shapes.lua packs these. */
+_Static_assert(sizeof(Part) == 48 && sizeof(PartPoint) == 24, "shapes are packed without padding");
+
+/* So few agents cost nothing to send, and then a quick pan never outruns the frames. */
+enum { WORTH_CULLING = 20000 };
+
+typedef struct {
+    Shape shape;
+    int variables[SHAPE_MAX_SWITCHES];
+    unsigned switch_count;
+} Outfit;
+
+static const char *packed_field(lua_State *lua, const char *name, size_t *size) {
+    lua_getfield(lua, -1, name);
+    const char *bytes = lua_tolstring(lua, -1, size);
+    lua_pop(lua, 1);
+    return bytes;
+}
+
+static float float_field(lua_State *lua, const char *name) {
+    lua_getfield(lua, -1, name);
+    float number = (float)lua_tonumber(lua, -1);
+    lua_pop(lua, 1);
+    return number;
+}
+
+static Outfit add_shape(Watch *watch, const Species *species) {
+    lua_State *lua = watch->scene->lua;
+    Draft *draft = &watch->draft;
+    push_script_function(lua, "scene.live_shapes", "of_species");
+    lua_pushinteger(lua, species->index + 1);
+    lua_call(lua, 1, 1);
+    size_t parts_size, points_size;
+    const char *parts = packed_field(lua, "parts", &parts_size), *points = packed_field(lua, "points", &points_size);
+    Outfit outfit = {{(uint32_t)draft_count(draft, SECTION_PARTS), (uint32_t)(parts_size / sizeof(Part)),
+                      float_field(lua, "stride"), float_field(lua, "reach")}};
+    for (size_t at = 0; at < parts_size; at += sizeof(Part)) {
+        Part part;
+        memcpy(&part, parts + at, sizeof part);
+        part.first_point += (uint32_t)draft_count(draft, SECTION_PART_POINTS);
+        script_check(lua, draft_append(draft, SECTION_PARTS, &part, 1));
+    }
+    script_check(lua, draft_append(draft, SECTION_PART_POINTS, points, points_size / sizeof(PartPoint)));
+    script_check(lua, draft_append(draft, SECTION_SHAPES, &outfit.shape, 1));
+
+    lua_getfield(lua, -1, "switches");
+    for (; lua_rawgeti(lua, -1, outfit.switch_count + 1) == LUA_TSTRING; lua_pop(lua, 1))
+        outfit.variables[outfit.switch_count++] = species_find(species, lua_tostring(lua, -1));
+    lua_pop(lua, 3);
+    return outfit;
+}
+
+static uint16_t switches_of(const Species *species, const Outfit *outfit, size_t row) {
+    unsigned switches = 0;
+    for (unsigned i = 0; i < outfit->switch_count; i++) {
+        const Column *columns = species_column(species, outfit->variables[i], PART_KIND);
+        Kind kind = (Kind)(int)column_get(columns, row);
+        bool number = kind == KIND_FLOAT || kind == KIND_INTEGER;
+        bool on = number ? column_get(columns + PART_X, row) != 0 : kind != KIND_NIL && kind != KIND_FALSE;
+        switches |= (unsigned)on << i;
+    }
+    return (uint16_t)switches;
+}
+
+static Color color_at(const World *world, const Species *species, size_t row) {
+    const Column *columns = species_column(species, VAR_COLOR, PART_KIND);
+    return world_color(world, (Value){{column_get(columns, row), column_get(columns + 1, row),
+                                       column_get(columns + 2, row), column_get(columns + 3, row)}});
+}
+
+/* Sets how far the agent has come since its trace was left. A leap that its speed cannot explain is not drawn. */
+static void retrace(const Watch *watch, Trace *trace, const FrameAgent *agent, double speed, double stride) {
+    const Space *space = &watch->scene->world->space;
+    Vec from = vec(trace->pos[0], trace->pos[1], trace->pos[2]);
+    Vec moved = space_gap(space, from, vec(agent->pos[0], agent->pos[1], agent->pos[2]));
+    double distance = vec_length(moved);
+    bool leapt = distance > 4 * speed * watch->elapsed + 6 * agent->radius;
+    for (int a = 0; a < 3; a++) trace->moved[a] = leapt ? 0 : (float)moved.axis[a];
+    memcpy(trace->old_heading, trace->heading, sizeof trace->heading);
+    if (stride > 0 && !leapt) trace->gait += (uint16_t)(uint32_t)(fmod(distance / stride, 1) * GAIT_UNIT);
+}
+
+static void add_motion(const Watch *watch, FrameAgent *agent, Trace *trace, double speed, double stride) {
+    if (trace->id != agent->id || watch->moment - trace->moment > 1) {
+        *trace = (Trace){.id = agent->id, .gait = (uint16_t)hash_mix(agent->id)};
+        memcpy(trace->old_heading, agent->heading, sizeof agent->heading);
+    } else if (trace->moment != watch->moment) {
+        retrace(watch, trace, agent, speed, stride * agent->radius);
+    }
+    trace->moment = watch->moment;
+    memcpy(trace->pos, agent->pos, sizeof trace->pos);
+    memcpy(trace->heading, agent->heading, sizeof trace->heading);
+    memcpy(agent->moved, trace->moved, sizeof trace->moved);
+    memcpy(agent->old_heading, trace->old_heading, sizeof trace->old_heading);
+    agent->gait = trace->gait;
+}
+
+static bool in_view(const View *view, Vec pos, double reach) {
+    return pos.x + reach >= view->min.x && pos.x - reach <= view->max.x && pos.y + reach >= view->min.y &&
+           pos.y - reach <= view->max.y;
+}
+
+/* Returns where its agents end. */
+static FrameAgent *add_species(Watch *watch, const Species *species, const Outfit *outfit, FrameAgent *agent) {
+    enum { AHEAD = 12 };
+    const World *world = watch->scene->world;
+    const double *slots = species_column(species, VAR_SLOT, PART_X)->now;
+    const Vec origin = watch->draft.head.origin;
+    bool culls = world->space.dims == 2 && world_population(world) > WORTH_CULLING;
+    for (size_t row = 0; row < species->rows; row++) {
+        Vec pos = species_vec(species, VAR_POS, row);
+        double radius = species_number(species, VAR_RADIUS, row);
+        Agent name = species_agent(species, row);
+        if (culls && !in_view(&watch->view, pos, radius * outfit->shape.reach) && name.id != watch->inspected.id)
+            continue;
+        if (species->living != species->rows && !world_alive(world, name)) continue;
+        __builtin_prefetch(&watch->traces.items[(size_t)slots[MIN(row + AHEAD, species->rows - 1)]], 1);
+
+        Vec velocity = species_vec(species, VAR_VEL, row);
+        double speed = vec_length(velocity);
+        Vec heading = speed > 0 ? vec_scale(velocity, HEADING_UNIT / speed)
+                                : vec_scale(species_vec(species, VAR_FACING, row), HEADING_UNIT);
+        *agent = (FrameAgent){.pos = {(float)(pos.x - origin.x), (float)(pos.y - origin.y), (float)(pos.z - origin.z)},
+                              .radius = (float)radius,
+                              .color = color_at(world, species, row),
+                              .id = (uint32_t)name.id,
+                              .heading = {(int8_t)heading.x, (int8_t)heading.y, (int8_t)heading.z},
+                              .shape = (uint16_t)species->index,
+                              .switches = switches_of(species, outfit, row)};
+        add_motion(watch, agent++, &watch->traces.items[name.slot], speed, outfit->shape.stride);
+    }
+    return agent;
+}
+
+void capture_agents(Watch *watch) {
+    lua_State *lua = watch->scene->lua;
+    const World *world = watch->scene->world;
+    script_check(lua, ARRAY_RESERVE(watch->traces, world->slots.count));
+    for (; watch->traces.count < world->slots.count; watch->traces.count++)
+        watch->traces.items[watch->traces.count] = (Trace){0};
+    for (size_t i = 0; i < MIN(world->species.count, UINT16_MAX); i++) {
+        const Species *species = world_species(world, i);
+        Outfit outfit = add_shape(watch, species);
+        size_t before = draft_count(&watch->draft, SECTION_AGENTS);
+        FrameAgent *room = draft_extend(&watch->draft, SECTION_AGENTS, species->rows);
+        if (!room) script_check(lua, FAIL_NO_MEMORY());
+        draft_truncate(&watch->draft, SECTION_AGENTS,
+                       before + (size_t)(add_species(watch, species, &outfit, room) - room));
+    }
+}

@@ -1,0 +1,122 @@
+/* The inspected agent, and what its rule senses.
+ *
+ * Senses are noted by scripts/scene/live_senses.lua, which stands in for the agent's methods while the interpreter runs
+ * its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like a
+ * step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
+#include "script/live/watch.h"
+#include "sim/search.h"
+#include "sim/together.h"
+
+#include <lualib.h>
+
+void live_spy_on_method(lua_State *lua, Agent agent, int name) {
+    const Scene *scene = scene_of(lua);
+    if (scene->mode != MODE_RULE || agent.id != scene->watch->inspected.id || agent.id != scene->self.id) return;
+    push_script_function(lua, "scene.live_senses", "spy");
+    lua_insert(lua, -2);
+    lua_pushvalue(lua, name);
+    lua_call(lua, 2, 1);
+}
+
+static void rehearse(Scene *scene, void *unused) {
+    scene->self = scene->watch->inspected;
+    scene->rule_random = (Random){hash_combine(world_step_key(scene->world), (uint64_t)scene->self.id), 0};
+    push_script_function(scene->lua, "scene.live_senses", "rehearse");
+    push_agent(scene->lua, scene->self);
+    lua_call(scene->lua, 1, 0);
+}
+
+static Status rehearse_if_harmless(Watch *watch) {
+    Scene *scene = watch->scene;
+    World *world = scene->world;
+    RuleReport report;
+    TRY(scene_rule_report(scene, watch->inspected.species, &report));
+    if (report.mode != RULE_COMPILED) return STATUS_OK;
+    bool stopped = world->stopped;
+    scene->rule_phases++;
+    Status status = together_begin(world);
+    /* An error here is the next step's to report. */
+    if (status == STATUS_OK) (void)script_protect(scene, MODE_RULE, rehearse, NULL);
+    together_end_species(world, world_species(world, watch->inspected.species), false);
+    together_end(world, false);
+    world->stopped = stopped;
+    return status;
+}
+
+static void draw_senses(Scene *scene, void *unused) {
+    push_script_function(scene->lua, "scene.live_senses", "draw");
+    push_agent(scene->lua, scene->watch->inspected);
+    lua_call(scene->lua, 1, 0);
+}
+
+Status capture_senses(Watch *watch) {
+    if (!watch->inspected.id || !world_alive(watch->scene->world, watch->inspected)) return STATUS_OK;
+    TRY(rehearse_if_harmless(watch));
+    watch->marks_into = SECTION_SENSES;
+    Status status = script_protect(watch->scene, MODE_WATCHING, draw_senses, NULL);
+    watch->marks_into = SECTION_COUNT;
+    return status;
+}
+
+/* (agent or nil) */
+static int engine_inspect(lua_State *lua) {
+    const Agent *agent = to_agent(lua, 1);
+    scene_of(lua)->watch->inspected = agent ? *agent : (Agent){0};
+    return 0;
+}
+
+/* (the low bits of an id, as a frame has them) */
+static int engine_find_agent(lua_State *lua) {
+    const World *world = scene_of(lua)->world;
+    uint32_t id = (uint32_t)luaL_checkinteger(lua, 1);
+    for (size_t i = 0; i < world->species.count; i++) {
+        const Species *species = world_species(world, i);
+        for (size_t n = 0; n < species->roster.count; n++) {
+            if ((uint32_t)species->roster.items[n].id != id || !world_alive(world, species->roster.items[n])) continue;
+            push_agent(lua, species->roster.items[n]);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* (species, position, radius) */
+static int engine_agents_near(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Vec center = check_vec(lua, 2, "the position");
+    Search search = {to_species(lua, 1), space_place(&scene->world->space, center), luaL_checknumber(lua, 3), NO_ROW};
+    script_check(lua, search_within(scene->world, &search, &scene->found));
+    size_t count = scene->found.rows.count;
+    Listed *items = push_agent_iterator(lua, count, false);
+    for (size_t i = 0; i < count; i++) items[i].agent = species_agent(search.species, scene->found.rows.items[i]);
+    return 1;
+}
+
+/* (agent): its species' place in the order of declaration */
+static int engine_species_number(lua_State *lua) {
+    lua_pushinteger(lua, check_self(lua, "species_number").species + 1);
+    return 1;
+}
+
+void open_inspection(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"agents_near", engine_agents_near},
+        {"find_agent", engine_find_agent},
+        {"inspect", engine_inspect},
+        {"species_number", engine_species_number},
+        {NULL, NULL},
+    };
+    push_table(lua, TABLE_ENGINE);
+    add_builtins(lua, "engine", FUNCTIONS);
+    push_table(lua, TABLE_AGENT_METHODS);
+    lua_setfield(lua, -2, "agent_methods");
+    lua_pushcfunction(lua, luaopen_debug);
+    lua_call(lua, 0, 1);
+    lua_setfield(lua, -2, "debug");
+    lua_pop(lua, 1);
+}
+
+void open_live(lua_State *lua) {
+    open_marks(lua);
+    open_inspection(lua);
+}

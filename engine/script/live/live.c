@@ -1,0 +1,299 @@
+/* Applies commands, and decides when steps, measures and frames are due. */
+#include "script/live/live.h"
+
+#include "base/system.h"
+#include "script/live/watch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_PRINTED = 1 << 16, LONGEST_LINE = 2000 };
+
+/* In seconds. A frame for every step at 60 a second needs a little room. */
+static const double FRAME_INTERVAL = 1. / 75, REPORT_INTERVAL = 0.1, LONGEST_CATCH_UP = 0.1, SINGLE_STEP_GLIDE = 0.12;
+
+/* Measures and reports may each take this share of the time. Slow ones are taken less often. */
+static const double WATCHING_SHARE = 0.15;
+
+struct Live {
+    SceneOptions options;
+    ARRAY(Setting) settings; /* owns their strings */
+    Watch watch;
+    double speed, step_due, frame_due, report_due, sample_credit;
+    int64_t sampled_steps;
+    size_t sampled_measures;
+    uint64_t commands;
+    unsigned room;            /* frames that the window can take */
+    bool stale, report_stale; /* the last one sent is out of date */
+    Fault fault;
+    char message[MESSAGE_SIZE];
+};
+
+static void add_printed(Live *live, char tone, const char *line, size_t size) {
+    Draft *draft = &live->watch.draft;
+    size_t kept = MIN(size, LONGEST_LINE);
+    char *text =
+        draft_count(draft, SECTION_PRINTED) < MOST_PRINTED ? draft_extend(draft, SECTION_PRINTED, kept + 2) : NULL;
+    if (!text) return;
+    text[0] = tone;
+    memcpy(text + 1, line, kept);
+    text[kept + 1] = '\0';
+    for (size_t i = 1; i <= kept; i++)
+        if (text[i] == '\0') text[i] = ' ';
+}
+
+static void print_from_scene(void *live, const char *line, size_t size) { add_printed(live, 'p', line, size); }
+
+Status live_create(Live **created, const SceneOptions *options) {
+    Live *live = *created = memory_new(1, sizeof *live);
+    if (!live) return FAIL_NO_MEMORY();
+    live->options = *options;
+    live->options.settings = NULL;
+    live->options.setting_count = 0;
+    live->options.reloadable = true;
+    live->options.print = print_from_scene;
+    live->options.print_context = live;
+    live->sampled_steps = -1;
+    watch_begin(&live->watch);
+    return STATUS_OK;
+}
+
+void live_destroy(Live *live) {
+    if (!live) return;
+    scene_close(live->watch.scene);
+    watch_free(&live->watch);
+    for (size_t i = 0; i < live->settings.count; i++) memory_free((char *)live->settings.items[i].name);
+    ARRAY_FREE(live->settings);
+    memory_free(live);
+}
+
+static void set_fault(Live *live, Fault fault) {
+    live->fault = fault;
+    snprintf(live->message, sizeof live->message, "%s", fault == FAULT_NONE ? "" : status_message());
+    live->stale = live->report_stale = true;
+}
+
+static bool is_halted(const Live *live) { return live->fault != FAULT_NONE && live->fault != FAULT_RELOAD; }
+
+/* The first error stands, since later ones tend to follow from it. */
+static void halt_on(Live *live, Status status) {
+    if (status != STATUS_OK && !is_halted(live)) set_fault(live, FAULT_RUN);
+}
+
+static bool can_step(const Live *live) {
+    return live->watch.scene && !is_halted(live) && !live->watch.scene->world->stopped;
+}
+static bool is_running(const Live *live) { return live->speed > 0 && can_step(live); }
+
+static Status keep_setting(Live *live, const Command *command) {
+    size_t name_size = strlen(command->name) + 1, at = 0;
+    while (at < live->settings.count && strcmp(live->settings.items[at].name, command->name) != 0) at++;
+    TRY(ARRAY_RESERVE(live->settings, at + 1));
+    live->options.settings = live->settings.items;
+    char *both = memory_new(name_size + command->text_size + 1, 1);
+    if (!both) return FAIL_NO_MEMORY();
+    memcpy(both, command->name, name_size);
+    memcpy(both + name_size, command->text, command->text_size);
+    if (at < live->settings.count) memory_free((char *)live->settings.items[at].name);
+    live->settings.items[at] = (Setting){both, both + name_size};
+    live->options.setting_count = live->settings.count = MAX(live->settings.count, at + 1);
+    return STATUS_OK;
+}
+
+static void open_scene(Live *live, const Command *command) {
+    if (live->watch.scene) return;
+    live->options.seed = command->whole;
+    live->options.forgiving = command->numbers[0] == 0;
+    SceneSource source = {command->name, command->text, command->text_size, command->numbers[1] != 0};
+    Status status = scene_open(&live->watch.scene, &source, &live->options);
+    set_fault(live, status == STATUS_OK ? FAULT_NONE : status == STATUS_USAGE ? FAULT_USAGE : FAULT_RUN);
+    if (status == STATUS_OK) live->watch.scene->watch = &live->watch;
+}
+
+typedef struct {
+    Live *live;
+    const Command *command;
+} Delivery;
+
+/* The script answers with pairs of a tone and a line for the console. */
+static void deliver(Scene *scene, void *context) {
+    static const char *const HANDLERS[] = {
+        [COMMAND_RELOAD] = "reloaded", [COMMAND_PARAM] = "param", [COMMAND_MESSAGE] = "handle"};
+    const Delivery *delivery = context;
+    lua_State *lua = scene->lua;
+    push_script_function(lua, "scene.live_messages", HANDLERS[delivery->command->kind]);
+    lua_pushlstring(lua, delivery->command->text, delivery->command->text_size);
+    lua_pushstring(lua, delivery->command->name);
+    lua_call(lua, 2, 2);
+    size_t size;
+    const char *line = lua_tolstring(lua, -1, &size);
+    if (line) add_printed(delivery->live, lua_tostring(lua, -2)[0], line, size);
+    world_bury(scene->world);
+}
+
+static void tell_scene(Live *live, const Command *command) {
+    halt_on(live, script_protect(live->watch.scene, MODE_SEQUENCE, deliver, &(Delivery){live, command}));
+}
+
+static void reload(Live *live, const Command *command) {
+    Fault fault;
+    SceneSource source = {command->name, command->text, command->text_size, command->numbers[1] != 0};
+    if (reload_scene(live->watch.scene, &source, &live->options, &fault) != STATUS_OK) {
+        set_fault(live, fault == FAULT_RELOAD && is_halted(live) ? live->fault : fault);
+        return;
+    }
+    set_fault(live, FAULT_NONE);
+    tell_scene(live, command);
+}
+
+static void approach(double *mean, double latest) {
+    *mean += (latest - *mean) * (*mean == 0 || latest > 0.05 ? 1 : 0.1);
+}
+
+static Status take_sample(Live *live) {
+    Scene *scene = live->watch.scene;
+    Draft *draft = &live->watch.draft;
+    size_t count = scene_measure_count(scene);
+    /* Rows of another length could not be told apart. */
+    if (count != live->sampled_measures) draft_truncate(draft, SECTION_SAMPLES, 0);
+    live->report_stale |= count != live->sampled_measures;
+    live->sampled_measures = count;
+    live->sampled_steps = scene->world->steps;
+    size_t before = draft_count(draft, SECTION_SAMPLES);
+    double began = system_seconds(), *row = draft_extend(draft, SECTION_SAMPLES, count + 2);
+    if (!row) return FAIL_NO_MEMORY();
+    row[0] = (double)scene->world->steps;
+    row[1] = world_time(scene->world);
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < count && status == STATUS_OK; i++) status = scene_measure(scene, i, &row[i + 2]);
+    if (status != STATUS_OK) draft_truncate(draft, SECTION_SAMPLES, before);
+    live->sample_credit -= system_seconds() - began;
+    return status;
+}
+
+static void sample_if_new(Live *live) {
+    const Scene *scene = live->watch.scene;
+    bool is_new = live->sampled_steps != scene->world->steps || live->sampled_measures != scene_measure_count(scene);
+    if (is_new && !is_halted(live)) halt_on(live, take_sample(live));
+}
+
+static void take_step(Live *live, double allowed) {
+    Watch *watch = &live->watch;
+    const World *world = watch->scene->world;
+    if (world->steps == 0) sample_if_new(live);
+    double before[PHASE_COUNT], began = system_seconds();
+    memcpy(before, world->seconds, sizeof before);
+    if (can_step(live)) halt_on(live, scene_step(watch->scene));
+    double took = system_seconds() - began;
+    approach(&watch->step_seconds, took);
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        approach(&watch->phase_seconds[phase], world->seconds[phase] - before[phase]);
+    live->stale = true;
+    live->report_stale |= world->stopped;
+    /* A measure that takes a few microseconds is never worth skipping. */
+    double earned = MAX(took, allowed) * WATCHING_SHARE + 2e-5;
+    live->sample_credit = MIN(live->sample_credit + earned, MAX(earned, 0.05));
+    if (live->sample_credit >= 0) sample_if_new(live);
+}
+
+/* Frames cover more than is in view, so that small moves of the camera need no new one. */
+static void set_view(Live *live, const double numbers[COMMAND_NUMBERS]) {
+    View *view = &live->watch.view;
+    Vec min = vec(numbers[0], numbers[1], 0), max = vec(numbers[2], numbers[3], 0), size = vec_sub(max, min);
+    Vec near_min = vec_add_scaled(min, size, -0.1), near_max = vec_add_scaled(max, size, 0.1);
+    bool covered = near_min.x >= view->min.x && near_min.y >= view->min.y && near_max.x <= view->max.x &&
+                   near_max.y <= view->max.y;
+    if (covered && numbers[4] < view->scale * 1.2 && numbers[4] > view->scale / 1.2) return;
+    *view = (View){vec_add_scaled(min, size, -0.35), vec_add_scaled(max, size, 0.35), numbers[4]};
+    live->stale = true;
+}
+
+static void retry(Live *live) {
+    if (live->watch.scene && live->fault == FAULT_RUN) set_fault(live, FAULT_NONE);
+}
+
+void live_apply(Live *live, const Command *command) {
+    live->commands++;
+    if (command->kind != COMMAND_READY && command->kind != COMMAND_VIEW) live->stale = live->report_stale = true;
+    bool opened = live->watch.scene;
+    switch (command->kind) {
+    case COMMAND_SETTING: halt_on(live, keep_setting(live, command)); break;
+    case COMMAND_OPEN: open_scene(live, command); break;
+    case COMMAND_RELOAD:
+        if (opened) reload(live, command);
+        break;
+    case COMMAND_PARAM:
+    case COMMAND_MESSAGE:
+        if (command->kind == COMMAND_PARAM) halt_on(live, keep_setting(live, command));
+        if (opened) tell_scene(live, command);
+        break;
+    case COMMAND_PLAY:
+        live->speed = command->numbers[0];
+        live->step_due = system_seconds();
+        if (live->speed > 0) retry(live);
+        break;
+    case COMMAND_STEP:
+        retry(live);
+        if (can_step(live)) take_step(live, 0);
+        break;
+    case COMMAND_VIEW: set_view(live, command->numbers); break;
+    case COMMAND_SHOW: live->watch.extras = (unsigned)command->whole; break;
+    case COMMAND_READY: live->room++; break;
+    case COMMAND_QUIT: break;
+    }
+}
+
+static void capture(Live *live) {
+    Watch *watch = &live->watch;
+    if (!is_running(live)) sample_if_new(live);
+    double began = system_seconds();
+    int64_t steps = watch->scene->world->steps - watch->shown_steps;
+    double each = MAX(watch->scene->world->dt / live->speed, watch->step_seconds);
+    watch->draft.head.glide = is_running(live) ? (double)steps * each + watch->frame_seconds : SINGLE_STEP_GLIDE;
+    halt_on(live, capture_world(watch));
+    halt_on(live, capture_drawing(watch));
+    halt_on(live, capture_senses(watch));
+    double drawn = system_seconds();
+    approach(&watch->frame_seconds, drawn - began);
+    if (!live->report_stale && drawn < live->report_due && live->sampled_measures == scene_measure_count(watch->scene))
+        return;
+    sample_if_new(live);
+    halt_on(live, capture_panels(watch));
+    halt_on(live, capture_report(watch, !is_running(live)));
+    live->report_due = drawn + MAX(REPORT_INTERVAL, (system_seconds() - drawn) / WATCHING_SHARE);
+}
+
+static Packet *make_frame(Live *live) {
+    Draft *draft = &live->watch.draft;
+    live->frame_due = system_seconds() + FRAME_INTERVAL;
+    if (live->watch.scene) capture(live);
+    draft->head.speed = live->speed;
+    draft->head.fault = live->fault;
+    draft->head.commands = live->commands;
+    Packet *packet = NULL;
+    halt_on(live, draft_append(draft, SECTION_FAULT, live->message, strlen(live->message)));
+    halt_on(live, draft_pack(draft, &packet));
+    if (!packet) return NULL;
+    live->room--;
+    live->stale = live->report_stale = false;
+    return packet;
+}
+
+static bool wants_frame(const Live *live) { return live->stale && live->room > 0; }
+
+Packet *live_advance(Live *live) {
+    double now = system_seconds();
+    /* The world is shown as it begins, in case its first step is a long one. */
+    bool unseen = wants_frame(live) && live->frame_due == 0;
+    if (is_running(live) && now >= live->step_due && !unseen) {
+        double allowed = live->watch.scene->world->dt / live->speed;
+        live->step_due = MAX(live->step_due, now - LONGEST_CATCH_UP) + allowed;
+        take_step(live, allowed);
+    }
+    return wants_frame(live) && system_seconds() >= live->frame_due ? make_frame(live) : NULL;
+}
+
+double live_rest(const Live *live) {
+    double due = MIN(is_running(live) ? live->step_due : INFINITY, wants_frame(live) ? live->frame_due : INFINITY);
+    return MAX(due - system_seconds(), 0);
+}

@@ -1,0 +1,99 @@
+/* Marks that show on request: where agents have been, and the cells of the index. */
+#include "script/live/watch.h"
+
+enum { MOST_TRAILS = 500, MOST_CELL_BOXES = 1200, MOST_CELL_LINES = 600 };
+
+static const double TRAIL_INTERVAL = 0.1, LEAST_CELL_POINTS = 5;
+static const Color CELL_COLOR = 0x8b98b050;
+
+static Status add_path(Draft *draft, const Vec *points, size_t count, Color color) {
+    if (count < 2) return STATUS_OK;
+    Mark path = {MARK_PATH, (color & 0xffffff00) | 0xa0, (uint32_t)draft_count(draft, SECTION_POINTS), (uint32_t)count,
+                 .width = 1.2F};
+    TRY(draft_append(draft, SECTION_POINTS, points, count));
+    return draft_append(draft, SECTION_SCENERY, &path, 1);
+}
+
+/* The trail leads back from the agent, as far as a wrapping edge. */
+static Status add_trail(Watch *watch, Trail *trail, const Species *species, size_t row, bool lengthen) {
+    const World *world = watch->scene->world;
+    Vec pos = species_vec(species, VAR_POS, row), points[TRAIL_POINTS];
+    int64_t id = species_agent(species, row).id;
+    if (trail->id != id) *trail = (Trail){.id = id};
+    if (lengthen || trail->count == 0) trail->points[trail->count++ % TRAIL_POINTS] = pos;
+    size_t first = TRAIL_POINTS;
+    for (uint32_t back = 1; back <= MIN(trail->count, TRAIL_POINTS); back++) {
+        Vec point = trail->points[(trail->count - back) % TRAIL_POINTS];
+        if (!vec_equal(space_gap(&world->space, pos, point), vec_sub(point, pos))) break;
+        pos = points[--first] = point;
+    }
+    Color color = world_color(world, species_get(species, VAR_COLOR, row, COPY_NOW));
+    return add_path(&watch->draft, points + first, TRAIL_POINTS - first, color);
+}
+
+/* In a crowd only some agents leave one, or the trails would hide each other. The last is the inspected agent's. */
+Status capture_trails(Watch *watch) {
+    const World *world = watch->scene->world;
+    if (!(watch->extras & EXTRA_TRAILS)) {
+        watch->trails.count = 0;
+        return STATUS_OK;
+    }
+    TRY(ARRAY_RESERVE(watch->trails, MOST_TRAILS + 1));
+    while (watch->trails.count <= MOST_TRAILS) watch->trails.items[watch->trails.count++].id = 0;
+    uint32_t stride = 1;
+    while (world->slots.count > (size_t)stride * MOST_TRAILS) stride *= 2;
+    bool lengthen = world_time(world) >= watch->trail_time + TRAIL_INTERVAL * 0.99;
+    if (lengthen) watch->trail_time = world_time(world);
+    for (size_t i = 0; i < world->species.count; i++) {
+        const Species *species = world_species(world, i);
+        for (size_t row = 0; row < species->rows; row++) {
+            Agent agent = species_agent(species, row);
+            bool sampled = (agent.slot & (stride - 1)) == 0;
+            if (!sampled && agent.id != watch->inspected.id) continue;
+            TRY(add_trail(watch, &watch->trails.items[sampled ? agent.slot / stride : MOST_TRAILS], species, row,
+                          lengthen));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status add_cell_lines(Watch *watch, const Grid *grid) {
+    for (int a = 0; a < 2; a++) {
+        double cell = 1 / grid->axes[a].per_length, size = grid->space.size.axis[a];
+        double first = ceil(MAX(watch->view.min.axis[a], 0) / cell), end = MIN(watch->view.max.axis[a], size);
+        if (cell * watch->view.scale < LEAST_CELL_POINTS) return STATUS_OK;
+        for (int i = 0; i < MOST_CELL_LINES && (first + i) * cell < end; i++) {
+            Mark line = {MARK_LINE, CELL_COLOR, .width = 1, .b = grid->space.size};
+            line.a.axis[a] = line.b.axis[a] = (first + i) * cell;
+            TRY(draft_append(&watch->draft, SECTION_SCENERY, &line, 1));
+        }
+    }
+    return STATUS_OK;
+}
+
+/* A whole lattice in 3D would be a fog, so only cells that hold agents show. Rows are still nearly in their order. */
+static Status add_cell_boxes(Watch *watch, const Species *species) {
+    Mark box = {MARK_OUTLINE, CELL_COLOR, .width = 1};
+    for (size_t row = 0, stride = species->rows / MOST_CELL_BOXES + 1; row < species->rows; row += stride) {
+        Vec pos = species_vec(species, VAR_POS, row), last = box.b;
+        for (int a = 0; a < 3; a++) {
+            double per_length = species->grid.axes[a].per_length, cell = floor(pos.axis[a] * per_length);
+            box.a.axis[a] = cell / per_length;
+            box.b.axis[a] = MIN((cell + 1) / per_length, species->grid.space.size.axis[a]);
+        }
+        if (!vec_equal(box.b, last)) TRY(draft_append(&watch->draft, SECTION_SCENERY, &box, 1));
+    }
+    return STATUS_OK;
+}
+
+/* Each species has an index of its own. This shows the fullest. */
+Status capture_cells(Watch *watch) {
+    const World *world = watch->scene->world;
+    const Species *fullest = NULL;
+    for (size_t i = 0; i < world->species.count && watch->extras & EXTRA_CELLS; i++) {
+        const Species *species = world_species(world, i);
+        if (species->grid.count > (fullest ? fullest->grid.count : 0)) fullest = species;
+    }
+    if (!fullest) return STATUS_OK;
+    return world->space.dims == 3 ? add_cell_boxes(watch, fullest) : add_cell_lines(watch, &fullest->grid);
+}

@@ -1,0 +1,93 @@
+/* The engine's part of a frame's report. scripts/scene/live_report.lua adds the scene's part, and encodes it. */
+#include "script/live/watch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void put_text(lua_State *lua, const char *name, const char *text) {
+    lua_pushstring(lua, text);
+    lua_setfield(lua, -2, name);
+}
+
+static void put_seconds(lua_State *lua, const char *name, double seconds) {
+    lua_pushnumber(lua, seconds);
+    lua_setfield(lua, -2, name);
+}
+
+static void append(lua_State *lua) { lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1); }
+
+static void push_timing(lua_State *lua, const Watch *watch) {
+    lua_newtable(lua);
+    put_seconds(lua, "step", watch->step_seconds);
+    put_seconds(lua, "frame", watch->frame_seconds);
+    put_seconds(lua, "dt", watch->scene->world->dt);
+    lua_newtable(lua);
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        lua_newtable(lua);
+        put_text(lua, "name", PHASE_NAMES[phase]);
+        put_seconds(lua, "seconds", watch->phase_seconds[phase]);
+        append(lua);
+    }
+    lua_setfield(lua, -2, "phases");
+}
+
+static void push_rules(Scene *scene) {
+    lua_State *lua = scene->lua;
+    lua_newtable(lua);
+    for (size_t i = 0; i < scene->world->species.count; i++) {
+        RuleReport report;
+        if (scene_rule_report(scene, i, &report) != STATUS_OK || report.mode == RULE_NONE) continue;
+        lua_newtable(lua);
+        put_text(lua, "species", world_species(scene->world, i)->name);
+        lua_pushboolean(lua, report.mode == RULE_COMPILED);
+        lua_setfield(lua, -2, "compiled");
+        lua_pushfstring(lua, "%s\n%s", report.slow_note, report.remarks);
+        lua_setfield(lua, -2, "notes");
+        append(lua);
+    }
+}
+
+static void put_hash(Scene *scene) {
+    uint64_t hash;
+    char text[17];
+    script_check(scene->lua, scene_hash(scene, &hash));
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    put_text(scene->lua, "hash", text);
+}
+
+static void add_report(Scene *scene, void *at_rest) {
+    lua_State *lua = scene->lua;
+    Watch *watch = scene->watch;
+    push_script_function(lua, "scene.live_report", "encode");
+    lua_newtable(lua);
+    put_text(lua, "title", scene_title(scene));
+    put_text(lua, "about", scene_about(scene));
+    if (*(bool *)at_rest && watch->extras & EXTRA_HASH) put_hash(scene);
+    push_timing(lua, watch);
+    lua_setfield(lua, -2, "timing");
+    push_rules(scene);
+    lua_setfield(lua, -2, "rules");
+    lua_newtable(lua);
+    for (size_t i = 0; i < scene_measure_count(scene); i++) {
+        lua_pushstring(lua, scene_measure_name(scene, i));
+        append(lua);
+    }
+    lua_setfield(lua, -2, "measures");
+
+    lua_call(lua, 1, 1);
+    size_t size;
+    const char *bytes = lua_tolstring(lua, -1, &size);
+    script_check(lua, draft_append(&watch->draft, SECTION_REPORT, bytes, size));
+}
+
+static void compute_panels(Scene *scene, void *unused) {
+    scene->watching_random = (Random){~world_step_key(scene->world), 0};
+    push_script_function(scene->lua, "scene.live_report", "compute");
+    lua_call(scene->lua, 0, 0);
+}
+
+Status capture_panels(Watch *watch) { return script_protect(watch->scene, MODE_WATCHING, compute_panels, NULL); }
+
+Status capture_report(Watch *watch, bool at_rest) {
+    return script_protect(watch->scene, MODE_WATCHING, add_report, &at_rest);
+}

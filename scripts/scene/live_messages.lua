@@ -1,0 +1,58 @@
+-- What the window asks of the scene, between steps. Each function may answer with a tone and a line for the console.
+-- An error in the scene's own code is raised, and pauses it. A mistake in what the user typed is only answered.
+local codec = require "wire.codec"
+local console = require "scene.live_console"
+local engine = require "engine"
+local inspector = require "scene.live_inspector"
+local live = require "scene.live"
+local panels = require "scene.live_panels"
+local params = require "scene.params"
+local tools = require "scene.live_tools"
+
+local messages = {}
+
+local function without_place(fault)
+  return (tostring(fault):gsub("^console:%d+: ", ""):gsub("^scripts/[%w_/]+%.lua:%d+: ", ""))
+end
+
+local function call_declared(message)
+  local entry = live.find(live.declared[message.kind], message.name)
+  if entry then entry.fn() end
+end
+
+local HANDLERS = { button = call_declared, key = call_declared, tool = tools.use }
+
+function HANDLERS.widget(message)
+  local panel = live.find(live.declared.panel, message.panel)
+  if panel then panels.run(panel, message) end
+end
+
+function HANDLERS.inspect(message) inspector.choose(message.id and engine.find_agent(message.id)) end
+
+function HANDLERS.edit(message)
+  local fine, fault = pcall(inspector.edit, message.name, message.value)
+  if not fine then return "warning", without_place(fault) end
+end
+
+function HANDLERS.console(message)
+  local fine, answer = pcall(console.run, message.text)
+  if fine then return "result", answer end
+  return "error", without_place(answer)
+end
+
+---@param bytes string
+function messages.handle(bytes)
+  local message = codec.decode(bytes)
+  return HANDLERS[message.kind](message)
+end
+
+---@param text string
+---@param name string
+function messages.param(text, name)
+  local fault = params.by_name[name] and params.set_text(params.by_name[name], text)
+  if fault then return "warning", (fault:gsub("^%l", string.upper)) end
+end
+
+function messages.reloaded() return "news", require("scene.live_reload").outcome() end
+
+return messages

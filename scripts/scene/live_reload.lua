@@ -1,0 +1,1 @@
+return { remember = function() end }

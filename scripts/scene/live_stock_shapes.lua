@@ -1,0 +1,45 @@
+-- The shapes that a species can name. They are written just as a scene would write its own.
+
+---@type table<string, Shape>
+return {
+  disc = { { ball = vec(), gloss = 0.25 } },
+  square = { { polygon = { vec(-0.8, -0.8), vec(0.8, -0.8), vec(0.8, 0.8), vec(-0.8, 0.8) } } },
+  arrow = {
+    { polygon = { vec(1.3, 0), vec(-0.9, 0.8, 0.2), vec(-0.45, 0), vec(-0.9, -0.8, 0.2) } },
+    { polygon = { vec(1.3, 0), vec(-0.45, 0), vec(-0.7, 0, -0.45) }, shade = -0.2 },
+  },
+  bird = {
+    stride = 9,
+    {
+      polygon = { vec(0.45, 0.1), vec(0.35, 0.8, 0.1), vec(-0.55, 1.7), vec(-0.2, 0.7, 0.1), vec(-0.3, 0.1) },
+      swing = { vec(), vec(0.05, -0.05, 0.35), vec(0.2, -0.25, 0.95), vec(0.05, -0.05, 0.35), vec() },
+      mirror = true,
+    },
+    { polygon = { vec(-0.4, 0), vec(-1.3, 0.35), vec(-1.05, 0), vec(-1.3, -0.35) }, shade = -0.15 },
+    { ball = vec(0.1, 0), size = vec(0.9, 0.24), shade = 0.15, gloss = 0.3 },
+  },
+  fish = {
+    stride = 5,
+    {
+      polygon = { vec(-0.6, 0), vec(-1.55, 0.35, 0.45), vec(-1.3, 0), vec(-1.55, -0.35, -0.45) },
+      swing = { vec(0, 0.05), vec(0, 0.35), vec(0, 0.27), vec(0, 0.35) },
+      shade = -0.15,
+    },
+    { polygon = { vec(0.45, 0.25), vec(-0.1, 0.7, -0.1), vec(0, 0.25) }, shade = -0.2, mirror = true, detail = 3 },
+    { ball = vec(0.15, 0), size = vec(1.05, 0.36, 0.45), gloss = 0.5 },
+    { ball = vec(0.8, 0.2, 0.1), size = 0.07, color = "#10131a", mirror = true, detail = 7 },
+  },
+  person = {
+    stride = 5,
+    {
+      ball = vec(0.1, 0.3, -0.9),
+      size = vec(0.36, 0.19),
+      shade = -0.5,
+      swing = vec(0.55, 0),
+      mirror = "alternate",
+      detail = 3,
+    },
+    { ball = vec(), size = vec(0.55, 0.98, 0.9), gloss = 0.35 },
+    { ball = vec(0.1, 0, 1), size = 0.42, shade = 0.45, gloss = 0.4, detail = 1.5 },
+  },
+}
