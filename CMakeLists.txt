@@ -13,7 +13,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
-throng_layer(base USES Threads::Threads m ${Iconv_LIBRARIES})
+throng_layer(base USES Threads::Threads m ${Iconv_LIBRARIES} ${CMAKE_DL_LIBS})
 throng_layer(sim USES throng_base)
 throng_layer(rules USES throng_sim PkgConfig::LUA)
 throng_layer(wire USES throng_base)
@@ -26,6 +26,13 @@ throng_embed(throng_ui UI_ASSETS assets/gallery/*.png scripts/ui/*.lua scripts/w
 throng_layer(app USES throng_script throng_ui)
 throng_embed(throng_app BUILT_IN_SCENES scenes/*.lua)
 target_compile_definitions(throng_app PUBLIC THRONG_VERSION="${PROJECT_VERSION}")
+throng_embed(throng_app STARTER_FILES scripts/starter.lua scripts/annotations/*.lua)
+if(MPI_FOUND)
+  # Only the header: the library is loaded when a sweep finds itself under mpirun.
+  list(TRANSFORM MPI_INCLUDE_DIRS PREPEND -isystem)
+  set_source_files_properties(engine/app/sweep/ranks.c PROPERTIES
+    COMPILE_DEFINITIONS THRONG_HAS_MPI COMPILE_OPTIONS "${MPI_INCLUDE_DIRS}")
+endif()
 
 add_executable(throng engine/app/main.c)
 target_link_libraries(throng PRIVATE throng_app)

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { DEFAULT_STEPS = 600 };
-enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SCENES = WINDOW | RUN | 1 << COMMAND_CHECK, ANY = ~0 };
+enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SWEEP = 1 << COMMAND_SWEEP };
+enum { SCENES = WINDOW | RUN | SWEEP | 1 << COMMAND_CHECK, ANY = ~0 };
 
 typedef enum {
     STEPS,
@@ -23,6 +24,13 @@ typedef enum {
     SIZE,
     VIEW,
     JSON,
+    VARY,
+    REPEATS,
+    OUT,
+    SERIES,
+    EVERY,
+    OVERWRITE,
+    TIMEOUT,
     HELP,
     VERSION,
     OPTION_COUNT
@@ -33,29 +41,38 @@ static const struct {
     int commands;
     const char *help;
 } OPTIONS[OPTION_COUNT] = {
-    [STEPS] = {"--steps", "N", RUN, "how many steps to run (default 600)"},
+    [STEPS] = {"--steps", "N", RUN | SWEEP, "how many steps to run (default 600)"},
     [SEED] = {"--seed", "N", SCENES, "the same seed gives the same run (default 1)"},
     [THREADS] = {"--threads", "N", SCENES, "how many threads to use (default: every core)"},
     [SET] = {"--set", "NAME=VALUE", SCENES, "give a parameter a value; may be repeated"},
-    [INTERPRET] = {"--interpret", NULL, WINDOW | RUN, "do not compile the rules; slower, with the same result"},
+    [INTERPRET] = {"--interpret", NULL, WINDOW | RUN | SWEEP, "do not compile the rules; slower, with the same result"},
     [INDEX] = {"--index", "NAME", SCENES, "the spatial index: grid"},
     [CSV] = {"--csv", "FILE", RUN, "write the measures of every step"},
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
     [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
     [VIEW] = {"--view", "ZOOM[,X,Y[,Z]]", RUN, "magnify the picture, around a position"},
     [JSON] = {"--json", NULL, RUN, "print the summary as one JSON object"},
+    [VARY] = {"--vary", "NAME=VALUES", SWEEP, "sweep over a range from:to:step, or a list a,b,c; may be repeated"},
+    [REPEATS] = {"--repeats", "N", SWEEP, "how many seeds to run for each combination (default 1)"},
+    [OUT] = {"--out", "FILE", SWEEP, "the sweep's table, with a row for each run (default runs.csv)"},
+    [SERIES] = {"--series", "FILE", SWEEP, "also write every run's measures over time"},
+    [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
+    [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
+    [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "the longest that one call into the scene may take"},
     [HELP] = {"--help", NULL, ANY, "show this text"},
     [VERSION] = {"--version", NULL, ANY, "show the version"},
 };
 
-static const char *const COMMANDS[] = {
-    [COMMAND_RUN] = "run", [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list", "help"};
+static const char *const COMMANDS[] = {[COMMAND_RUN] = "run",     [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list",
+                                       [COMMAND_SWEEP] = "sweep", [COMMAND_NEW] = "new",     [COMMAND_HELP] = "help"};
 
 void arguments_print_help(void) {
     puts("Throng: a sandbox for emergent behaviour.\n\n"
          "  throng [SCENE]        open the window\n"
          "  throng run SCENE      run without a window, and print a summary\n"
          "  throng check SCENE    look for errors, and say which rules compile\n"
+         "  throng sweep SCENE    run it many times, with varied parameters and seeds\n"
+         "  throng new NAME       start a scene of your own in NAME.lua\n"
          "  throng list           name the built-in scenes\n\n"
          "SCENE is a built-in name, or the path of a Lua file.\n\nOptions:");
     for (int i = 0; i < OPTION_COUNT; i++)
@@ -73,10 +90,12 @@ static Status parse_integer(Option option, const char *text, int64_t least, int6
                 OPTIONS[option].name, least, most, text);
 }
 
-static Status add_setting(Arguments *arguments, char *text) {
+static Status add_setting(Arguments *arguments, Option option, char *text) {
     char *equals = strchr(text, '=');
-    if (!equals || equals == text) return FAIL(STATUS_USAGE, "--set takes NAME=VALUE, not '%s'.", text);
+    if (!equals || equals == text)
+        return FAIL(STATUS_USAGE, "%s takes %s, not '%s'.", OPTIONS[option].name, OPTIONS[option].value, text);
     *equals = '\0';
+    if (option == VARY) return ARRAY_PUSH(arguments->sweep.varied, (Setting){text, equals + 1});
     TRY(ARRAY_PUSH(arguments->settings, (Setting){text, equals + 1}));
     arguments->options.settings = arguments->settings.items;
     arguments->options.setting_count = arguments->settings.count;
@@ -99,7 +118,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
         TRY(parse_integer(option, value, 1, POOL_MAX_WORKERS, &threads));
         arguments->options.threads = (int)threads;
         break;
-    case SET: return add_setting(arguments, value);
+    case SET:
+    case VARY: return add_setting(arguments, option, value);
     case INDEX: return check_index(value);
     case INTERPRET: arguments->options.interpret = true; break;
     case CSV: arguments->csv = value; break;
@@ -107,6 +127,15 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case SIZE: return framing_set_size(&arguments->framing, value);
     case VIEW: return framing_set_view(&arguments->framing, value);
     case JSON: arguments->json = true; break;
+    case REPEATS: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.repeats);
+    case EVERY: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.every);
+    case OUT: arguments->sweep.out = value; break;
+    case SERIES: arguments->sweep.series = value; break;
+    case OVERWRITE: arguments->sweep.overwrite = true; break;
+    case TIMEOUT:
+        arguments->timeout = strtod(value, NULL);
+        if (!(arguments->timeout > 0)) return FAIL(STATUS_USAGE, "--timeout takes seconds, not '%s'.", value);
+        break;
     default: arguments->command = option == HELP ? COMMAND_HELP : COMMAND_VERSION;
     }
     return STATUS_OK;
@@ -123,7 +152,8 @@ static Status parse_option(Arguments *arguments, int count, char **words, int *a
     if (option == OPTION_COUNT)
         return FAIL(STATUS_USAGE, "there is no option '%s'.%s", word, suggest_text(&suggestion));
     if (!(OPTIONS[option].commands >> arguments->command & 1))
-        return FAIL(STATUS_USAGE, "%s is an option of 'throng run'.", word);
+        return FAIL(STATUS_USAGE, "%s is an option of 'throng %s'.", word,
+                    OPTIONS[option].commands & RUN ? "run" : "sweep");
     if (!OPTIONS[option].value && value) return FAIL(STATUS_USAGE, "%s takes no value.", word);
     if (OPTIONS[option].value && !value) {
         if (++*at == count) return FAIL(STATUS_USAGE, "%s needs a value: %s %s.", word, word, OPTIONS[option].value);
@@ -145,14 +175,19 @@ static Status parse_scene(Arguments *arguments, const char *word) {
 }
 
 Status arguments_parse(Arguments *arguments, int count, char **words) {
-    *arguments = (Arguments){.steps = DEFAULT_STEPS, .options.seed = 1};
+    *arguments = (Arguments){.steps = DEFAULT_STEPS, .options.seed = 1, .sweep = {.repeats = 1, .out = "runs.csv"}};
     for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS) && count > 1; i++)
         if (strcmp(words[1], COMMANDS[i]) == 0) arguments->command = (AppCommand)i;
     for (int at = arguments->command == COMMAND_WINDOW ? 1 : 2; at < count && arguments->command < COMMAND_HELP; at++)
         TRY(words[at][0] == '-' ? parse_option(arguments, count, words, &at) : parse_scene(arguments, words[at]));
-    if ((arguments->command == COMMAND_RUN || arguments->command == COMMAND_CHECK) && !arguments->scene)
+    if (arguments->command == COMMAND_NEW && !arguments->scene)
+        return FAIL(STATUS_USAGE, "new needs a name, as in 'throng new fish'.");
+    if ((SCENES & ~WINDOW) >> arguments->command & 1 && !arguments->scene)
         return FAIL(STATUS_USAGE, "%s needs a scene, as in 'throng %s flock'.", words[1], words[1]);
     return STATUS_OK;
 }
 
-void arguments_free(Arguments *arguments) { ARRAY_FREE(arguments->settings); }
+void arguments_free(Arguments *arguments) {
+    ARRAY_FREE(arguments->settings);
+    ARRAY_FREE(arguments->sweep.varied);
+}

@@ -3,7 +3,23 @@
 #include "app/picture.h"
 #include "script/scene.h"
 
-typedef enum { COMMAND_WINDOW, COMMAND_RUN, COMMAND_CHECK, COMMAND_LIST, COMMAND_HELP, COMMAND_VERSION } AppCommand;
+typedef enum {
+    COMMAND_WINDOW,
+    COMMAND_RUN,
+    COMMAND_CHECK,
+    COMMAND_LIST,
+    COMMAND_SWEEP,
+    COMMAND_NEW,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} AppCommand;
+
+typedef struct {
+    ARRAY(Setting) varied;
+    int64_t repeats, every;
+    const char *out, *series, *chart;
+    bool overwrite;
+} SweepArguments;
 
 typedef struct {
     AppCommand command;
@@ -13,6 +29,8 @@ typedef struct {
     Framing framing;
     SceneOptions options;
     ARRAY(Setting) settings;
+    SweepArguments sweep;
+    double timeout;
 } Arguments;
 
 /* Call arguments_free whatever it returns. */

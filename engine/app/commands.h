@@ -6,6 +6,8 @@ Status command_window(const Arguments *arguments);
 Status command_run(const Arguments *arguments);
 Status command_check(const Arguments *arguments);
 Status command_list(void);
+Status command_sweep(const Arguments *arguments);
+Status command_new(const char *name);
 
 /* What `run` prints at the end. `seconds` is the wall time of its steps. */
 Status print_summary(Scene *scene, double seconds, bool json);

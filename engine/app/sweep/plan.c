@@ -1,0 +1,184 @@
+#include "app/sweep/plan.h"
+
+#include "base/random.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DECIMALS = 30, NUMBER_SIZE = 360 };
+
+static const double MOST_SAMPLES = 1e9;
+
+static char *copy_text(Plan *plan, const char *text, size_t size) {
+    char *copy = arena_new(&plan->arena, size + 1, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+static Status too_many_runs(double runs) {
+    return FAIL(STATUS_USAGE,
+                "that would be %.6g runs, and a sweep has at most %d. Take larger steps or fewer repeats.", runs,
+                PLAN_MOST_RUNS);
+}
+
+static Status reserve_values(Plan *plan, Axis *axis, double count) {
+    if (count > PLAN_MOST_RUNS) return too_many_runs(count);
+    axis->count = (size_t)count;
+    axis->values = arena_new(&plan->arena, axis->count, sizeof *axis->values);
+    return axis->values ? STATUS_OK : FAIL_NO_MEMORY();
+}
+
+static double round_to(double number, int decimals) {
+    char text[NUMBER_SIZE];
+    snprintf(text, sizeof text, "%.*f", decimals, number);
+    return decimals < MOST_DECIMALS ? strtod(text, NULL) : number;
+}
+
+static int decimals_of(double number) {
+    int decimals = 0;
+    while (round_to(number, decimals) != number) decimals++;
+    return decimals;
+}
+
+static bool read_range(const char *text, double numbers[3]) {
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i < 2 ? ':' : '\0')) return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+/* Values have the decimals that were typed, so 0:1:0.1 holds 0.3 and not 0.30000000000000004. */
+static Status expand_range(Plan *plan, Axis *axis, const char *text) {
+    double numbers[3];
+    if (!read_range(text, numbers))
+        return FAIL(STATUS_USAGE, "the range of %s must be from:to:step, such as 0:5:0.5, not '%s'.%s", axis->name,
+                    text, strchr(text, ',') ? " Write decimals with a point." : "");
+    double from = numbers[0], to = numbers[1], step = numbers[2];
+    if (step == 0) return FAIL(STATUS_USAGE, "the range %s=%s has a step of 0.", axis->name, text);
+    double intervals = (to - from) / step;
+    if (intervals < 0)
+        return FAIL(STATUS_USAGE, "the range %s=%s is empty: steps of %g lead away from %g.", axis->name, text, step,
+                    to);
+    int decimals = MAX(decimals_of(from), decimals_of(step));
+    double last = floor(intervals + 0.5), beyond = (round_to(from + last * step, decimals) - to) / step;
+    TRY(reserve_values(plan, axis, beyond > 1e-9 ? last : last + 1));
+    axis->is_range = true;
+    for (size_t i = 0; i < axis->count; i++) {
+        char value[NUMBER_SIZE];
+        int size = snprintf(value, sizeof value, "%.15g", round_to(from + (double)i * step, decimals) + 0.0);
+        axis->values[i] = copy_text(plan, value, (size_t)size);
+        if (!axis->values[i]) return FAIL_NO_MEMORY();
+        if (i && strcmp(value, axis->values[i - 1]) == 0)
+            return FAIL(STATUS_USAGE, "the step of %s=%s is too small to change the value.", axis->name, text);
+    }
+    return STATUS_OK;
+}
+
+static Status split_list(Plan *plan, Axis *axis, const char *list) {
+    size_t count = 1;
+    for (const char *at = list; *at; at++) count += *at == ',';
+    TRY(reserve_values(plan, axis, (double)count));
+    const char *at = list;
+    for (size_t i = 0; i < count; i++, at += strcspn(at, ",") + 1) {
+        at += strspn(at, " ");
+        size_t size = strcspn(at, ",");
+        while (size && at[size - 1] == ' ') size--;
+        if (!size) return FAIL(STATUS_USAGE, "the list %s=%s has an empty value.", axis->name, list);
+        axis->values[i] = copy_text(plan, at, size);
+        if (!axis->values[i]) return FAIL_NO_MEMORY();
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(axis->values[i], axis->values[j]) == 0)
+                return FAIL(STATUS_USAGE, "the list %s=%s has '%s' twice.", axis->name, list, axis->values[i]);
+    }
+    return STATUS_OK;
+}
+
+static bool looks_like_range(const char *text) {
+    return strchr(text, ':') && (text[0] == ':' || isdigit((unsigned char)text[strspn(text, " +-.")]));
+}
+
+static Axis *find_axis(Plan *plan, const char *name) {
+    for (size_t i = 0; i < plan->axis_count; i++)
+        if (strcmp(plan->axes[i].name, name) == 0) return &plan->axes[i];
+    return NULL;
+}
+
+static Status add_axis(Plan *plan, const Setting *setting, bool varied) {
+    Axis *axis = find_axis(plan, setting->name);
+    if (axis && (varied || axis < plan->axes + plan->varied_count))
+        return FAIL(STATUS_USAGE, "the parameter '%s' is given twice.", setting->name);
+    if (!axis && plan->axis_count == PLAN_MOST_AXES)
+        return FAIL(STATUS_USAGE, "a sweep takes at most %d parameters.", PLAN_MOST_AXES);
+    if (!axis) axis = &plan->axes[plan->axis_count++];
+    axis->name = setting->name;
+    if (varied) return (looks_like_range(setting->value) ? expand_range : split_list)(plan, axis, setting->value);
+    TRY(reserve_values(plan, axis, 1));
+    axis->values[0] = setting->value;
+    return STATUS_OK;
+}
+
+static Status count_runs(Plan *plan) {
+    const Arguments *arguments = plan->arguments;
+    double runs = (double)arguments->sweep.repeats;
+    for (size_t i = 0; i < plan->axis_count; i++) runs *= (double)plan->axes[i].count;
+    if (runs > PLAN_MOST_RUNS) return too_many_runs(runs);
+    if (arguments->options.seed > INT64_MAX - (arguments->sweep.repeats - 1))
+        return FAIL(STATUS_USAGE, "repeats count up from --seed, which is too large for that.");
+    double samples = plan->sample_every ? runs * (double)arguments->steps / (double)plan->sample_every : 0;
+    if (samples > MOST_SAMPLES)
+        return FAIL(STATUS_USAGE, "the time series would have %.3g rows, and has at most %.0f. Raise --every.", samples,
+                    MOST_SAMPLES);
+    plan->runs = plan->repeats = (size_t)arguments->sweep.repeats;
+    for (size_t i = plan->axis_count; i-- > 0;) {
+        plan->axes[i].stride = plan->runs;
+        plan->runs *= plan->axes[i].count;
+    }
+    return STATUS_OK;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text) { return hash_bytes(hash, text, strlen(text) + 1); }
+
+static uint64_t fingerprint(const Plan *plan) {
+    const Arguments *arguments = plan->arguments;
+    uint64_t hash = hash_bytes(hash_text(0, THRONG_VERSION), plan->scene.source.text, plan->scene.source.size);
+    const int64_t numbers[] = {arguments->options.seed, arguments->steps, arguments->sweep.repeats, plan->sample_every};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) hash = hash_combine(hash, (uint64_t)numbers[i]);
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+        hash = hash_combine(hash_text(hash, axis->name), axis->count);
+        for (size_t i = 0; i < axis->count; i++) hash = hash_text(hash, axis->values[i]);
+    }
+    return hash;
+}
+
+static Status check_files(const SweepArguments *sweep) {
+    if (sweep->every && !sweep->series) return FAIL(STATUS_USAGE, "--every needs --series FILE.");
+    const char *files[] = {sweep->out, sweep->series, sweep->chart};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (files[i] && !*files[i]) return FAIL(STATUS_USAGE, "a file's name cannot be empty.");
+        for (size_t j = 0; j < i; j++)
+            if (files[i] && files[j] && strcmp(files[i], files[j]) == 0)
+                return FAIL(STATUS_USAGE, "'%s' is named for two different outputs.", files[i]);
+    }
+    return STATUS_OK;
+}
+
+Status plan_make(Plan *plan, const Arguments *arguments) {
+    const SweepArguments *sweep = &arguments->sweep;
+    *plan = (Plan){.arguments = arguments, .sample_every = sweep->series ? MAX(sweep->every, 1) : 0};
+    TRY(check_files(sweep));
+    for (size_t i = 0; i < sweep->varied.count; i++) TRY(add_axis(plan, &sweep->varied.items[i], true));
+    plan->varied_count = plan->axis_count;
+    for (size_t i = 0; i < arguments->settings.count; i++) TRY(add_axis(plan, &arguments->settings.items[i], false));
+    TRY(count_runs(plan));
+    TRY(catalog_read(arguments->scene, &plan->scene));
+    plan->fingerprint = fingerprint(plan);
+    return STATUS_OK;
+}
+
+void plan_free(Plan *plan) {
+    catalog_release(&plan->scene);
+    arena_free(&plan->arena);
+}

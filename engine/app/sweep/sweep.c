@@ -1,0 +1,189 @@
+/* `throng sweep`: checks an experiment, hands out the runs that its journal lacks, and writes its tables. */
+#include "app/commands.h"
+#include "app/sweep/crew.h"
+#include "app/sweep/table.h"
+#include "base/system.h"
+#include "base/writing.h"
+
+static const double REPORT_ON_TERMINAL = 0.2, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
+
+typedef struct {
+    Plan plan;
+    Crew crew;
+    Journal journal;
+    size_t next_run, done_before;
+    double began, next_report, next_save;
+} Sweep;
+
+typedef struct {
+    bool loaded;
+    char first_error[MESSAGE_SIZE];
+} Rehearsal;
+
+static Status try_loading(Sweep *sweep, size_t run, Rehearsal *rehearsal) {
+    Outcome *outcome;
+    TRY(crew_try_loading(&sweep->crew, run, &outcome));
+    Status status = outcome->status == STATUS_USAGE ? FAIL(STATUS_USAGE, "%s", outcome_error(outcome)) : STATUS_OK;
+    if (!*rehearsal->first_error) snprintf(rehearsal->first_error, MESSAGE_SIZE, "%s", outcome_error(outcome));
+    rehearsal->loaded |= outcome->status == STATUS_OK;
+    memory_free(outcome);
+    return status;
+}
+
+/* Refuses a value that the scene would refuse, and a scene that loads with no value at all. Of a range, the ends and
+ * one step tell whether it is within bounds and whole. */
+static Status rehearse(Sweep *sweep) {
+    Rehearsal rehearsal = {0};
+    TRY(try_loading(sweep, 0, &rehearsal));
+    for (const Axis *axis = sweep->plan.axes; axis < sweep->plan.axes + sweep->plan.varied_count; axis++)
+        for (size_t i = 1; i < axis->count; i++)
+            if (!axis->is_range || i == 1 || i == axis->count - 1)
+                TRY(try_loading(sweep, i * axis->stride, &rehearsal));
+    return rehearsal.loaded ? STATUS_OK : FAIL(STATUS_ERROR, "%s", rehearsal.first_error);
+}
+
+static Status refuse_to_overwrite(const char *path, const char *why) {
+    return FAIL(STATUS_ERROR, "%s: %s Choose another file, or add --overwrite to start afresh.", path, why);
+}
+
+static Status protect_table(Sweep *sweep, TableKind kind) {
+    const char *path = table_path(&sweep->plan, kind);
+    bool ours = true;
+    if (path) TRY(table_is_ours(&sweep->journal, kind, &ours));
+    if (ours || sweep->plan.arguments->sweep.overwrite) return STATUS_OK;
+    return refuse_to_overwrite(path, sweep->journal.is_foreign && kind == TABLE_OF_RUNS
+                                         ? "this is the table of another experiment: the scene or the options differ."
+                                         : "this file exists, and is not as this experiment left it.");
+}
+
+static Status forget_runs_cut_short(Sweep *sweep) {
+    for (size_t run = 0; run < sweep->plan.runs; run++) {
+        const Outcome *outcome;
+        if (!journal_has(&sweep->journal, run)) continue;
+        TRY(journal_read(&sweep->journal, run, &outcome));
+        if (outcome->time_limit && outcome->time_limit < runner_time_limit(&sweep->plan))
+            journal_forget(&sweep->journal, run);
+    }
+    return STATUS_OK;
+}
+
+/* Deleting a table frees its name for another experiment, whatever its journal holds. */
+static Status claim_files(Sweep *sweep) {
+    Journal *journal = &sweep->journal;
+    TRY(file_check_plain(sweep->plan.arguments->sweep.out));
+    if (sweep->plan.sample_every) TRY(file_check_plain(sweep->plan.arguments->sweep.series));
+    TRY(journal_open(journal, &sweep->plan));
+    TRY(protect_table(sweep, TABLE_OF_RUNS));
+    TRY(protect_table(sweep, TABLE_OF_SAMPLES));
+    if (!journal->end || sweep->plan.arguments->sweep.overwrite) TRY(journal_restart(journal));
+    TRY(forget_runs_cut_short(sweep));
+    if (sweep->plan.sample_every) TRY(table_save(journal, TABLE_OF_SAMPLES));
+    return table_save(journal, TABLE_OF_RUNS);
+}
+
+static void print_time_left(double seconds) {
+    if (seconds < 100)
+        fprintf(stderr, ", %.0f s left", ceil(seconds));
+    else if (seconds < 6000)
+        fprintf(stderr, ", %.0f min left", seconds / 60);
+    else
+        fprintf(stderr, ", %.1f h left", seconds / 3600);
+}
+
+static void report_progress(Sweep *sweep) {
+    double now = system_seconds();
+    size_t done = sweep->journal.done, runs = sweep->plan.runs, fresh = done - sweep->done_before;
+    bool terminal = system_is_terminal(stderr);
+    if (now < sweep->next_report || (!fresh && !terminal)) return;
+    sweep->next_report = now + (terminal ? REPORT_ON_TERMINAL : REPORT_IN_LOG);
+    fprintf(stderr, "%s%zu of %zu runs (%zu%%)", terminal ? "\r" : "", done, runs, done * 100 / runs);
+    if (fresh) print_time_left((now - sweep->began) / (double)fresh * (double)(runs - done));
+    fputs(terminal ? "\033[K" : "\n", stderr);
+}
+
+static Status record(Sweep *sweep, const Outcome *outcome) {
+    TRY(journal_add(&sweep->journal, outcome));
+    double before = system_seconds();
+    if (before < sweep->next_save) return STATUS_OK;
+    TRY(table_save(&sweep->journal, TABLE_OF_RUNS));
+    sweep->next_save = before + MAX(SAVE_EVERY, (system_seconds() - before) / SAVING_SHARE);
+    return STATUS_OK;
+}
+
+static Status hand_out_runs(Sweep *sweep) {
+    for (; sweep->next_run < sweep->plan.runs && crew_has_idle(&sweep->crew); sweep->next_run++)
+        if (!journal_has(&sweep->journal, sweep->next_run)) TRY(crew_assign(&sweep->crew, sweep->next_run));
+    return STATUS_OK;
+}
+
+static Status do_runs(Sweep *sweep) {
+    sweep->done_before = sweep->journal.done;
+    sweep->began = system_seconds();
+    if (sweep->done_before)
+        fprintf(stderr, "%zu of %zu runs were done before.\n", sweep->done_before, sweep->plan.runs);
+    system_catch_interrupt();
+    while (sweep->journal.done < sweep->plan.runs && !system_interrupted()) {
+        Outcome *outcome = NULL;
+        Status status = hand_out_runs(sweep);
+        if (status == STATUS_OK) status = crew_collect(&sweep->crew, &outcome);
+        if (status == STATUS_OK) status = hand_out_runs(sweep); /* first, so that no one waits for the disk */
+        if (status == STATUS_OK && outcome) status = record(sweep, outcome);
+        memory_free(outcome);
+        TRY(status);
+        report_progress(sweep);
+    }
+    return STATUS_OK;
+}
+
+static Status report_failures(Sweep *sweep) {
+    const Plan *plan = &sweep->plan;
+    size_t failed = 0, first = 0;
+    const Outcome *outcome;
+    for (size_t run = 0; run < plan->runs; run++) {
+        TRY(journal_read(&sweep->journal, run, &outcome));
+        if (outcome->status != STATUS_OK && !failed++) first = run;
+    }
+    if (!failed) return STATUS_OK;
+    TRY(journal_read(&sweep->journal, first, &outcome));
+    if (failed == plan->runs) return FAIL(STATUS_ERROR, "%s\nEvery run failed.", outcome_error(outcome));
+    fprintf(stderr, "%zu of them failed: see the column 'error'. The first, in line %zu:\n%s\n", failed, first + 2,
+            outcome_error(outcome));
+    return STATUS_OK;
+}
+
+static Status finish(Sweep *sweep) {
+    const SweepArguments *files = &sweep->plan.arguments->sweep;
+    TRY(table_save(&sweep->journal, TABLE_OF_RUNS));
+    if (files->series) TRY(table_save(&sweep->journal, TABLE_OF_SAMPLES));
+    if (sweep->journal.done < sweep->plan.runs) {
+        fprintf(stderr, "Stopped after %zu of %zu runs. The same command goes on from there.\n", sweep->journal.done,
+                sweep->plan.runs);
+        return STATUS_OK;
+    }
+    printf("%zu run%s in %s\n", sweep->plan.runs, sweep->plan.runs == 1 ? "" : "s", files->out);
+    fflush(stdout);
+    return report_failures(sweep);
+}
+
+static Status lead(Sweep *sweep) {
+    TRY(rehearse(sweep));
+    TRY(claim_files(sweep));
+    Status status = do_runs(sweep);
+    if (system_is_terminal(stderr)) fputs("\r\033[K", stderr);
+    TRY(status);
+    return finish(sweep);
+}
+
+Status command_sweep(const Arguments *arguments) {
+    Sweep sweep = {0};
+    Status status = plan_make(&sweep.plan, arguments);
+    bool follower = ranks_launched().rank > 0;
+    if (status == STATUS_OK) status = crew_gather(&sweep.crew, &sweep.plan);
+    if (status == STATUS_OK) status = sweep.crew.ranks.rank > 0 ? crew_follow(&sweep.crew) : lead(&sweep);
+    bool working = follower ? status != STATUS_OK : sweep.next_run && sweep.journal.done < sweep.plan.runs;
+    crew_dismiss(&sweep.crew, !working);
+    journal_close(&sweep.journal);
+    plan_free(&sweep.plan);
+    /* Rank 0 has been given the same command line, and says what is wrong with it once. */
+    return follower && status == STATUS_USAGE ? STATUS_OK : status;
+}
