@@ -9,12 +9,11 @@ static void print_notes(const char *notes) {
 }
 
 static Status report_rules(Scene *scene) {
-    const World *world = scene_world(scene);
-    for (size_t i = 0; i < world->species.count; i++) {
+    for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
         if (report.mode == RULE_NONE) continue;
-        printf("%s: step is %s\n", world_species(world, i)->name,
+        printf("%s: step is %s\n", scene_rule_name(scene, i),
                report.mode == RULE_COMPILED ? "compiled" : "interpreted");
         print_notes(report.slow_note);
         print_notes(report.remarks);

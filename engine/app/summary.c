@@ -19,10 +19,10 @@ static const char *mode_name(RuleMode mode) { return mode == RULE_COMPILED ? "co
 static Status gather(Summary *summary) {
     Scene *scene = summary->scene;
     summary->measures = memory_new(scene_measure_count(scene), sizeof *summary->measures);
-    summary->rules = memory_new(summary->world->species.count, sizeof *summary->rules);
+    summary->rules = memory_new(scene_rule_count(scene), sizeof *summary->rules);
     if (!summary->measures || !summary->rules) return FAIL_NO_MEMORY();
     for (size_t i = 0; i < scene_measure_count(scene); i++) TRY(scene_measure(scene, i, &summary->measures[i]));
-    for (size_t i = 0; i < summary->world->species.count; i++) {
+    for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
         summary->rules[i] = report.mode;
@@ -46,9 +46,9 @@ static void print_json(const Summary *summary) {
         printf("%.6g", world->seconds[phase] * 1e3 / (double)MAX(world->steps, 1));
     }
     fputs("}, \"rules\": {", stdout);
-    for (int i = 0, entries = 0; i < (int)world->species.count; i++) {
+    for (int i = 0, entries = 0; i < (int)scene_rule_count(summary->scene); i++) {
         if (summary->rules[i] == RULE_NONE) continue;
-        begin_entry(world_species(world, (size_t)i)->name, &entries);
+        begin_entry(scene_rule_name(summary->scene, (size_t)i), &entries);
         write_json_text(stdout, mode_name(summary->rules[i]));
     }
     fputs("}, \"measures\": {", stdout);
@@ -65,9 +65,9 @@ static void print_text(const Summary *summary) {
            world_population(world), world->seed, summary->hash);
     printf("%.3g ms per step on %d thread%s\n", summary->step_seconds * 1e3, pool_workers(world->pool),
            pool_workers(world->pool) == 1 ? "" : "s");
-    for (size_t i = 0; i < world->species.count; i++)
+    for (size_t i = 0; i < scene_rule_count(summary->scene); i++)
         if (summary->rules[i] != RULE_NONE)
-            printf("%s: step is %s\n", world_species(world, i)->name, mode_name(summary->rules[i]));
+            printf("%s: step is %s\n", scene_rule_name(summary->scene, i), mode_name(summary->rules[i]));
     for (size_t i = 0; i < scene_measure_count(summary->scene); i++)
         printf("%s = %.8g\n", scene_measure_name(summary->scene, i), summary->measures[i]);
 }

@@ -80,21 +80,25 @@ static Outcome run_pass(Compiler *c, Value step) {
     }
     begin_pass(c);
     load_self(c);
-    call(c, sym_constant(c, step), two(c, sym_self(c), sym_constant(c, value_of(KIND_FLOAT, c->world->dt))));
+    if (c->field)
+        compile_cell_rule(c, step);
+    else
+        call(c, sym_constant(c, step), two(c, sym_self(c), sym_constant(c, value_of(KIND_FLOAT, c->world->dt))));
     if (c->heap_changed) return PASS_AGAIN;
     if (c->results_padded && c->results_counted)
         refuse(c, "it counts the results of a function that returns different numbers of them");
-    if (reachable(c)) store_self(c);
+    if (reachable(c) && !c->field) store_self(c);
     c->result->program = schedule(c);
     return PASS_DONE;
 }
 
-Status compile(Compilation *result, const Host *host, Species *species, Value step) {
+Status compile(Compilation *result, const Host *host, Species *species, const Field *field, Value step) {
     Compiler *c = arena_new(&result->arena, 1, sizeof *c);
     if (!c) return FAIL_NO_MEMORY();
     c->host = host;
     c->world = host->world;
     c->species = species;
+    c->field = field;
     c->result = result;
     Outcome outcome = PASS_AGAIN;
     for (int pass = 0; pass < MOST_PASSES && outcome == PASS_AGAIN; pass++) {

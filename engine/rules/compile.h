@@ -12,12 +12,14 @@ typedef struct {
     ValueMap fetch_numbers;
     bool compiled;
     Program program;
-    bool *searched;   /* for each species: the program needs its grid */
-    bool needs_slots; /* it finds agents by their slots */
+    bool *searched;                     /* for each species: the program needs its grid */
+    bool needs_slots;                   /* it finds agents by their slots */
+    ARRAY(const Field *) object_fields; /* by object number: the fields that lanes may choose among, or NULL */
     char slow_note[NOTE_SIZE];
     char remarks[2 * NOTE_SIZE];
 } Compilation;
 
-/* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again. */
-Status compile(Compilation *result, const Host *host, Species *species, Value step);
+/* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again.
+ * With a field, it is that field's rule, and the species is one that has no agents. */
+Status compile(Compilation *result, const Host *host, Species *species, const Field *field, Value step);
 void compilation_free(Compilation *compilation);

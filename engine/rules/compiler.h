@@ -45,7 +45,7 @@ typedef struct Frame {
 typedef struct {
     int table;
     Value key;
-} Field;
+} TableField;
 
 typedef enum { ITERATE_IPAIRS, ITERATE_NEIGHBORS, ITERATE_ALL } IteratorKind;
 
@@ -79,6 +79,7 @@ struct Compiler {
     const Host *host;
     World *world;
     Species *species;
+    const Field *field; /* if the rule is for its cells */
     Compilation *result;
     jmp_buf escape;
 
@@ -94,7 +95,7 @@ struct Compiler {
     Syms registers, cells, first_cells;
     Frame *frame;
     const Place *place;
-    ARRAY(Field) fields;
+    ARRAY(TableField) fields;
     ARRAY(Iterator) iterators;
     ARRAY(Node *) searches;
     int split_tables, depth, unrolled;
@@ -234,6 +235,9 @@ void agent_assign(Compiler *c, Sym agent, Value key, Sym value);
         if (case_enter(c, cases, species_mask(c, x, number)))
 Node *species_mask(Compiler *c, Node *x, size_t species);
 
+/* lower_field.c */
+void compile_cell_rule(Compiler *c, Value step);
+
 /* lower_search.c */
 Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **inside);
 
@@ -252,6 +256,7 @@ typedef struct {
 } Builtin;
 
 extern const Builtin MATH_BUILTINS[], VEC_BUILTINS[], AGENT_BUILTINS[], SEARCH_BUILTINS[];
+extern const Builtin FIELD_BUILTINS[];
 
 Syms call(Compiler *c, Sym function, Syms arguments);
 

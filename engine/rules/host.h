@@ -5,11 +5,11 @@
 
 #include <lua.h>
 
-typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES } ThingKind;
+typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES, THING_FIELD } ThingKind;
 
 typedef struct {
     ThingKind kind;
-    size_t index;     /* of a species */
+    size_t index;     /* of a species or a field */
     const char *name; /* of a builtin, such as "math.sin" or "vec.length" */
     const char *type; /* as Lua names it */
     bool is_function, has_metatable, has_own_equality;
@@ -26,4 +26,5 @@ typedef struct {
     void (*push_method)(lua_State *lua, size_t species);
     /* Pushes the table of a vector's methods. */
     void (*push_vec_methods)(lua_State *lua);
+    void (*push_field)(lua_State *lua, size_t field);
 } Host;

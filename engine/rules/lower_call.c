@@ -105,7 +105,7 @@ static const Builtin BASIC_BUILTINS[] = {
 };
 
 /* These give every agent the same answer, so they are asked once, before the rule runs. */
-static const char *const SUMMARIES[] = {"Species.count", "Species.mean", "Species.sum"};
+static const char *const SUMMARIES[] = {"Field.sum", "Species.count", "Species.mean", "Species.sum"};
 
 static Syms call_summary(Compiler *c, Value function, Syms arguments) {
     Sym owner = expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));
@@ -120,7 +120,8 @@ static Syms call_summary(Compiler *c, Value function, Syms arguments) {
 }
 
 static Syms call_builtin(Compiler *c, Value function, const char *name, Syms arguments) {
-    const Builtin *const families[] = {BASIC_BUILTINS, MATH_BUILTINS, VEC_BUILTINS, AGENT_BUILTINS, SEARCH_BUILTINS};
+    const Builtin *const families[] = {BASIC_BUILTINS, MATH_BUILTINS,   VEC_BUILTINS,
+                                       AGENT_BUILTINS, SEARCH_BUILTINS, FIELD_BUILTINS};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         for (const Builtin *builtin = families[i]; builtin->name; builtin++)
             if (strcmp(builtin->name, name) == 0) return builtin->lower(c, arguments, builtin->variant);

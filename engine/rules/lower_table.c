@@ -29,7 +29,7 @@ static bool same_key(Value a, Value b) {
 }
 
 static int field_cell(Compiler *c, Sym table, Sym key) {
-    Field field = {.table = table.number};
+    TableField field = {.table = table.number};
     if (!sym_known(key, &field.key) || key.type.kinds == KINDS(KIND_NIL) || isnan(field.key.x) ||
         c->fields.count > MOST_FIELDS)
         move_to_heap(c, table.type.sites);
@@ -164,7 +164,7 @@ static Sym split_length(Compiler *c, Sym table) {
     int count = 0;
     double highest = 0;
     for (size_t i = 0; i < c->fields.count; i++) {
-        Field field = c->fields.items[i];
+        TableField field = c->fields.items[i];
         Kinds kinds = nth(c, c->cells, c->first_cells.count + (int)i).type.kinds;
         if (field.table != table.number || !(KINDS(value_kind(field.key)) & NUMBERS) || kinds == KINDS(KIND_NIL))
             continue;

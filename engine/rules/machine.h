@@ -11,6 +11,9 @@ typedef struct {
     const Program *program;
     World *world;
     Species *species;
+    const Field *field; /* if the lanes are its cells */
+    const Field *const *object_fields;
+    size_t object_count;
     const Value *inputs;
     const ValueMap *tables;
     uint64_t random_key;

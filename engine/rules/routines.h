@@ -15,6 +15,16 @@ Routine run_die;
 Routine run_later;       /* begins a call of a values */
 Routine run_later_value; /* a value: sets the a-th of that call */
 
+/* routines_field.c: a field is its index, and a cell is held as a row is. */
+Routine run_which_field;    /* object -> field, its lattice */
+Routine run_find_cell;      /* x, y, z -> cell of lattice a */
+Routine run_field_get;      /* field, cell -> number; a says that all lanes have one field */
+Routine run_field_around;   /* field, cell -> number */
+Routine run_field_gradient; /* field, cell -> x, y, z */
+Routine run_field_add;      /* field, cell, amount */
+Routine run_own_cell;       /* in a field's rule -> the centre's x, y, z, the cell as a number, and as a cell */
+Routine run_store_cell;     /* its new value */
+
 /* routines_table.c */
 Routine run_look_up;      /* fetched table, key's kind, key -> a value */
 Routine run_new_table;    /* -> table */

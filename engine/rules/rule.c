@@ -6,11 +6,12 @@
 
 #include <stdio.h>
 
-enum { GRAIN = 4 * LANES, MOST_RECOMPILES = 32 };
+enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MOST_RECOMPILES = 32 };
 
 struct Rule {
     const Host *host;
     Species *species;
+    Field *field; /* if set, the species is the rule's own, and has no agents */
     bool tried;
     double step;     /* the function that was compiled */
     uint64_t layout; /* of the world, when it was */
@@ -35,6 +36,18 @@ Status rule_create(Rule **created, const Host *host, Species *species) {
     return STATUS_OK;
 }
 
+Status rule_create_for_field(Rule **created, const Host *host, Field *field) {
+    Species *nobody;
+    TRY(species_create(&nobody, field->name, value_of_vec(vec(0, 0, 0))));
+    nobody->index = INT32_MAX;
+    Status status = rule_create(created, host, nobody);
+    if (status == STATUS_OK)
+        (*created)->field = field;
+    else
+        species_destroy(nobody);
+    return status;
+}
+
 void rule_reset(Rule *rule) {
     compilation_free(&rule->compilation);
     rule->tried = false;
@@ -44,6 +57,7 @@ void rule_destroy(Rule *rule) {
     if (!rule) return;
     rule_reset(rule);
     for (int i = 0; i < rule->machine_count; i++) machine_free(&rule->machines[i]);
+    if (rule->field) species_destroy(rule->species);
     memory_free(rule->machines);
     memory_free(rule);
 }
@@ -59,7 +73,7 @@ static Status recompile(Rule *rule, Value step) {
     rule_reset(rule);
     rule->step = step.x;
     rule->layout = world_layout(rule->host->world);
-    TRY(compile(&rule->compilation, rule->host, rule->species, step));
+    TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
     for (int i = 0; i < rule->machine_count && rule->compilation.compiled; i++)
         TRY(machine_fit(&rule->machines[i], &rule->compilation.program));
     rule->tried = true;
@@ -116,15 +130,21 @@ Status rule_run(Rule *rule, bool *finished) {
     rule->batch = (Batch){.program = &compilation->program,
                           .world = world,
                           .species = rule->species,
+                          .field = rule->field,
+                          .object_fields = compilation->object_fields.items,
+                          .object_count = compilation->object_fields.count,
                           .inputs = compilation->fetches.inputs.items,
                           .tables = &compilation->fetches.tables,
-                          .random_key = world_step_key(world)};
+                          .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
     for (int i = 0; i < rule->machine_count; i++) {
         rule->machines[i].batch = &rule->batch;
         rule->machines[i].outbox = &world->outboxes[i];
         rule->machines[i].has_uniforms = false;
     }
-    pool_run(world->pool, rule->species->rows, GRAIN, run_blocks, rule);
+    if (rule->field)
+        pool_run(world->pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
+    else
+        pool_run(world->pool, rule->species->rows, GRAIN, run_blocks, rule);
 
     const Instruction *gave_up = rule->batch.gave_up;
     *finished = !gave_up;

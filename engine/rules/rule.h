@@ -1,4 +1,4 @@
-/* A species' step, compiled for the batch machine. This is the rules layer's door.
+/* A species' or a field's step, compiled for the batch machine. This is the rules layer's door.
  *
  * A compiled rule has no effects but its writes to the next copy of its columns and to the outboxes, and it never
  * reports an error itself. When an agent meets anything unusual it gives up; the caller then drops what it did and runs
@@ -9,6 +9,9 @@
 typedef struct Rule Rule;
 
 Status rule_create(Rule **rule, const Host *host, Species *species);
+
+/* Its lanes are the field's cells, and it leaves their new values in the field's `spare`. */
+Status rule_create_for_field(Rule **rule, const Host *host, Field *field);
 void rule_destroy(Rule *rule);
 
 /* Forgets the program, and with it every object number. */

@@ -46,7 +46,7 @@ size_t readable_row(lua_State *lua, Agent agent, Copy *copy) {
 
 static void require_writable(lua_State *lua, Agent agent) {
     const Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE)
+    if (scene->mode != MODE_RULE || !scene->self.id)
         require_sequence(lua, "change an agent");
     else if (agent.id != scene->self.id)
         script_error(lua, "step can only change the %s itself. To change another agent, use self:later(fn, other).",
@@ -137,7 +137,7 @@ static int agent_later(lua_State *lua) {
     if (!lua_isfunction(lua, 2))
         script_error(lua, "later needs a function, not %s. Write self:later(eat, other), without calling eat.",
                      describe(lua, 2));
-    if (scene->mode == MODE_RULE && agent.id != scene->self.id)
+    if (scene->mode == MODE_RULE && scene->self.id && agent.id != scene->self.id)
         script_error(lua, "step can only call later on self. Pass the other agent along: self:later(fn, other).");
     require_writable(lua, agent);
     if (scene->mode == MODE_SEQUENCE) {

@@ -53,7 +53,10 @@ static void add_method_suggestion(lua_State *lua) {
     push_table(lua, TABLE_SPECIES_META);
     lua_getfield(lua, -1, "__index");
     offer_keys(lua, -1, &suggestion);
-    lua_pop(lua, 2);
+    push_table(lua, TABLE_ENGINE);
+    lua_getfield(lua, -1, "field_methods");
+    offer_keys(lua, -1, &suggestion);
+    lua_pop(lua, 4);
     if (!strchr(suggest_text(&suggestion), '?')) return;
     lua_pushfstring(lua, ".%s", suggestion.text);
     lua_concat(lua, 2);
@@ -137,6 +140,7 @@ const char *describe(lua_State *lua, int index) {
     if (to_vec(lua, index)) return "a vector";
     if (to_agent(lua, index)) return "an agent";
     if (to_species(lua, index)) return "a species";
+    if (to_field(lua, index)) return "a field";
     switch (lua_type(lua, index)) {
     case LUA_TNONE: return "nothing";
     case LUA_TNIL: return "nil";
@@ -172,6 +176,9 @@ void offer_keys(lua_State *lua, int table, Suggestion *suggestion) {
 
 void require_sequence(lua_State *lua, const char *action) {
     Mode mode = scene_of(lua)->mode;
+    if (mode == MODE_RULE && !scene_of(lua)->self.id)
+        script_error(lua, "a field's step cannot %s, because all cells step at once. Return the cell's new value.",
+                     action);
     if (mode == MODE_RULE)
         script_error(lua, "step cannot %s, because all agents step at once. Do it in a function given to self:later.",
                      action);

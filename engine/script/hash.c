@@ -52,6 +52,10 @@ static void hash_world(Scene *scene, void *result) {
                                     hash_value(scene->lua, species_get(species, variable, row, COPY_NOW), TABLE_DEPTH));
         }
     }
+    for (size_t f = 0; f < world->fields.list.count; f++) {
+        const Field *field = world_field(world, f);
+        for (uint32_t cell = 0; cell < field->lattice->cells; cell++) hash = hash_number(hash, field->values[cell]);
+    }
     *(uint64_t *)result = hash;
 }
 

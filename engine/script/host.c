@@ -8,6 +8,7 @@ static Thing identify(lua_State *lua, int index) {
     thing.has_metatable = lua_getmetatable(lua, index);
     thing.has_own_equality = luaL_getmetafield(lua, index, "__eq") != LUA_TNIL;
     const Species *species = to_species(lua, index);
+    const Field *field = to_field(lua, index);
     push_table(lua, TABLE_BUILTIN_NAMES);
     lua_pushvalue(lua, index);
     if (lua_rawget(lua, -2) == LUA_TSTRING) {
@@ -16,6 +17,9 @@ static Thing identify(lua_State *lua, int index) {
     } else if (species) {
         thing.kind = THING_SPECIES;
         thing.index = species->index;
+    } else if (field) {
+        thing.kind = THING_FIELD;
+        thing.index = field->index;
     } else if (thing.is_function && !lua_iscfunction(lua, index)) {
         thing.kind = THING_LUA_FUNCTION;
     }
@@ -26,5 +30,6 @@ static Thing identify(lua_State *lua, int index) {
 static void push_vec_methods(lua_State *lua) { push_table(lua, TABLE_VEC); }
 
 Host host_of(Scene *scene) {
-    return (Host){scene->lua, scene->world, read_value, push_value, identify, push_method, push_vec_methods};
+    return (Host){scene->lua, scene->world, read_value,       push_value,
+                  identify,   push_method,  push_vec_methods, push_field};
 }

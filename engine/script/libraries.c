@@ -164,6 +164,7 @@ void open_libraries(Scene *scene) {
     open_agents(lua);
     open_searches(lua);
     open_species(lua);
+    open_fields(lua);
     open_world(lua);
     open_live(lua);
     push_table(lua, TABLE_VEC);

@@ -51,9 +51,11 @@ void scene_close(Scene *scene) {
     scene->random = &scene->watching_random;
     if (scene->lua) lua_close(scene->lua);
     for (size_t i = 0; i < scene->species.count; i++) rule_destroy(scene->species.items[i].rule);
+    for (size_t i = 0; i < scene->fields.count; i++) rule_destroy(scene->fields.items[i].rule);
     for (size_t i = 0; i < scene->measures.count; i++) memory_free(scene->measures.items[i].name);
     world_destroy(scene->world);
     ARRAY_FREE(scene->species);
+    ARRAY_FREE(scene->fields);
     ARRAY_FREE(scene->measures);
     ARRAY_FREE(scene->found.rows);
     ARRAY_FREE(scene->free_numbers);

@@ -59,5 +59,9 @@ typedef struct {
     const char *remarks;   /* lines of the same form on anything else that its author should know, or "" */
 } RuleReport;
 
-/* How a species' step runs now. The notes last until the next call into the scene. */
-Status scene_rule_report(Scene *scene, size_t species, RuleReport *report);
+/* Every species and every field may have a step. They are numbered in that order. */
+size_t scene_rule_count(const Scene *scene);
+const char *scene_rule_name(const Scene *scene, size_t number);
+
+/* How a step runs now. The notes last until the next call into the scene. */
+Status scene_rule_report(Scene *scene, size_t number, RuleReport *report);

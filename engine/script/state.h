@@ -27,6 +27,7 @@ typedef enum {
     TABLE_AGENT_METHODS,
     TABLE_SPECIES_META,
     TABLE_SPECIES_NUMBERS,
+    TABLE_FIELDS, /* from a field's table to its index, and back from index + 1 */
     TABLE_SCENE,
     TABLE_WORLD,       /* its fields and methods, behind the table that scenes see */
     TABLE_SOURCES,     /* from the name of each chunk of the scene's own code to its text; see load_chunk */
@@ -50,6 +51,11 @@ typedef struct {
 } SpeciesScript;
 
 typedef struct {
+    Rule *rule;
+    bool stepped, gave_up;
+} FieldScript;
+
+typedef struct {
     char *name;
     int function;
 } Measure;
@@ -63,10 +69,11 @@ struct Scene {
     char *folder; /* where it may read files, or NULL */
     int tables[TABLE_COUNT];
     ARRAY(SpeciesScript) species;
+    ARRAY(FieldScript) fields;
     ARRAY(Measure) measures;
 
     Mode mode;
-    Agent self;
+    Agent self;     /* with an id of 0 in a field's rule */
     Random *random; /* the world's, or one of these: */
     Random rule_random, watching_random;
     int64_t rule_phases;
@@ -188,6 +195,14 @@ Species *to_species(lua_State *lua, int index);
 /* species_declaration.c: (name, options, the names in options.vars) */
 int engine_add_species(lua_State *lua);
 
+/* field_library.c */
+void open_fields(lua_State *lua);
+Field *to_field(lua_State *lua, int index);
+void push_field(lua_State *lua, size_t index);
+
+/* cell_rules.c */
+Status run_cell_rules(Scene *scene);
+
 /* world_library.c */
 void open_world(lua_State *lua);
 void publish_clock(Scene *scene);
@@ -199,6 +214,12 @@ void open_live(lua_State *lua);
 void live_spy_on_method(lua_State *lua, Agent agent, int name);
 
 /* step.c */
+
+/* Replaces the table on top with its function of this name. Returns false, and pushes nothing, if it has none. */
+bool push_callback(lua_State *lua, const char *owner, const char *name);
+
+/* Compiles the step on top of the stack, if it can and may. */
+bool prepare_rule(Scene *scene, Rule *rule);
 
 /* Calls scene[name](dt) if the scene defines it. */
 void call_scene_function(Scene *scene, const char *name, bool with_dt);

@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-/* Returns false, and pushes nothing, if the table has no such entry. */
-static bool push_callback(lua_State *lua, const char *owner, const char *name) {
+bool push_callback(lua_State *lua, const char *owner, const char *name) {
     lua_pushstring(lua, name);
     int type = lua_rawget(lua, -2);
     lua_remove(lua, -2);
@@ -49,12 +48,9 @@ static void interpret(Scene *scene, const Turn *turn) {
     }
 }
 
-/* Compiles the step on top of the stack, if it can and may. */
-static bool prepare(Scene *scene, const Species *species) {
+bool prepare_rule(Scene *scene, Rule *rule) {
     bool compiled = false;
-    if (!scene->options.interpret)
-        script_check(scene->lua,
-                     rule_prepare(scene->species.items[species->index].rule, read_value(scene->lua, -1), &compiled));
+    if (!scene->options.interpret) script_check(scene->lua, rule_prepare(rule, read_value(scene->lua, -1), &compiled));
     return compiled;
 }
 
@@ -63,7 +59,7 @@ static void run_rule(Scene *scene, void *context) {
     SpeciesScript *script = &scene->species.items[turn->species->index];
     scene->self = (Agent){0};
     if (!turn->species->rows || !push_step(scene, turn->species)) return;
-    bool finished = false, compiled = turn->below_id == INT64_MAX && prepare(scene, turn->species);
+    bool finished = false, compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
     if (compiled) script_check(scene->lua, rule_run(script->rule, &finished));
     script->gave_up = compiled && !finished;
     if (script->gave_up) together_end_species(scene->world, turn->species, false);
@@ -124,26 +120,49 @@ Status scene_step(Scene *scene) {
     lap(world, PHASE_RULES, &since);
     TRY(motion_solve(world));
     lap(world, PHASE_MOTION, &since);
+    TRY(fields_advance(world));
+    TRY(run_cell_rules(scene));
+    lap(world, PHASE_FIELDS, &since);
     TRY(script_protect(scene, MODE_SEQUENCE, run_in_sequence, NULL));
     lap(world, PHASE_SEQUENCE, &since);
     return STATUS_OK;
 }
 
 typedef struct {
-    const Species *species;
+    size_t number;
     RuleReport *report;
 } Inquiry;
 
-static void report_rule(Scene *scene, void *context) {
-    const Inquiry *inquiry = context;
-    const SpeciesScript *script = &scene->species.items[inquiry->species->index];
-    if (!push_step(scene, inquiry->species)) return;
-    bool compiled = prepare(scene, inquiry->species) && !script->gave_up;
-    *inquiry->report = (RuleReport){compiled ? RULE_COMPILED : RULE_INTERPRETED,
-                                    compiled ? "" : rule_slow_note(script->rule), rule_remarks(script->rule)};
+static void describe_rule(Scene *scene, Rule *rule, bool gave_up, RuleReport *report) {
+    bool compiled = prepare_rule(scene, rule) && !gave_up;
+    *report = (RuleReport){compiled ? RULE_COMPILED : RULE_INTERPRETED, compiled ? "" : rule_slow_note(rule),
+                           rule_remarks(rule)};
 }
 
-Status scene_rule_report(Scene *scene, size_t species, RuleReport *report) {
+static void report_rule(Scene *scene, void *context) {
+    const Inquiry *inquiry = context;
+    size_t number = inquiry->number;
+    if (number < scene->species.count) {
+        const SpeciesScript *script = &scene->species.items[number];
+        if (push_step(scene, world_species(scene->world, number)))
+            describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+        return;
+    }
+    const FieldScript *script = &scene->fields.items[number - scene->species.count];
+    push_field(scene->lua, number - scene->species.count);
+    if (push_callback(scene->lua, scene_rule_name(scene, number), "step"))
+        describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+}
+
+size_t scene_rule_count(const Scene *scene) { return scene->species.count + scene->fields.count; }
+
+const char *scene_rule_name(const Scene *scene, size_t number) {
+    size_t species = scene->species.count;
+    return number < species ? world_species(scene->world, number)->name
+                            : world_field(scene->world, number - species)->name;
+}
+
+Status scene_rule_report(Scene *scene, size_t number, RuleReport *report) {
     *report = (RuleReport){RULE_NONE, "", ""};
-    return script_protect(scene, MODE_WATCHING, report_rule, &(Inquiry){world_species(scene->world, species), report});
+    return script_protect(scene, MODE_WATCHING, report_rule, &(Inquiry){number, report});
 }

@@ -120,6 +120,7 @@ void sweep_values(Scene *scene) {
         mark_species(held, world_species(world, i));
         rule_reset(scene->species.items[i].rule);
     }
+    for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
     for (uint32_t number = 0; number < world->palette.count; number++) {
         if (!held[number]) free_number(scene, number);
         lua_settop(scene->lua, top);

@@ -12,6 +12,7 @@ void outbox_drop(Outbox *outbox, const Species *species) {
     for (size_t i = 0; i < outbox->demands.count; i++) outbox->demands.items[i] = (Demand){0};
     if (!species) {
         outbox->laters.count = outbox->values.count = outbox->deaths.count = 0;
+        outbox->deposits.count = outbox->deposits_kept = 0;
         return;
     }
     while (outbox->laters.count && outbox->laters.items[outbox->laters.count - 1].agent.species == species->index)
@@ -25,4 +26,7 @@ void outbox_free(Outbox *outbox) {
     ARRAY_FREE(outbox->values);
     ARRAY_FREE(outbox->deaths);
     ARRAY_FREE(outbox->demands);
+    ARRAY_FREE(outbox->deposits);
+    ARRAY_FREE(outbox->heaps);
+    ARRAY_FREE(outbox->scratch);
 }

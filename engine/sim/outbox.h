@@ -1,6 +1,7 @@
 /* What rules ask for that must wait until they have all run. Each worker has an outbox of its own. */
 #pragma once
 #include "sim/demand.h"
+#include "sim/field.h"
 #include "sim/species.h"
 
 #include <stdalign.h>
@@ -13,11 +14,33 @@ typedef struct {
 } Later;
 
 typedef struct {
+    uint32_t field, cell;
+    double amount;
+} Deposit;
+
+/* The deposits to one cell, while they are summed. */
+typedef struct {
+    double *cell;
+    double largest, high, low;
+    uint32_t count;
+} Heap;
+
+typedef struct {
     alignas(CACHE_LINE) ARRAY(Later) laters;
     ARRAY(Value) values;
     ARRAY(Agent) deaths;
     ARRAY(Demand) demands; /* by the species searched */
+    ARRAY(Deposit) deposits;
+    size_t deposits_kept; /* how many are from rules that have finished */
+    /* The worker's own room, while fields advance. */
+    ARRAY(Heap) heaps;
+    ARRAY(double) scratch;
 } Outbox;
+
+static inline Status outbox_add_deposit(Outbox *outbox, const Field *field, uint32_t cell, double amount) {
+    if (amount == 0 || cell == field->lattice->cells) return STATUS_OK;
+    return ARRAY_PUSH(outbox->deposits, (Deposit){field->index, cell, amount});
+}
 
 /* Adds a call and returns room for its values, or NULL if there is no memory. */
 Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values);

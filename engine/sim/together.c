@@ -1,5 +1,6 @@
 #include "sim/together.h"
 
+#include "sim/deposits.h"
 #include "sim/search.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 
 Status together_begin(World *world) {
     world_bury(world);
+    fields_refresh(&world->fields);
     EACH_OUTBOX (outbox, world) outbox_drop(outbox, NULL);
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
@@ -21,6 +23,7 @@ Status together_begin(World *world) {
 
 void together_end_species(World *world, Species *species, bool keep) {
     if (!keep) species_end_writes(species, false);
+    deposits_end_rule(world, keep);
     EACH_OUTBOX (outbox, world) {
         if (!keep) outbox_drop(outbox, species);
         for (size_t i = 0; i < world->species.count; i++) {

@@ -24,6 +24,7 @@ void world_destroy(World *world) {
     if (!world) return;
     for (size_t i = 0; i < world->species.count; i++) species_destroy(world_species(world, i));
     for (int i = 0; world->pool && i < pool_workers(world->pool); i++) outbox_free(&world->outboxes[i]);
+    fields_free(&world->fields);
     pool_destroy(world->pool);
     memory_free(world->outboxes);
     ARRAY_FREE(world->species);
@@ -53,6 +54,10 @@ size_t world_population(const World *world) {
 
 uint64_t world_step_key(const World *world) {
     return hash_combine(hash_combine((uint64_t)world->seed, STREAM_RULES), (uint64_t)world->steps);
+}
+
+uint64_t world_field_key(const World *world, const Field *field) {
+    return hash_combine(world_step_key(world), ~(uint64_t)field->index); /* no agent has such an id */
 }
 
 Vec world_random_position(const World *world, Random *random) {

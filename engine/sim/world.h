@@ -24,6 +24,7 @@ typedef struct World {
     bool stopped;
     Random random; /* for code that runs in sequence */
     ARRAY(Species *) species;
+    Fields fields;
     ARRAY(Slot) slots;
     Rows free_slots;
     ARRAY(Agent) dead;    /* they can be read until they are buried */
@@ -40,12 +41,16 @@ Status world_add_species(World *world, const char *name, Value color, Species **
 
 static inline double world_time(const World *world) { return (double)world->steps * world->dt; }
 static inline Species *world_species(const World *world, size_t index) { return world->species.items[index]; }
+static inline Field *world_field(const World *world, size_t index) { return world->fields.list.items[index]; }
 /* Whether its space and clock may still be changed. */
-static inline bool world_is_blank(const World *world) { return !world->last_id && !world->steps; }
+static inline bool world_is_blank(const World *world) {
+    return !world->last_id && !world->steps && !world->fields.list.count;
+}
 size_t world_population(const World *world);
 
 /* The key of this step's random numbers for rules; each agent combines its id with it. */
 uint64_t world_step_key(const World *world);
+uint64_t world_field_key(const World *world, const Field *field); /* likewise, for its cells' numbers */
 Vec world_random_position(const World *world, Random *random);
 Vec world_random_heading(const World *world, Random *random);
 

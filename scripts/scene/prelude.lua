@@ -1,6 +1,7 @@
 -- Gives a scene its globals. The functions here check declarations; the engine then carries them out.
 local check = require "scene.check"
 local engine = require "engine"
+local field = require "scene.field"
 local params = require "scene.params"
 local species = require "scene.species"
 
@@ -57,6 +58,7 @@ function globals.measure(name, fn)
   engine.add_measure(name, fn)
 end
 
+globals.field = field.declare
 globals.param = params.declare
 globals.params = params.view
 globals.species = species.declare

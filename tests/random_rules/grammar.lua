@@ -47,6 +47,7 @@ grammar.leaves = {
   agent = { "self" },
   maybe = { "nil", "false", "living(self.friend)" },
   species = { "Ant", "Bee" },
+  field = { "SCENT", "MUD" },
   divisor = { "2", "3", "-2", "-5", "1", "-1" },
   radius = { "0.6", "1", "0", "params.gain", "self.kind / 3" },
   extreme = { "(0 / 0)", "math.huge", "-math.huge", "1e308", "5e-324", "2 ^ 53", "-1e18" },
@@ -123,6 +124,9 @@ grammar.expressions = {
     "$agent:worth($num)",
     "FORCE[self.kind][$agent.kind]",
     "halve($num)",
+    "$field:get($place)",
+    "$field:around($place)",
+    "$field:sum()",
     "math.atan($num, -1)",
   },
   num = {
@@ -199,6 +203,7 @@ grammar.expressions = {
     "($bool and $vec or $vec)",
     "world:offset(self.pos, $agent.pos)",
     "WAYS[$index]",
+    "$field:gradient($place)",
   },
   text = { "($bool and $text or $text)", "$agent.mood", "MOODS[$index]", "NEXT_MOOD[$text]" },
   agent = { "($maybe or $agent)", "($bool and $agent or $agent)" },
@@ -209,6 +214,7 @@ grammar.expressions = {
     "($maybe or $maybe)",
   },
   species = { "($bool and Ant or Bee)", "KINDS[$index]" },
+  field = { "($bool and $field or $field)", "GROUNDS[$index]" },
   divisor = { "($int % 4 + 1)", "($int % -3 - 1)" },
   radius = { "($int % 3 * 0.5)" },
 }
@@ -216,6 +222,7 @@ grammar.expressions = {
 -- Kinds that always have one of these forms.
 grammar.phrases = {
   small = { "($int % 41 - 20)", "($int % 3 - 1)" },
+  place = { "self.pos", "$agent.pos + steady($vec)", "steady($vec) * $small" },
   index = { "$int % 3 + 1", "self.kind", "2" },
   out = { "self.a", "self.b", "self.c", "self.d", "self.e", "self.f" },
 }
@@ -240,6 +247,7 @@ grammar.statements = {
   "self.mass = 1 + $int % 3",
   "self.color = COLORS[$text]",
   "self:gain($num)",
+  "do $field:add($place, tame($num)) end",
   "if $bool and math.random() < 0.05 then self:die() end",
   "self:later(note, $num, $vec, $text, $maybe, $bool)",
   "self:later(note, $int)",
@@ -337,6 +345,8 @@ grammar.risky_statements = {
   "self.color = $vec",
   "$agent.a = $num",
   "$agent:die()",
+  "do $field:add($vec, $num) end",
+  "local @name = $field:get($vec)",
   "self.friend = $num",
   'if $bool and $bool then error("no luck") end',
   'assert($bool or $bool, "not so")',

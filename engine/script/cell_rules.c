@@ -1,0 +1,60 @@
+/* Fields' own rules. Each gives every cell a new value, and all of them read the fields as they were before any ran. */
+#include "script/state.h"
+#include "sim/deposits.h"
+#include "sim/together.h"
+
+static double check_result(lua_State *lua, const Field *field, int step) {
+    if (lua_type(lua, -1) != LUA_TNUMBER)
+        script_error_in(lua, step, "the step of the field '%s' must return the cell's new number, not %s.", field->name,
+                        describe(lua, -1));
+    double value = lua_tonumber(lua, -1);
+    if (!(fabs(value) < FIELD_LIMIT))
+        script_error_in(lua, step, "the step of the field '%s' must return a finite number, smaller than %g, not %g.",
+                        field->name, FIELD_LIMIT, isnan(value) ? NAN : value);
+    return value;
+}
+
+static void interpret(Scene *scene, Field *field) {
+    lua_State *lua = scene->lua;
+    int step = lua_gettop(lua);
+    uint64_t key = world_field_key(scene->world, field);
+    push_field(lua, field->index);
+    for (uint32_t cell = 0; cell < field->lattice->cells; cell++) {
+        scene->rule_random = (Random){hash_combine(key, cell), 0};
+        lua_pushvalue(lua, step);
+        lua_pushvalue(lua, step + 1);
+        push_vec(lua, lattice_center(field->lattice, cell));
+        lua_pushnumber(lua, scene->world->dt);
+        lua_call(lua, 3, 1);
+        field->spare[cell] = lua_isnil(lua, -1) ? field->values[cell] : check_result(lua, field, step);
+        lua_pop(lua, 1);
+    }
+}
+
+static void run_each(Scene *scene, void *unused) {
+    for (size_t i = 0; i < scene->fields.count; i++, lua_settop(scene->lua, 0)) {
+        Field *field = world_field(scene->world, i);
+        FieldScript *script = &scene->fields.items[i];
+        push_field(scene->lua, i);
+        script->stepped = push_callback(scene->lua, field->name, "step");
+        if (!script->stepped) continue;
+        bool finished = false, compiled = prepare_rule(scene, script->rule);
+        if (compiled) script_check(scene->lua, rule_run(script->rule, &finished));
+        script->gave_up = compiled && !finished;
+        if (script->gave_up) deposits_end_rule(scene->world, false);
+        if (!finished) interpret(scene, field);
+        deposits_end_rule(scene->world, true);
+    }
+}
+
+Status run_cell_rules(Scene *scene) {
+    if (!scene->fields.count) return STATUS_OK;
+    scene->self = (Agent){0};
+    scene->rule_phases++;
+    Status status = script_protect(scene, MODE_RULE, run_each, NULL);
+    together_end(scene->world, false);
+    TRY(status);
+    for (size_t i = 0; i < scene->fields.count; i++)
+        if (scene->fields.items[i].stepped) field_swap(world_field(scene->world, i));
+    return deposits_deliver(scene->world);
+}

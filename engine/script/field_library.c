@@ -1,0 +1,151 @@
+/* A field's methods, and what scripts/scene/field.lua calls once it has checked a declaration. */
+#include "script/state.h"
+
+Field *to_field(lua_State *lua, int index) {
+    if (!lua_istable(lua, index)) return NULL;
+    index = lua_absindex(lua, index);
+    push_table(lua, TABLE_FIELDS);
+    lua_pushvalue(lua, index);
+    bool found = lua_rawget(lua, -2) != LUA_TNIL;
+    Field *field = found ? world_field(scene_of(lua)->world, (size_t)lua_tointeger(lua, -1)) : NULL;
+    lua_pop(lua, 2);
+    return field;
+}
+
+void push_field(lua_State *lua, size_t index) {
+    push_table(lua, TABLE_FIELDS);
+    lua_rawgeti(lua, -1, (lua_Integer)index + 1);
+    lua_remove(lua, -2);
+}
+
+static Field *check_field(lua_State *lua, const char *method) {
+    Field *field = to_field(lua, 1);
+    if (!field) script_error(lua, "%s needs a field before a colon, as in grass:%s(...).", method, method);
+    return field;
+}
+
+static uint32_t check_cell(lua_State *lua, const Field *field) {
+    Vec pos = space_flatten(&field->lattice->space, check_vec(lua, 2, "the position"));
+    if (!vec_is_finite(pos))
+        script_error(lua, "a position in the field '%s' must be finite, not %s.", field->name,
+                     luaL_tolstring(lua, 2, NULL));
+    lattice_refresh(field->lattice);
+    return lattice_find(field->lattice, pos);
+}
+
+static double check_amount(lua_State *lua, const Field *field, const char *what) {
+    double amount = check_number(lua, 3, what);
+    if (!(fabs(amount) < FIELD_LIMIT))
+        script_error(lua, "%s in the field '%s' must be finite, and smaller than %g, not %g.", what, field->name,
+                     FIELD_LIMIT, isnan(amount) ? NAN : amount);
+    return amount;
+}
+
+static int method_get(lua_State *lua) {
+    const Field *field = check_field(lua, "get");
+    lua_pushnumber(lua, field->values[check_cell(lua, field)]);
+    return 1;
+}
+
+static int method_around(lua_State *lua) {
+    const Field *field = check_field(lua, "around");
+    lua_pushnumber(lua, field_around(field, check_cell(lua, field)));
+    return 1;
+}
+
+static int method_gradient(lua_State *lua) {
+    const Field *field = check_field(lua, "gradient");
+    push_vec(lua, field_gradient(field, check_cell(lua, field)));
+    return 1;
+}
+
+static int method_sum(lua_State *lua) {
+    lua_pushnumber(lua, field_sum(check_field(lua, "sum")));
+    return 1;
+}
+
+static int method_add(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Field *field = check_field(lua, "add");
+    uint32_t cell = check_cell(lua, field);
+    double amount = check_amount(lua, field, "a deposit");
+    if (scene->mode == MODE_RULE) {
+        script_check(lua, outbox_add_deposit(scene->world->outboxes, field, cell, amount));
+    } else {
+        require_sequence(lua, "add to a field");
+        field_set(field, cell, field->values[cell] + amount);
+    }
+    return 0;
+}
+
+static int method_set(lua_State *lua) {
+    Field *field = check_field(lua, "set");
+    require_sequence(lua, "set a field");
+    uint32_t cell = check_cell(lua, field);
+    field_set(field, cell, check_amount(lua, field, "a value"));
+    return 0;
+}
+
+/* (handle, name, cell) -> the size of its cells, and how many there are along each axis */
+static int engine_add_field(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Field *field;
+    script_check(lua, ARRAY_RESERVE(scene->fields, scene->fields.count + 1));
+    script_check(lua, world_add_field(scene->world, luaL_checkstring(lua, 2), luaL_checknumber(lua, 3), &field));
+    FieldScript *script = &scene->fields.items[scene->fields.count++];
+    *script = (FieldScript){0};
+    script_check(lua, rule_create_for_field(&script->rule, &scene->host, field));
+    push_table(lua, TABLE_FIELDS);
+    lua_pushvalue(lua, 1);
+    lua_rawseti(lua, -2, field->index + 1);
+    lua_pushvalue(lua, 1);
+    lua_pushinteger(lua, field->index);
+    lua_rawset(lua, -3);
+    const Lattice *lattice = field->lattice;
+    push_vec(lua, lattice->side);
+    push_vec(lua, vec(lattice->count[0], lattice->count[1], lattice->count[2]));
+    return 2;
+}
+
+/* (handle, diffuse, decay, color or false, full, smooth) */
+static int engine_tune_field(lua_State *lua) {
+    Field *field = check_field(lua, "tune");
+    field->color = lua_toboolean(lua, 4) ? world_color(scene_of(lua)->world, check_color(lua, 4)) : 0;
+    field->diffuse = lua_tonumber(lua, 2);
+    field->decay = lua_tonumber(lua, 3);
+    field->full = lua_tonumber(lua, 5);
+    field->smooth = lua_toboolean(lua, 6);
+    return 0;
+}
+
+/* (colour): raises unless it is one */
+static int engine_check_color(lua_State *lua) {
+    check_color(lua, 1);
+    return 0;
+}
+
+/* (n) -> a colour's name */
+static int engine_series_color(lua_State *lua) {
+    lua_pushstring(lua, color_series_name((unsigned)luaL_checkinteger(lua, 1)));
+    return 1;
+}
+
+void open_fields(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {
+        {"add", method_add}, {"around", method_around}, {"get", method_get}, {"gradient", method_gradient},
+        {"set", method_set}, {"sum", method_sum},       {NULL, NULL},
+    };
+    static const luaL_Reg ENGINE[] = {
+        {"add_field", engine_add_field},
+        {"check_color", engine_check_color},
+        {"series_color", engine_series_color},
+        {"tune_field", engine_tune_field},
+        {NULL, NULL},
+    };
+    push_table(lua, TABLE_ENGINE);
+    add_builtins(lua, "engine", ENGINE);
+    lua_newtable(lua);
+    add_builtins(lua, "Field", METHODS);
+    lua_setfield(lua, -2, "field_methods");
+    lua_pop(lua, 1);
+}

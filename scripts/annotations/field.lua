@@ -1,0 +1,60 @@
+---@meta
+-- Grids of numbers that lie over the world: scent, heat, grass.
+
+---@class FieldOptions
+---@field cell? number The side of a cell: 1 by default. Cells shrink a little where that makes them fit the world.
+---@field diffuse? number How fast it spreads, in square units a second. Spreading keeps the sum.
+---@field decay? number How fast it fades: after t seconds, `math.exp(-decay * t)` of it is left.
+---@field color? Color|false Its colour, or false to hide it.
+---@field full? number The value that is drawn in full colour. By default, the greatest in the field.
+---@field smooth? boolean False draws each cell as a square.
+
+---Declares a grid of numbers, all 0 at first, as in `local scent = field "scent" { diffuse = 1, decay = 0.1 }`.
+---@param name string
+---@return fun(options: FieldOptions): Field
+function field(name) end
+
+---A grid of numbers. Its options, except for `cell`, can be read and set as in `scent.decay = 2`.
+---@class Field
+---@field cell Vec The size of its cells. Read-only.
+---@field count Vec How many cells it has along each axis. Read-only.
+---@field diffuse number How fast it spreads.
+---@field decay number How fast it fades.
+---@field color Color|false Its colour.
+---@field full? number The value that is drawn in full colour.
+---@field smooth boolean Whether its cells blend into each other when drawn.
+---@field step? fun(self: Field, pos: Vec, dt: number): number? A rule for all its cells at once. It gets a cell's centre and returns the new value, or nothing to keep the old.
+local Field = {}
+
+---The number in the cell at a position, or 0 outside a walled world.
+---@param pos Vec
+---@return number
+function Field:get(pos) end
+
+---Adds to the cell at a position: at once in sequence, and after all rules have run in a step.
+---@param pos Vec
+---@param amount number
+function Field:add(pos, amount) end
+
+---Replaces the number in the cell at a position. A step must use `later` for this.
+---@param pos Vec
+---@param value number
+function Field:set(pos, value) end
+
+---The way uphill at a position. Its length is the rise for each unit of distance.
+---@param pos Vec
+---@return Vec
+function Field:gradient(pos) end
+
+---The sum of the 8 cells round the one at a position, or 26 in 3D. Those behind a wall do not count.
+---@param pos Vec
+---@return number
+function Field:around(pos) end
+
+---The total of all cells.
+---@return number
+function Field:sum() end
+
+---Loops over the centres of all cells.
+---@return fun(): Vec
+function Field:cells() end

@@ -1,0 +1,89 @@
+-- The `field` declaration, and the settings that a scene may change afterwards.
+local check = require "scene.check"
+local engine = require "engine"
+
+local field = {}
+
+---Each field's name and options as the scene gave them, in order of declaration.
+---@type { name: string, options: FieldOptions, handle: Field }[]
+field.list = {}
+
+---@type Check
+local function color(value)
+  if value ~= false then engine.check_color(value) end
+end
+
+local OPTIONS = {
+  cell = check.positive,
+  diffuse = check.not_negative,
+  decay = check.not_negative,
+  color = color,
+  full = check.positive,
+  smooth = check.boolean,
+}
+
+local METHODS = { __index = engine.field_methods }
+
+---@param self Field
+---@return fun(): Vec?
+function engine.field_methods.cells(self)
+  if getmetatable(self) ~= "field" then check.fail "cells needs a field before a colon, as in grass:cells()." end
+  local count, side, done = self.count, self.cell, -1
+  return function()
+    done = done + 1
+    local row = done // count.x
+    if row >= count.y * count.z then return nil end
+    return vec(done % count.x + 0.5, row % count.y + 0.5, row // count.y + 0.5) * side
+  end
+end
+
+---@param handle Field
+local function tune(handle)
+  engine.tune_field(handle, handle.diffuse, handle.decay, handle.color, handle.full or 0, handle.smooth)
+end
+
+---Settings lie behind the field's table, so that a change to one is checked at its own line.
+---@param settings table<string, any>
+---@return Field
+local function new_handle(settings)
+  return setmetatable({}, {
+    __index = setmetatable(settings, METHODS),
+    __newindex = function(handle, key, value)
+      if key == "cell" or key == "count" then check.fail("a field's cells cannot change once it is made.") end
+      if not OPTIONS[key] then
+        rawset(handle, key, value)
+        return
+      end
+      engine.require_sequence "change a field's settings"
+      if value == nil and key ~= "full" then check.fail("a field's %s cannot be nil.", key) end
+      check.options("field", { [key] = value }, OPTIONS)
+      settings[key] = value
+      tune(handle)
+    end,
+    __metatable = "field",
+  })
+end
+
+---@param name string
+---@return fun(options: FieldOptions): Field
+function field.declare(name)
+  check.name("field", name, 'field "grass" { color = "green" }')
+  return function(options)
+    engine.require_sequence "add a field"
+    check.options("field", options, OPTIONS)
+    for _, other in ipairs(field.list) do
+      if other.name == name then check.fail("there is already a field '%s'.", name) end
+    end
+    local settings = { diffuse = 0, decay = 0, smooth = true, color = engine.series_color(#field.list + 1) }
+    for key, value in pairs(options) do
+      settings[key] = value
+    end
+    local handle = new_handle(settings)
+    settings.cell, settings.count = engine.add_field(handle, name, options.cell or 1)
+    tune(handle)
+    field.list[#field.list + 1] = { name = name, options = options, handle = handle }
+    return handle
+  end
+end
+
+return field
