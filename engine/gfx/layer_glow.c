@@ -4,8 +4,8 @@
 
 enum { MIST_ROWS = 96 };
 
-/* How much of a cell's colour a ray picks up in crossing it, of OPAQUE. */
-static const unsigned MIST_DENSITY = 56;
+/* How much of a cell's colour a ray picks up in crossing it. */
+static const float MIST_DENSITY = 0.3F;
 
 /* Narrows [enter, leave] to where a ray is inside the grid. Both vectors are in cells. */
 static void cross_grid(const FrameGlow *glow, Vec start, Vec way, double *enter, double *leave) {
@@ -32,17 +32,17 @@ static Pixel follow_ray(const Shot *shot, Point pixel) {
                               (size_t)clamp(pixel.x, 0, canvas->width - 1)];
     cross_grid(glow, start, way, &enter, &leave);
 
-    Pixel sum = 0;
+    float sum[4] = {0}; /* bytes would round a faint mist to the wrong hue */
     for (int i = (int)clamp((leave - enter) / step, 0, 1000); i-- > 0;) {
         Vec at = vec_add_scaled(start, way, enter + (i + 0.5) * step);
         size_t index = 0;
         for (int axis = 2; axis >= 0; axis--)
             index = index * glow->cells[axis] + (size_t)clamp(at.axis[axis], 0, glow->cells[axis] - 1);
         if (cells[index] == 0) continue;
-        Pixel wisp = pixel_mix(0, cells[index], MIST_DENSITY);
-        sum = wisp + pixel_mix(sum, 0, (wisp >> 24) + 1);
+        float clear = 1 - (float)(cells[index] >> 24) * (MIST_DENSITY / 255);
+        for (int n = 0; n < 4; n++) sum[n] = sum[n] * clear + (float)(cells[index] >> 8 * n & 0xff) * MIST_DENSITY;
     }
-    return sum;
+    return (Pixel)sum[0] | (Pixel)sum[1] << 8 | (Pixel)sum[2] << 16 | (Pixel)sum[3] << 24;
 }
 
 static Status draw_mist(const Shot *shot) {

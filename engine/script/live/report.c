@@ -34,11 +34,11 @@ static void push_timing(lua_State *lua, const Watch *watch) {
 static void push_rules(Scene *scene) {
     lua_State *lua = scene->lua;
     lua_newtable(lua);
-    for (size_t i = 0; i < scene->world->species.count; i++) {
+    for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         if (scene_rule_report(scene, i, &report) != STATUS_OK || report.mode == RULE_NONE) continue;
         lua_newtable(lua);
-        put_text(lua, "species", world_species(scene->world, i)->name);
+        put_text(lua, "species", scene_rule_name(scene, i));
         lua_pushboolean(lua, report.mode == RULE_COMPILED);
         lua_setfield(lua, -2, "compiled");
         lua_pushfstring(lua, "%s\n%s", report.slow_note, report.remarks);

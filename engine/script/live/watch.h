@@ -59,6 +59,9 @@ void push_script_function(lua_State *lua, const char *module, const char *name);
 /* agents.c; in a protected call. */
 void capture_agents(Watch *watch);
 
+/* glow.c */
+Status capture_fields(Watch *watch);
+
 /* overlays.c */
 Status capture_trails(Watch *watch);
 Status capture_cells(Watch *watch);

@@ -1,0 +1,99 @@
+/* Mixes the fields into one picture, each over those declared before it. The picture has the cells of the finest field,
+ * cut to the view, and thinned out where they are smaller than the screen can show. */
+#include "script/live/watch.h"
+
+#include <string.h>
+
+enum { MOST_ACROSS = 1024, MOST_ACROSS_IN_3D = 64, MARGIN = 2 };
+
+/* Of 256. Even a full field leaves agents of its own colour visible. */
+static const double MOST_OPACITY = 0.8 * 256;
+
+/* Where a place along one axis of the picture lies in a field: between two cells, a part of the way. */
+typedef struct {
+    uint32_t low, high;
+    double part;
+} Tap;
+
+static void frame_axis(const Watch *watch, const Lattice *finest, int axis, FrameGlow *glow) {
+    double side = finest->side.axis[axis], first = 0, end = finest->count[axis], most = MOST_ACROSS_IN_3D;
+    if (finest->space.dims == 2 && axis < 2) {
+        first = fmin(fmax(floor(watch->view.min.axis[axis] / side) - MARGIN, 0), end - 1);
+        end = fmax(fmin(ceil(watch->view.max.axis[axis] / side) + MARGIN, end), first + 1);
+        most = watch->view.scale > 0 ? fmin(ceil((end - first) * side * watch->view.scale), MOST_ACROSS) : MOST_ACROSS;
+    }
+    glow->min.axis[axis] = first * side;
+    glow->max.axis[axis] = end * side;
+    glow->cells[axis] = (uint32_t)fmax(fmin(end - first, most), 1);
+}
+
+/* Returns whether any lies between cells. */
+static bool find_taps(const Field *field, const FrameGlow *glow, int axis, Tap *taps) {
+    const Lattice *lattice = field->lattice;
+    double side = lattice->side.axis[axis], last = lattice->count[axis] - 1;
+    double pitch = (glow->max.axis[axis] - glow->min.axis[axis]) / glow->cells[axis];
+    bool between = field->smooth && pitch < side * 0.999;
+    for (uint32_t i = 0; i < glow->cells[axis]; i++) {
+        double place = last ? (glow->min.axis[axis] + (i + 0.5) * pitch) / side : 0;
+        place = fmin(fmax(between ? place - 0.5 : floor(place), 0), last);
+        uint32_t low = (uint32_t)place, high = (uint32_t)ceil(place);
+        taps[i] = (Tap){low * lattice->stride[axis], high * lattice->stride[axis], place - low};
+    }
+    return between;
+}
+
+static double blend(const double *values, const Tap *const taps[3], int axis) {
+    if (axis < 0) return *values;
+    double low = blend(values + taps[axis]->low, taps, axis - 1);
+    return taps[axis]->part ? low + (blend(values + taps[axis]->high, taps, axis - 1) - low) * taps[axis]->part : low;
+}
+
+static double greatest(const Field *field) {
+    double most = 0;
+    for (uint32_t cell = 0; cell < field->lattice->cells; cell++) most = MAX(most, field->values[cell]);
+    return most;
+}
+
+static uint32_t mixed(uint32_t under, uint32_t over, uint32_t opacity) {
+    uint32_t even = (under & 0xff00ff) * (256 - opacity) + (over & 0xff00ff) * opacity + 0x800080;
+    uint32_t odd = (under >> 8 & 0xff00ff) * (256 - opacity) + (over >> 8 & 0xff00ff) * opacity + 0x800080;
+    return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
+}
+
+static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel) {
+    double full = field->full > 0 ? field->full : greatest(field);
+    if (full == 0) return;
+    double most = MOST_OPACITY * (field->color & 0xff) / 255, gain = most / full;
+    uint32_t color = field->color >> 8 | 0xff000000;
+    Tap columns[MOST_ACROSS], rows[MOST_ACROSS], layers[MOST_ACROSS_IN_3D];
+    bool between = find_taps(field, glow, 0, columns);
+    between |= find_taps(field, glow, 1, rows);
+    between |= find_taps(field, glow, 2, layers);
+    for (const Tap *z = layers; z < layers + glow->cells[2]; z++)
+        for (const Tap *y = rows; y < rows + glow->cells[1]; y++)
+            for (const Tap *x = columns; x < columns + glow->cells[0]; x++, pixel++) {
+                double opacity = gain * (between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
+                                                 : field->values[x->low + y->low + z->low]);
+                if (opacity >= 0.5) *pixel = mixed(*pixel, color, (uint32_t)(MIN(opacity, most) + 0.5));
+            }
+}
+
+Status capture_fields(Watch *watch) {
+    const World *world = watch->scene->world;
+    const Field *finest = NULL;
+    for (size_t i = 0; i < world->fields.list.count; i++) {
+        const Field *field = world_field(world, i);
+        if (field->color && (!finest || field->lattice->cells > finest->lattice->cells)) finest = field;
+    }
+    if (!finest) return STATUS_OK;
+    FrameGlow *glow = &watch->draft.head.glow;
+    glow->smooth = finest->smooth;
+    for (int a = 0; a < 3; a++) frame_axis(watch, finest->lattice, a, glow);
+    size_t count = (size_t)glow->cells[0] * glow->cells[1] * glow->cells[2];
+    uint32_t *pixels = draft_extend(&watch->draft, SECTION_GLOW, count);
+    if (!pixels) return FAIL_NO_MEMORY();
+    memset(pixels, 0, count * sizeof *pixels);
+    for (size_t i = 0; i < world->fields.list.count; i++)
+        if (world_field(world, i)->color) lay_over(world_field(world, i), glow, pixels);
+    return STATUS_OK;
+}
