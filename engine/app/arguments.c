@@ -23,6 +23,8 @@ typedef enum {
     PNG,
     SIZE,
     VIEW,
+    SAVE,
+    LOAD,
     JSON,
     VARY,
     REPEATS,
@@ -51,6 +53,8 @@ static const struct {
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
     [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
     [VIEW] = {"--view", "ZOOM[,X,Y[,Z]]", RUN, "magnify the picture, around a position"},
+    [SAVE] = {"--save", "FILE", RUN, "write a snapshot of the last step"},
+    [LOAD] = {"--load", "FILE", WINDOW | RUN, "go on from a snapshot, which holds its own scene and seed"},
     [JSON] = {"--json", NULL, RUN, "print the summary as one JSON object"},
     [VARY] = {"--vary", "NAME=VALUES", SWEEP, "sweep over a range from:to:step, or a list a,b,c; may be repeated"},
     [REPEATS] = {"--repeats", "N", SWEEP, "how many seeds to run for each combination (default 1)"},
@@ -113,7 +117,9 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     int64_t threads;
     switch (option) {
     case STEPS: return parse_integer(option, value, 0, INT64_MAX, &arguments->steps);
-    case SEED: return parse_integer(option, value, INT64_MIN, INT64_MAX, &arguments->options.seed);
+    case SEED:
+        arguments->has_seed = true;
+        return parse_integer(option, value, INT64_MIN, INT64_MAX, &arguments->options.seed);
     case THREADS:
         TRY(parse_integer(option, value, 1, POOL_MAX_WORKERS, &threads));
         arguments->options.threads = (int)threads;
@@ -126,6 +132,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case PNG: arguments->png = value; break;
     case SIZE: return framing_set_size(&arguments->framing, value);
     case VIEW: return framing_set_view(&arguments->framing, value);
+    case SAVE: arguments->save = value; break;
+    case LOAD: arguments->load = value; break;
     case JSON: arguments->json = true; break;
     case REPEATS: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.repeats);
     case EVERY: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.every);
@@ -182,7 +190,7 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
         TRY(words[at][0] == '-' ? parse_option(arguments, count, words, &at) : parse_scene(arguments, words[at]));
     if (arguments->command == COMMAND_NEW && !arguments->scene)
         return FAIL(STATUS_USAGE, "new needs a name, as in 'throng new fish'.");
-    if ((SCENES & ~WINDOW) >> arguments->command & 1 && !arguments->scene)
+    if ((SCENES & ~WINDOW) >> arguments->command & 1 && !arguments->scene && !arguments->load)
         return FAIL(STATUS_USAGE, "%s needs a scene, as in 'throng %s flock'.", words[1], words[1]);
     return STATUS_OK;
 }

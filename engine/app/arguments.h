@@ -23,10 +23,10 @@ typedef struct {
 
 typedef struct {
     AppCommand command;
-    const char *scene, *csv, *png;
+    const char *scene, *csv, *png, *save, *load;
     int64_t steps;
-    bool json;
     Framing framing;
+    bool json, has_seed;
     SceneOptions options;
     ARRAY(Setting) settings;
     SweepArguments sweep;

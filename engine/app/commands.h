@@ -9,5 +9,5 @@ Status command_list(void);
 Status command_sweep(const Arguments *arguments);
 Status command_new(const char *name);
 
-/* What `run` prints at the end. `seconds` is the wall time of its steps. */
-Status print_summary(Scene *scene, double seconds, bool json);
+/* What `run` prints at the end. `seconds` is the wall time of the steps that it took. */
+Status print_summary(Scene *scene, int64_t steps, double seconds, bool json);

@@ -2,6 +2,7 @@
 #include "app/catalog.h"
 #include "app/commands.h"
 #include "app/output.h"
+#include "app/saving.h"
 #include "base/system.h"
 
 #include <errno.h>
@@ -71,10 +72,21 @@ static void print_from_scene(void *context, const char *line, size_t size) {
     write_line(run->arguments->json ? stderr : stdout, line, size);
 }
 
+/* A long run's summary is worth having even if its snapshot fails. */
+static Status finish(Run *run, int64_t steps) {
+    Status saved = run->arguments->save ? saving_write(run->scene, run->arguments->save) : STATUS_OK;
+    char reason[MESSAGE_SIZE];
+    snprintf(reason, sizeof reason, "%s", status_message());
+    if (run->arguments->png) TRY(picture_write(run->scene, run->arguments->framing, run->arguments->png));
+    TRY(print_summary(run->scene, steps, run->stepping, run->arguments->json));
+    return saved == STATUS_OK ? saved : FAIL(saved, "%s", reason);
+}
+
 static Status run_steps(Run *run) {
     if (run->arguments->csv) TRY(begin_csv(run));
     TRY(add_csv_row(run));
     system_catch_interrupt();
+    int64_t first_step = scene_world(run->scene)->steps;
     run->began = system_seconds();
     run->next_progress = system_is_terminal(stderr) ? PROGRESS_AFTER : INFINITY;
     for (int64_t done = 0;
@@ -86,8 +98,7 @@ static Status run_steps(Run *run) {
         show_progress(run, ++done);
     }
     clear_progress(run);
-    if (run->arguments->png) TRY(picture_write(run->scene, run->arguments->framing, run->arguments->png));
-    return print_summary(run->scene, run->stepping, run->arguments->json);
+    return finish(run, scene_world(run->scene)->steps - first_step);
 }
 
 Status command_run(const Arguments *arguments) {
@@ -95,7 +106,9 @@ Status command_run(const Arguments *arguments) {
     SceneOptions options = arguments->options;
     options.print = print_from_scene;
     options.print_context = &run;
-    TRY(catalog_open(&run.scene, arguments->scene, &options));
+    if (arguments->save) TRY(saving_check_path(arguments->save));
+    TRY(arguments->load ? saving_resume(&run.scene, arguments, &options)
+                        : catalog_open(&run.scene, arguments->scene, &options));
     Status status = run_steps(&run);
     clear_progress(&run);
     if (run.csv && fclose(run.csv) != 0 && status == STATUS_OK) status = csv_failure(&run);

@@ -9,7 +9,7 @@ typedef struct {
     Scene *scene;
     const World *world;
     uint64_t hash;
-    double step_seconds, slowdown;
+    double steps, step_seconds, slowdown;
     double *measures;
     RuleMode *rules;
 } Summary;
@@ -43,7 +43,7 @@ static void print_json(const Summary *summary) {
     printf("\"ms_per_step\": %.6g, \"slowdown\": %.6g, \"phases\": {", summary->step_seconds * 1e3, summary->slowdown);
     for (int phase = 0, entries = 0; phase < PHASE_COUNT; phase++) {
         begin_entry(PHASE_NAMES[phase], &entries);
-        printf("%.6g", world->seconds[phase] * 1e3 / (double)MAX(world->steps, 1));
+        printf("%.6g", world->seconds[phase] * 1e3 / summary->steps);
     }
     fputs("}, \"rules\": {", stdout);
     for (int i = 0, entries = 0; i < (int)scene_rule_count(summary->scene); i++) {
@@ -72,9 +72,9 @@ static void print_text(const Summary *summary) {
         printf("%s = %.8g\n", scene_measure_name(summary->scene, i), summary->measures[i]);
 }
 
-Status print_summary(Scene *scene, double seconds, bool json) {
-    Summary summary = {.scene = scene, .world = scene_world(scene)};
-    summary.step_seconds = seconds / (double)MAX(summary.world->steps, 1);
+Status print_summary(Scene *scene, int64_t steps, double seconds, bool json) {
+    Summary summary = {.scene = scene, .world = scene_world(scene), .steps = (double)MAX(steps, 1)};
+    summary.step_seconds = seconds / summary.steps;
     summary.slowdown = summary.step_seconds / summary.world->dt;
     Status status = gather(&summary);
     if (status == STATUS_OK) (json ? print_json : print_text)(&summary);

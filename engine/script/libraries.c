@@ -172,5 +172,6 @@ void open_libraries(Scene *scene) {
     lua_setglobal(lua, "vec");
     copy_globals(lua);
     push_module(lua, "scene.prelude");
+    name_public_values(lua);
     lua_settop(lua, 0);
 }

@@ -59,7 +59,8 @@ bool load_chunk(lua_State *lua, const char *chunk_name) {
     const char *text = lua_tolstring(lua, -1, &size);
     int outcome = luaL_loadbufferx(lua, text, size, chunk_name, "t");
     if (outcome == LUA_ERRMEM) lua_error(lua);
-    if (outcome == LUA_OK || chunk_name[0] == '@') {
+    if (outcome == LUA_OK) remember_chunk(lua, chunk_name, -2);
+    if (chunk_name[0] == '@') {
         push_table(lua, TABLE_SOURCES);
         lua_pushvalue(lua, -3);
         lua_setfield(lua, -2, chunk_name);

@@ -12,6 +12,7 @@ static void load(Scene *scene, void *context) {
     const SceneSource *source = context;
     lua_State *lua = scene->lua;
     open_libraries(scene);
+    script_check(lua, scene_keep_source(scene, source));
     lua_pushlstring(lua, source->text, source->size);
     run_file(lua, source->name);
     lua_pop(lua, 1);
@@ -32,17 +33,42 @@ static Status start(Scene *scene, const SceneSource *source) {
     if (!scene->name || !scene->lua) return FAIL_NO_MEMORY();
     *(Scene **)lua_getextraspace(scene->lua) = scene;
     scene->host = host_of(scene);
-    return script_protect(scene, MODE_SEQUENCE, load, (void *)source);
+    return STATUS_OK;
 }
 
-Status scene_open(Scene **opened, const SceneSource *source, const SceneOptions *options) {
+Status scene_open_with(Scene **opened, const SceneSource *source, const SceneOptions *options,
+                       void (*fill)(Scene *scene, void *context), void *context) {
     Scene *scene = memory_new(1, sizeof *scene);
     if (!scene) return FAIL_NO_MEMORY();
     scene->options = *options;
     Status status = start(scene, source);
+    if (status == STATUS_OK) status = script_protect(scene, MODE_SEQUENCE, fill, context);
     if (status != STATUS_OK) scene_close(scene);
     *opened = status == STATUS_OK ? scene : NULL;
     return status;
+}
+
+Status scene_open(Scene **opened, const SceneSource *source, const SceneOptions *options) {
+    return scene_open_with(opened, source, options, load, (void *)source);
+}
+
+Status scene_keep_source(Scene *scene, const SceneSource *source) {
+    char *name = memory_copy_string(source->name), *text = name ? memory_new(source->size + 1, 1) : NULL;
+    if (!text) {
+        memory_free(name);
+        return FAIL_NO_MEMORY();
+    }
+    if (source->size) memcpy(text, source->text, source->size);
+    memory_free(scene->name);
+    memory_free(scene->source);
+    scene->name = name;
+    scene->source = text;
+    scene->source_size = source->size;
+    return STATUS_OK;
+}
+
+SceneSource scene_source(const Scene *scene) {
+    return (SceneSource){scene->name, scene->source, scene->source_size, .is_file = scene->folder != NULL};
 }
 
 void scene_close(Scene *scene) {
@@ -61,6 +87,7 @@ void scene_close(Scene *scene) {
     ARRAY_FREE(scene->free_numbers);
     memory_free(scene->name);
     memory_free(scene->folder);
+    memory_free(scene->source);
     memory_free(scene->title);
     memory_free(scene->about);
     memory_free(scene);

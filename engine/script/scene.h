@@ -41,7 +41,8 @@ void scene_close(Scene *scene);
 
 Status scene_step(Scene *scene);
 World *scene_world(Scene *scene);
-const char *scene_title(const Scene *scene); /* "" if it has none; likewise its about */
+SceneSource scene_source(const Scene *scene); /* the scene owns it */
+const char *scene_title(const Scene *scene);  /* "" if it has none; likewise its about */
 const char *scene_about(const Scene *scene);
 
 size_t scene_measure_count(const Scene *scene);

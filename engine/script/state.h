@@ -33,6 +33,9 @@ typedef enum {
     TABLE_SOURCES,     /* from the name of each chunk of the scene's own code to its text; see load_chunk */
     TABLE_REQUIRED,    /* what the scene's own modules returned, by name */
     TABLE_NAMED_FILES, /* the set of paths that the user gave */
+    TABLE_CHUNKS,      /* from a chunk's name to the set of all its texts that closures may still come from */
+    TABLE_PUBLIC,      /* these two are snapshot/names.c's */
+    TABLE_PRISTINE,
     TABLE_COUNT,
 } RegistryTable;
 
@@ -67,6 +70,8 @@ struct Scene {
     SceneOptions options;
     char *name, *title, *about;
     char *folder; /* where it may read files, or NULL */
+    char *source;
+    size_t source_size, chunk_bytes, chunk_bytes_kept;
     int tables[TABLE_COUNT];
     ARRAY(SpeciesScript) species;
     ARRAY(FieldScript) fields;
@@ -92,6 +97,26 @@ static inline Scene *scene_of(lua_State *lua) { return *(Scene **)lua_getextrasp
 static inline void push_table(lua_State *lua, RegistryTable table) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, scene_of(lua)->tables[table]);
 }
+
+/* scene.c */
+
+/* Makes an empty scene, and lets `fill` open its libraries and do the rest. The source's text is not used. */
+Status scene_open_with(Scene **scene, const SceneSource *source, const SceneOptions *options,
+                       void (*fill)(Scene *scene, void *context), void *context);
+
+/* Copies the name and the text of the file that the scene now runs. */
+Status scene_keep_source(Scene *scene, const SceneSource *source);
+
+/* snapshot/ */
+
+/* Call once the libraries are open, before any of the scene's code has run. */
+void name_public_values(lua_State *lua);
+
+/* Keeps the text at `index`, so that closures from it can be saved. */
+void remember_chunk(lua_State *lua, const char *name, int index);
+
+/* Frees the texts that no closure comes from any more, once there are many. Call between steps. */
+Status forget_unused_chunks(Scene *scene);
 
 /* errors.c */
 

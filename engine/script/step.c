@@ -124,6 +124,7 @@ Status scene_step(Scene *scene) {
     TRY(run_cell_rules(scene));
     lap(world, PHASE_FIELDS, &since);
     TRY(script_protect(scene, MODE_SEQUENCE, run_in_sequence, NULL));
+    TRY(forget_unused_chunks(scene));
     lap(world, PHASE_SEQUENCE, &since);
     return STATUS_OK;
 }

@@ -23,6 +23,18 @@ function check.names(map)
   return names
 end
 
+---A copy of options that have been checked, since a scene may go on to change its own table.
+---@generic T: table
+---@param options T
+---@return T
+function check.copy(options)
+  local copy = {}
+  for name, value in pairs(options) do
+    copy[name] = value
+  end
+  return copy
+end
+
 ---A value as a message should show it.
 ---@param value any
 ---@return string

@@ -43,7 +43,7 @@ end
 ---What scenes know as `params`.
 params.view = setmetatable({}, view_meta)
 
-local OPTIONS = {
+params.OPTIONS = {
   default = function(value) return not params.KINDS[type(value)] and "a number, true, false or a string" or nil end,
   min = check.number,
   max = check.number,
@@ -124,7 +124,7 @@ local function new_param(name, options)
     min = options.min,
     max = options.max,
     step = options.step,
-    choices = options.choices,
+    choices = options.choices and check.copy(options.choices),
     label = options.label,
     whole = whole or false,
     needs_restart = false,
@@ -137,7 +137,7 @@ function params.declare(name)
   check.name("param", name, 'param "sight" { default = 4 }')
   return function(options)
     engine.require_sequence "add a parameter"
-    check.options("param", options, OPTIONS)
+    check.options("param", options, params.OPTIONS)
     if params.by_name[name] then check.fail("there is already a parameter '%s'.", name) end
     local param = new_param(name, options)
     local fault = params.set(param, param.default)

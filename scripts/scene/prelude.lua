@@ -1,5 +1,6 @@
 -- Gives a scene its globals. The functions here check declarations; the engine then carries them out.
 local check = require "scene.check"
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
 local params = require "scene.params"
@@ -13,6 +14,7 @@ globals.scene = setmetatable(engine.scene, {
   __call = function(_, options)
     check.options("scene", options, SCENE_OPTIONS)
     engine.describe_scene(options.title or "", options.about or "")
+    declarations.made.scene = check.copy(options)
   end,
 })
 
@@ -40,6 +42,7 @@ globals.world = setmetatable({}, {
     check.options("world", options, WORLD_OPTIONS)
     local wrap = options.wrap == true and "xyz" or options.wrap or ""
     engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
+    declarations.made.world = { size = engine.world.size, wrap = wrap, dt = engine.world.dt }
   end,
   __metatable = "world",
 })
@@ -56,6 +59,7 @@ function globals.measure(name, fn)
   if measured[name] then check.fail("there is already a measure '%s'.", name) end
   measured[name] = true
   engine.add_measure(name, fn)
+  table.insert(declarations.made.measures, { name = name, fn = fn })
 end
 
 globals.field = field.declare

@@ -56,7 +56,9 @@ function species.declare(name)
     end
     local shape = shapes.pack(options)
     local handle = engine.add_species(name, options, check.names(options.vars or {}))
-    species.list[#species.list + 1] = { name = name, options = options, handle = handle, shape = shape }
+    local kept = check.copy(options)
+    kept.vars = check.copy(options.vars or {})
+    species.list[#species.list + 1] = { name = name, options = kept, handle = handle, shape = shape }
     return handle
   end
 end

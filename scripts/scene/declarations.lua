@@ -1,0 +1,107 @@
+-- A scene's declarations as plain records, which a snapshot holds and a later release can repeat.
+-- A record has only what the public API takes, and never the built-in scripts' own state. See docs/formats.md.
+local check = require "scene.check"
+local engine = require "engine"
+local params = require "scene.params"
+local species = require "scene.species"
+
+---@class Declaration
+---@field kind string
+---@field name? string
+---@field [string] any
+
+---@class DeclarationKind
+---@field kind string
+---@field list fun(add: fun(record: table, handle?: table)) Gives each that is in force now.
+---@field again fun(record: Declaration): table? Declares it in a new scene, and returns the handle.
+
+local declarations = {}
+
+---What the prelude has passed on to the engine.
+declarations.made = { scene = {}, world = {}, measures = {} }
+
+-- A snapshot's changes to the globals are made only after its declarations.
+local api = engine.globals
+
+---In the order in which they are repeated.
+---@type DeclarationKind[]
+local KINDS = {
+  {
+    kind = "scene",
+    list = function(add) add { options = declarations.made.scene } end,
+    again = function(record) api.scene(record.options) end,
+  },
+  {
+    kind = "param",
+    list = function(add)
+      for _, param in ipairs(params.list) do
+        local options = {}
+        for name in pairs(params.OPTIONS) do
+          options[name] = param[name]
+        end
+        add { name = param.name, options = options, value = params.values[param.name], restart = param.needs_restart }
+      end
+    end,
+    again = function(record)
+      api.param(record.name)(record.options)
+      local param = params.by_name[record.name]
+      param.needs_restart = record.restart == true
+      local fault = not engine.settings[param.name] and params.set(param, record.value)
+      if fault then check.fail("%s", fault) end
+    end,
+  },
+  {
+    kind = "world",
+    list = function(add) add { options = declarations.made.world } end,
+    again = function(record) api.world(record.options) end,
+  },
+  {
+    kind = "species",
+    list = function(add)
+      for _, one in ipairs(species.list) do
+        add({ name = one.name, options = one.options }, one.handle)
+      end
+    end,
+    again = function(record) return api.species(record.name)(record.options) end,
+  },
+  {
+    kind = "measure",
+    list = function(add)
+      for _, measure in ipairs(declarations.made.measures) do
+        add { name = measure.name, fn = measure.fn }
+      end
+    end,
+    again = function(record) api.measure(record.name, record.fn) end,
+  },
+}
+
+---@return Declaration[] records
+---@return table<integer, table> handles What each declaration returned, if anything.
+function declarations.list()
+  local records, handles = {}, {}
+  for _, kind in ipairs(KINDS) do
+    kind.list(function(record, handle)
+      record.kind = kind.kind
+      records[#records + 1] = record
+      handles[#records] = handle
+    end)
+  end
+  return records, handles
+end
+
+---@param record Declaration
+---@return table? handle
+function declarations.repeat_one(record)
+  for _, kind in ipairs(KINDS) do
+    if kind.kind == record.kind then return kind.again(record) end
+  end
+  check.fail("this snapshot is damaged: it has a declaration of no known kind.")
+end
+
+---Call once all have been repeated.
+function declarations.finish()
+  params.check_settings()
+  params.start()
+end
+
+return declarations
