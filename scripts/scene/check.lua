@@ -26,11 +26,13 @@ end
 ---A copy of options that have been checked, since a scene may go on to change its own table.
 ---@generic T: table
 ---@param options T
+---@param depth? integer How many levels of plain tables within it are copied too.
 ---@return T
-function check.copy(options)
+function check.copy(options, depth)
   local copy = {}
   for name, value in pairs(options) do
-    copy[name] = value
+    local plain = depth and depth > 0 and type(value) == "table" and not getmetatable(value)
+    copy[name] = plain and check.copy(value, depth - 1) or value
   end
   return copy
 end

@@ -2,6 +2,7 @@
 -- A record has only what the public API takes, and never the built-in scripts' own state. See docs/formats.md.
 local check = require "scene.check"
 local engine = require "engine"
+local live = require "scene.live"
 local params = require "scene.params"
 local species = require "scene.species"
 
@@ -59,7 +60,12 @@ local KINDS = {
     kind = "species",
     list = function(add)
       for _, one in ipairs(species.list) do
-        add({ name = one.name, options = one.options }, one.handle)
+        local options = check.copy(one.options, 1)
+        -- Agents come after the declarations, and bring the variables' first values with them.
+        for name, first in pairs(one.options.vars) do
+          options.vars[name] = getmetatable(first) ~= "agent" and first
+        end
+        add({ name = one.name, options = options }, one.handle)
       end
     end,
     again = function(record) return api.species(record.name)(record.options) end,
@@ -74,6 +80,22 @@ local KINDS = {
     again = function(record) api.measure(record.name, record.fn) end,
   },
 }
+
+for _, kind in ipairs { "button", "key", "tool", "panel", "histogram" } do
+  KINDS[#KINDS + 1] = {
+    kind = kind,
+    list = function(add)
+      for _, one in ipairs(live.declared[kind]) do
+        add { name = one.name, about = one.about, fn = one.fn, options = one.options }
+      end
+    end,
+    again = function(record)
+      if record.options then return api[kind](record.name)(record.options) end
+      if record.about then return api[kind](record.name, record.about, record.fn) end
+      api[kind](record.name, record.fn)
+    end,
+  }
+end
 
 ---@return Declaration[] records
 ---@return table<integer, table> handles What each declaration returned, if anything.

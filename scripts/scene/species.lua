@@ -56,7 +56,7 @@ function species.declare(name)
     end
     local shape = shapes.pack(options)
     local handle = engine.add_species(name, options, check.names(options.vars or {}))
-    local kept = check.copy(options)
+    local kept = check.copy(options, 3)
     kept.vars = check.copy(options.vars or {})
     species.list[#species.list + 1] = { name = name, options = kept, handle = handle, shape = shape }
     return handle

@@ -137,8 +137,7 @@ static Value take_fit(Loader *loader, const Species *species, int index) {
     return value;
 }
 
-/* The declaration has made most of the variables. One that a reload added comes later than its name would put it, and
- * one whose first value is an agent could not be declared. */
+/* The declaration has made most of the variables. But after a reload their order is not that of their names. */
 static int place_variable(Loader *loader, Species *species, const char *name, Value first, int *placed) {
     int index = strcmp(name, "heading") == 0 ? VAR_FACING : species_find(species, name);
     if (index >= 0 && index < VAR_FIRST_DECLARED) return index;
@@ -153,6 +152,14 @@ static int place_variable(Loader *loader, Species *species, const char *name, Va
     return (*placed)++;
 }
 
+static Status set_first(Species *species, int index, Value first) {
+    Variable *variable = &species->variables.items[index];
+    variable->first = first;
+    for (int part = 0; part < PARTS; part++) variable->columns[part].fill = first.part[part];
+    species_note_kinds(species, index, KINDS(value_kind(first)));
+    return first.kind == KIND_OBJECT ? species_note_object(species, index, first.x) : STATUS_OK;
+}
+
 static void load_variable(Loader *loader, Species *species, int *placed) {
     lua_State *lua = loader->lua;
     const char *name = take_string(loader);
@@ -164,6 +171,7 @@ static void load_variable(Loader *loader, Species *species, int *placed) {
            is_fit(loader->scene->world, variable, index, first) &&
                (!variable->fresh_table || variable->type == TYPE_ANY),
            "a variable has a first value that it cannot have");
+    if (index >= VAR_RADIUS) script_check(lua, set_first(species, index, first));
     bool varies = take_below(loader, 2);
     for (size_t row = 0; row < species->rows; row++) {
         Value value = varies ? take_fit(loader, species, index) : first;
