@@ -2,6 +2,7 @@
 -- A record has only what the public API takes, and never the built-in scripts' own state. See docs/formats.md.
 local check = require "scene.check"
 local engine = require "engine"
+local field = require "scene.field"
 local live = require "scene.live"
 local params = require "scene.params"
 local species = require "scene.species"
@@ -69,6 +70,20 @@ local KINDS = {
       end
     end,
     again = function(record) return api.species(record.name)(record.options) end,
+  },
+  {
+    kind = "field",
+    list = function(add)
+      for _, one in ipairs(field.list) do
+        local options = {}
+        for name in pairs(field.OPTIONS) do
+          options[name] = one.handle[name]
+        end
+        options.cell = one.options.cell
+        add({ name = one.name, options = options }, one.handle)
+      end
+    end,
+    again = function(record) return api.field(record.name)(record.options) end,
   },
   {
     kind = "measure",

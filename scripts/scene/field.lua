@@ -13,7 +13,7 @@ local function color(value)
   if value ~= false then engine.check_color(value) end
 end
 
-local OPTIONS = {
+field.OPTIONS = {
   cell = check.positive,
   diffuse = check.not_negative,
   decay = check.not_negative,
@@ -50,13 +50,13 @@ local function new_handle(settings)
     __index = setmetatable(settings, METHODS),
     __newindex = function(handle, key, value)
       if key == "cell" or key == "count" then check.fail("a field's cells cannot change once it is made.") end
-      if not OPTIONS[key] then
+      if not field.OPTIONS[key] then
         rawset(handle, key, value)
         return
       end
       engine.require_sequence "change a field's settings"
       if value == nil and key ~= "full" then check.fail("a field's %s cannot be nil.", key) end
-      check.options("field", { [key] = value }, OPTIONS)
+      check.options("field", { [key] = value }, field.OPTIONS)
       settings[key] = value
       tune(handle)
     end,
@@ -70,7 +70,7 @@ function field.declare(name)
   check.name("field", name, 'field "grass" { color = "green" }')
   return function(options)
     engine.require_sequence "add a field"
-    check.options("field", options, OPTIONS)
+    check.options("field", options, field.OPTIONS)
     for _, other in ipairs(field.list) do
       if other.name == name then check.fail("there is already a field '%s'.", name) end
     end
@@ -81,7 +81,7 @@ function field.declare(name)
     local handle = new_handle(settings)
     settings.cell, settings.count = engine.add_field(handle, name, options.cell or 1)
     tune(handle)
-    field.list[#field.list + 1] = { name = name, options = options, handle = handle }
+    field.list[#field.list + 1] = { name = name, options = check.copy(options), handle = handle }
     return handle
   end
 end

@@ -159,6 +159,26 @@ test("declarations made while running, from options that have changed since", fu
   ]]
 end)
 
+test("fields, with their rules and with settings that have changed", function()
+  resume.text [[
+    world { size = vec(20, 12), wrap = "x" }
+    local scent, grass = field "scent" { cell = 0.7, diffuse = 2, color = false }, field "grass" { full = 3 }
+    local Ant, get = species "ant" { vars = { follows = scent } }, scent.get
+    grass.growth = 0.25
+    function grass:step(pos, dt) return self:get(pos) + self.growth * math.random() end
+    function scene.setup() for _ = 1, 9 do Ant:spawn { speed = 30 } end end
+    function Ant:step()
+      self.follows:add(self.pos, 1)
+      self.heading = self.heading + self.follows:gradient(self.pos)
+    end
+    function scene.update()
+      scent.decay = world.steps
+      if world.steps == 2 then Ant:spawn { follows = field "late" { cell = 4 } } end
+      print(scent:sum(), grass:sum(), get(grass, vec(3, 3)), scent.decay, scent.color, grass.full, scent.cell)
+    end
+  ]]
+end)
+
 test("a module is in the snapshot, with its state", function()
   throng.scene("print 'loading' local n = 0 return { next = function() n = n + 1 return n end }", "tally.lua")
   throng.scene 'local tally = require "tally" function scene.update() print(tally.next(), require "tally" == tally) end'

@@ -20,7 +20,7 @@ void save_clock(Saver *saver) {
 
 void load_clock(Loader *loader) {
     World *world = loader->scene->world;
-    insist(loader, world_is_blank(world), "a declaration made agents");
+    insist(loader, !world->last_id, "a declaration made agents");
     world->seed = loader->scene->options.seed = (int64_t)take_word(&loader->in);
     world->steps = (int64_t)(take_count(&loader->in) % LARGEST_COUNTER);
     world->last_id = (int64_t)(take_count(&loader->in) % LARGEST_COUNTER);

@@ -102,6 +102,10 @@ void load_agents(Loader *loader);
 /* The agent of that id, living or dead. */
 Agent find_agent(Loader *loader, uint64_t species, uint64_t id);
 
+/* fields.c */
+void save_fields(Saver *saver);
+void load_fields(Loader *loader);
+
 /* chunks.c */
 
 /* Finds where the Lua function at `index` came from, and adds that to AT_CHUNKS. False if its text is not known. */

@@ -110,6 +110,7 @@ static const Section SECTIONS[] = {
     {"chunks", save_chunks, load_chunks},    {"objects", save_objects, load_objects},
     {"links", save_links, load_links},       {"declarations", save_declarations, load_declarations},
     {"clock", save_clock, load_clock},       {"agents", save_agents, load_agents},
+    {"fields", save_fields, load_fields},
     {"modules", save_modules, load_modules}, {"source", save_source, load_source},
 };
 
