@@ -166,6 +166,7 @@ void open_libraries(Scene *scene) {
     open_species(lua);
     open_fields(lua);
     open_world(lua);
+    open_obstacles(lua);
     open_live(lua);
     push_table(lua, TABLE_VEC);
     name_builtin(lua, "", "vec");

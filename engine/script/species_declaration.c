@@ -1,4 +1,5 @@
 /* Makes a species from options that scripts/scene/species.lua has checked. */
+#include "base/maths.h"
 #include "script/state.h"
 
 enum { NAME = 1, OPTIONS, VARIABLE_NAMES };
@@ -11,6 +12,18 @@ static double number_option(lua_State *lua, const char *name, double otherwise) 
 
 static void set_first(Species *species, int index, double first) {
     species->variables.items[index].first.x = species_column(species, index, PART_X)->fill = first;
+}
+
+static void read_body(lua_State *lua, BodyOptions *body) {
+    static const char *const MODES[] = {"off", "brake", "sidestep", NULL};
+    lua_getfield(lua, OPTIONS, "solid");
+    lua_getfield(lua, OPTIONS, "avoid");
+    body->solid = lua_toboolean(lua, -2);
+    body->avoid = (Avoidance)luaL_checkoption(lua, lua_gettop(lua), "off", MODES);
+    lua_pop(lua, 2);
+    body->horizon = number_option(lua, "horizon", body->horizon);
+    body->view_cos = maths_cos(number_option(lua, "view", PI) / 2);
+    body->look_every = (int)number_option(lua, "look_every", body->look_every);
 }
 
 static bool is_empty_table(lua_State *lua) {
@@ -58,6 +71,7 @@ int engine_add_species(lua_State *lua) {
     set_first(species, VAR_RADIUS, number_option(lua, "radius", species_number(species, VAR_RADIUS, 0)));
     set_first(species, VAR_MASS, number_option(lua, "mass", species_number(species, VAR_MASS, 0)));
     species->max_speed = number_option(lua, "max_speed", species->max_speed);
+    read_body(lua, &species->body);
     declare_variables(lua, species);
     script->members = new_members(lua, species);
     push_species_table(lua, species);

@@ -1,5 +1,6 @@
 /* A species' own methods. To Lua it is an ordinary table, which holds whatever the scene adds to it. */
 #include "script/state.h"
+#include "sim/placement.h"
 
 Species *to_species(lua_State *lua, int index) {
     if (!lua_istable(lua, index)) return NULL;
@@ -41,6 +42,14 @@ static Given *read_given(lua_State *lua, const Species *species) {
     return given;
 }
 
+static Vec free_place(lua_State *lua, const Species *species, const Given *radius) {
+    Vec pos;
+    bool crowded;
+    double size = (radius->given ? radius->value : species->variables.items[VAR_RADIUS].first).x;
+    script_check(lua, placement_find(scene_of(lua)->world, species, size, &pos, &crowded));
+    return pos;
+}
+
 static int species_spawn(lua_State *lua) {
     World *world = scene_of(lua)->world;
     Species *species = check_species(lua, "spawn");
@@ -53,7 +62,7 @@ static int species_spawn(lua_State *lua) {
         given[i] = (Given){true, read_value(lua, -1)};
         lua_pop(lua, 1);
     }
-    Vec pos = given[VAR_POS].given ? value_vec(given[VAR_POS].value) : world_random_position(world, &world->random);
+    Vec pos = given[VAR_POS].given ? value_vec(given[VAR_POS].value) : free_place(lua, species, &given[VAR_RADIUS]);
     Agent agent;
     script_check(lua, world_spawn(world, species, pos, world_random_heading(world, &world->random), &agent));
     /* The heading and then the speed come last, because they refine the velocity. */

@@ -1,4 +1,5 @@
-/* Moves every agent by its velocity, within its speed limit and the world's walls. */
+/* Moves every agent by its velocity, within its speed limit, the world's walls and the obstacles. The solver then
+ * corrects those that are solid or that avoid others. */
 #pragma once
 #include "sim/world.h"
 

@@ -24,6 +24,7 @@ Status species_create(Species **created, const char *name, Value color) {
     Species *species = memory_new(1, sizeof *species);
     if (!species) return FAIL_NO_MEMORY();
     species->max_speed = INFINITY;
+    species->body = (BodyOptions){.horizon = 2.5, .look_every = 2};
     species->name = memory_copy_string(name);
     Status status = species->name ? STATUS_OK : FAIL_NO_MEMORY();
     for (int i = 0; i < VAR_FIRST_DECLARED && status == STATUS_OK; i++)
@@ -152,6 +153,7 @@ Value species_get(const Species *species, int variable, size_t row, Copy copy) {
 Status species_set(Species *species, int variable, size_t row, Copy copy, Value value) {
     Variable *target = &species->variables.items[variable];
     if (target->type == TYPE_NUMBER) value.kind = KIND_FLOAT;
+    if (variable == VAR_RADIUS) species->widest = MAX(species->widest, value.x);
     TRY(note_value(species, variable, value));
     for (int part = 0; part < PARTS; part++)
         if (bits_of(value.part[part]) != bits_of(target->columns[part].fill))

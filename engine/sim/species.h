@@ -9,6 +9,7 @@
 #include "sim/demand.h"
 #include "sim/grid.h"
 #include "sim/nearby.h"
+#include "sim/solver.h"
 #include "sim/value.h"
 
 #include <stdint.h>
@@ -53,6 +54,8 @@ typedef struct Species {
     char *name;
     uint32_t index;
     double max_speed;
+    BodyOptions body;
+    double widest; /* no solid agent with a radius of its own has a greater one */
     ARRAY(Variable) variables;
     size_t rows, capacity; /* rows include the dead until world_bury */
     size_t living;

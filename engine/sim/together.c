@@ -10,6 +10,7 @@
 
 Status together_begin(World *world) {
     world_bury(world);
+    TRY(obstacles_prepare(&world->obstacles));
     fields_refresh(&world->fields);
     EACH_OUTBOX (outbox, world) outbox_drop(outbox, NULL);
     for (size_t i = 0; i < world->species.count; i++) {
@@ -37,6 +38,9 @@ void together_end_species(World *world, Species *species, bool keep) {
 void together_end(World *world, bool keep) {
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
+        world->obstacles.may_trap |= species_column(species, VAR_POS, PART_X)->written ||
+                                     species_column(species, VAR_POS, PART_Y)->written ||
+                                     species_column(species, VAR_POS, PART_Z)->written;
         species_end_writes(species, keep);
         species->sorted = species->nearby.ready = false;
         if (keep) species->cell = demand_radius(&species->demand, species->cell);

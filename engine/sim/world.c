@@ -25,6 +25,9 @@ void world_destroy(World *world) {
     for (size_t i = 0; i < world->species.count; i++) species_destroy(world_species(world, i));
     for (int i = 0; world->pool && i < pool_workers(world->pool); i++) outbox_free(&world->outboxes[i]);
     fields_free(&world->fields);
+    solver_destroy(world->solver);
+    obstacles_free(&world->obstacles);
+    ARRAY_FREE(world->scratch.rows);
     pool_destroy(world->pool);
     memory_free(world->outboxes);
     ARRAY_FREE(world->species);
@@ -72,6 +75,13 @@ Vec world_random_heading(const World *world, Random *random) {
     return vec(maths_cos(angle) * level, maths_sin(angle) * level, rise);
 }
 
+bool world_is_blocked(const World *world, Vec pos) {
+    Vec placed = space_place(&world->space, pos);
+    for (int a = 0; a < world->space.dims; a++)
+        if (!world->space.wraps[a] && placed.axis[a] != pos.axis[a]) return true;
+    return obstacles_at(&world->obstacles, placed) != 0;
+}
+
 /* Kernels count on these columns having memory. */
 static Status open_core_columns(const World *world, Species *species) {
     TRY(species_open_column(species, species_column(species, VAR_ID, PART_X)));
@@ -104,6 +114,7 @@ Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *
 Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos) {
     pos = space_place(&world->space, pos);
     TRY(species_set(species, VAR_POS, row, copy, value_of_vec(pos)));
+    world->obstacles.may_trap = true;
     if (copy == COPY_NOW) nearby_update(&species->nearby, (uint32_t)row, pos);
     return STATUS_OK;
 }

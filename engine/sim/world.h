@@ -5,6 +5,7 @@
 #pragma once
 #include "base/color.h"
 #include "base/random.h"
+#include "sim/obstacles.h"
 #include "sim/outbox.h"
 #include "sim/species.h"
 
@@ -29,6 +30,9 @@ typedef struct World {
     Rows free_slots;
     ARRAY(Agent) dead;    /* they can be read until they are buried */
     ARRAY(Color) palette; /* the colour that each numbered string names, or 0 */
+    Obstacles obstacles;
+    Solver *solver;
+    Candidates scratch;
     Pool *pool;
     Outbox *outboxes; /* one for each worker */
     ARRAY(Later) laters;
@@ -44,7 +48,7 @@ static inline Species *world_species(const World *world, size_t index) { return 
 static inline Field *world_field(const World *world, size_t index) { return world->fields.list.items[index]; }
 /* Whether its space and clock may still be changed. */
 static inline bool world_is_blank(const World *world) {
-    return !world->last_id && !world->steps && !world->fields.list.count;
+    return !world->last_id && !world->obstacles.last_id && !world->steps && !world->fields.list.count;
 }
 size_t world_population(const World *world);
 
@@ -53,6 +57,9 @@ uint64_t world_step_key(const World *world);
 uint64_t world_field_key(const World *world, const Field *field); /* likewise, for its cells' numbers */
 Vec world_random_position(const World *world, Random *random);
 Vec world_random_heading(const World *world, Random *random);
+
+/* Whether a position is inside an obstacle, or beyond a wall of the world. */
+bool world_is_blocked(const World *world, Vec pos);
 
 /* The new agent is in the species' last row. */
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent);

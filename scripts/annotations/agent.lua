@@ -39,3 +39,16 @@ function Agent:neighbors(radius, kind) end
 ---@return Agent? other
 ---@return Vec offset
 function Agent:nearest(radius, kind) end
+
+---Casts a ray. Gives the distance to the first obstacle that it meets and the normal of the surface there, or nil.
+---@param direction Vec Of any length.
+---@param reach? number There is no limit by default.
+---@return number? distance
+---@return Vec normal
+function Agent:cast(direction, reach) end
+
+---The distance from its centre to the nearest obstacle and the unit direction towards it, or nil.
+---@param reach? number There is no limit by default.
+---@return number? distance
+---@return Vec direction
+function Agent:nearest_obstacle(reach) end

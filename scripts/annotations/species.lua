@@ -9,6 +9,11 @@
 ---@field radius? number An agent's size.
 ---@field mass? number An agent's mass.
 ---@field max_speed? number No agent moves faster than this. There is no limit by default.
+---@field solid? boolean Solid agents push each other apart, and keep their radius away from walls and obstacles.
+---@field avoid? "off"|"brake"|"sidestep" What an agent does about a collision that it sees coming: by default nothing.
+---@field horizon? number How many seconds ahead it looks for collisions: 2.5 by default.
+---@field view? number The angle, in radians, within which it sees those that it avoids: `math.pi` by default.
+---@field look_every? integer How many steps pass between its looks ahead: 2 by default. More is quicker and clumsier.
 ---@field shape? Shape How an agent is drawn: a name such as `"arrow"`, or a list of parts.
 ---@field color? Color An agent's colour.
 
@@ -22,7 +27,7 @@ function species(name) end
 ---@class Species: Agent
 local Species = {}
 
----Makes an agent, by default at rest with a random position and heading. A step must use `later` for this.
+---Makes an agent, by default at rest with a random free position and heading. A step must use `later` for this.
 ---@param values? table<string, any> Any properties and variables.
 ---@return Agent
 function Species:spawn(values) end

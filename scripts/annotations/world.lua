@@ -20,5 +20,10 @@ world = {}
 ---@return Vec
 function world:offset(from, to) end
 
+---Whether a position is inside an obstacle, or beyond a wall of the world.
+---@param pos Vec
+---@return boolean
+function world:blocked(pos) end
+
 ---Ends the run after this step.
 function world:stop() end

@@ -49,7 +49,7 @@ params.OPTIONS = {
   max = check.number,
   step = check.positive,
   label = check.text,
-  choices = function(value) return (type(value) ~= "table" or #value == 0) and 'a list, such as { "a", "b" }' or nil end,
+  choices = function(list) return (type(list) ~= "table" or #list == 0) and 'a list, such as { "a", "b" }' or nil end,
 }
 
 params.KINDS = { number = "a number", boolean = "true or false", string = "a string" }
@@ -88,7 +88,8 @@ end
 ---@param value any
 ---@return string? fault
 function params.set(param, value)
-  local kind, fault = type(param.default), nil
+  local kind = type(param.default)
+  local fault
   if type(value) ~= kind then
     fault = ("must be %s, not %s."):format(params.KINDS[kind], check.show(value))
   else

@@ -3,6 +3,7 @@ local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
+local obstacles = require "scene.obstacles"
 local params = require "scene.params"
 local species = require "scene.species"
 
@@ -63,6 +64,7 @@ function globals.measure(name, fn)
 end
 
 globals.field = field.declare
+globals.obstacle = obstacles.declare
 globals.param = params.declare
 globals.params = params.view
 globals.species = species.declare

@@ -35,10 +35,31 @@ local function variables(vars)
   end
 end
 
+---@type Check
+local function avoidance(mode)
+  if mode == "off" or mode == "brake" or mode == "sidestep" then return end
+  return '"off", "brake" or "sidestep"'
+end
+
+---@type Check
+local function view(angle)
+  return check.between(0, 2 * math.pi)(angle) and "an angle in radians, from 0 to 2 * math.pi" or nil
+end
+
+---@type Check
+local function interval(steps)
+  return (check.between(1, 1000)(steps) or steps % 1 ~= 0) and "a whole number of steps, from 1 to 1000" or nil
+end
+
 local OPTIONS = {
   vars = variables,
   radius = check.not_negative,
   mass = check.positive,
+  solid = check.boolean,
+  avoid = avoidance,
+  horizon = check.between(0, 1e6),
+  view = view,
+  look_every = interval,
   max_speed = check.between(0, math.huge),
   shape = check.anything,
   color = check.anything,
