@@ -4,6 +4,7 @@ local check = require "scene.check"
 local engine = require "engine"
 local field = require "scene.field"
 local live = require "scene.live"
+local obstacles = require "scene.obstacles"
 local params = require "scene.params"
 local species = require "scene.species"
 
@@ -21,6 +22,9 @@ local declarations = {}
 
 ---What the prelude has passed on to the engine.
 declarations.made = { scene = {}, world = {}, measures = {} }
+
+---The built-in scripts' functions that a scene can hold, although no global leads to them. These names are for good.
+declarations.METHODS = { ["Field.cells"] = engine.field_methods.cells, ["Obstacle.remove"] = obstacles.remove }
 
 -- A snapshot's changes to the globals are made only after its declarations.
 local api = engine.globals

@@ -179,6 +179,25 @@ test("fields, with their rules and with settings that have changed", function()
   ]]
 end)
 
+test("solid agents among obstacles that come and go", function()
+  for _, size in ipairs { "vec(24, 24)", "vec(24, 24, 6)" } do
+    resume.text("world { size = " .. size .. [[, wrap = "y", dt = 0.1 }
+      local Walker = species "walker" { solid = true, avoid = "sidestep", look_every = 3 }
+      local smoke = field "smoke" { diffuse = 3 }
+      local walls = { obstacle { center = vec(5, 5), radius = 2 }, obstacle { min = vec(9, 1), max = vec(11, 9) } }
+      obstacle { polygon = { vec(12, 12), vec(22, 12), vec(17, 22) }, holes = { { vec(15, 14), vec(19, 14), vec(17, 17) } } }
+      if world.size.z > 0 then obstacle { heights = { { 0, 1, 0 }, { 2, 0, 1 } } } end
+      function scene.setup() for _ = 1, 150 do Walker:spawn { speed = 4, radius = 0.2 + math.random() / 2 } end end
+      function Walker:step() smoke:add(self.pos, self:cast(self.heading, 5) or 0) end
+      function scene.update()
+        walls[#walls + 1] = obstacle { from = vec(1, world.steps), to = vec(8, 20 - world.steps) }
+        table.remove(walls, 1):remove()
+        print(Walker:spawn {}.pos, walls[1].id, smoke:sum())
+      end
+    ]], 4, 9)
+  end
+end)
+
 test("a module is in the snapshot, with its state", function()
   throng.scene("print 'loading' local n = 0 return { next = function() n = n + 1 return n end }", "tally.lua")
   throng.scene 'local tally = require "tally" function scene.update() print(tally.next(), require "tally" == tally) end'

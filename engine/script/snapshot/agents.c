@@ -6,7 +6,6 @@
 
 /* No slot has this number, so whoever is given it is dead. */
 #define NO_SLOT UINT32_MAX
-#define LARGEST_COUNTER ((uint64_t)1 << 52)
 
 void save_clock(Saver *saver) {
     const World *world = saver->scene->world;
@@ -22,8 +21,8 @@ void load_clock(Loader *loader) {
     World *world = loader->scene->world;
     insist(loader, !world->last_id, "a declaration made agents");
     world->seed = loader->scene->options.seed = (int64_t)take_word(&loader->in);
-    world->steps = (int64_t)(take_count(&loader->in) % LARGEST_COUNTER);
-    world->last_id = (int64_t)(take_count(&loader->in) % LARGEST_COUNTER);
+    world->steps = take_counter(loader);
+    world->last_id = take_counter(loader);
     world->stopped = take_below(loader, 2);
     world->random.key = take_word(&loader->in);
     world->random.draws = take_word(&loader->in);

@@ -78,6 +78,13 @@ static void name_methods(lua_State *lua) {
     }
 }
 
+/* The same for those written in Lua. */
+static void name_script_methods(lua_State *lua) {
+    push_module(lua, "scene.declarations");
+    lua_getfield(lua, -1, "METHODS");
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) give_name(lua, lua_gettop(lua), lua_tostring(lua, -2));
+}
+
 void name_public_values(lua_State *lua) {
     int first = lua_gettop(lua) + 1;
     lua_pushglobaltable(lua);
@@ -85,6 +92,7 @@ void name_public_values(lua_State *lua) {
     name_value(lua, first, "_G");
     name_metatable(lua, first + 1, "''");
     name_methods(lua);
+    name_script_methods(lua);
     lua_settop(lua, first - 1);
 }
 

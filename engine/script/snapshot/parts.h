@@ -71,6 +71,7 @@ void insist(Loader *loader, bool condition, const char *otherwise);
 /* A count of items that follow, each of a byte or more; and a count that is below a limit. */
 size_t take_length(Loader *loader);
 size_t take_below(Loader *loader, uint64_t limit);
+int64_t take_counter(Loader *loader);    /* one that a run may go on raising */
 const char *take_string(Loader *loader); /* pushes it */
 
 /* save_heap.c */
@@ -105,6 +106,10 @@ Agent find_agent(Loader *loader, uint64_t species, uint64_t id);
 /* fields.c */
 void save_fields(Saver *saver);
 void load_fields(Loader *loader);
+
+/* obstacles.c */
+void save_obstacles(Saver *saver);
+void load_obstacles(Loader *loader);
 
 /* chunks.c */
 

@@ -22,6 +22,12 @@ size_t take_below(Loader *loader, uint64_t limit) {
 
 size_t take_length(Loader *loader) { return take_below(loader, loader->in.size); }
 
+int64_t take_counter(Loader *loader) {
+    uint64_t count = take_count(&loader->in);
+    insist(loader, (double)count < EXACT_INTEGERS / 2, "a number is too large");
+    return (int64_t)count;
+}
+
 const char *take_string(Loader *loader) {
     Span text = take_text(&loader->in);
     insist(loader, true, "");
@@ -107,11 +113,16 @@ typedef struct {
 /* In the order of loading. The first few hold what the others refer to, so they are saved last. */
 enum { SAVED_LAST = 3 };
 static const Section SECTIONS[] = {
-    {"chunks", save_chunks, load_chunks},    {"objects", save_objects, load_objects},
-    {"links", save_links, load_links},       {"declarations", save_declarations, load_declarations},
-    {"clock", save_clock, load_clock},       {"agents", save_agents, load_agents},
+    {"chunks", save_chunks, load_chunks},
+    {"objects", save_objects, load_objects},
+    {"links", save_links, load_links},
+    {"declarations", save_declarations, load_declarations},
+    {"clock", save_clock, load_clock},
+    {"agents", save_agents, load_agents},
+    {"obstacles", save_obstacles, load_obstacles},
     {"fields", save_fields, load_fields},
-    {"modules", save_modules, load_modules}, {"source", save_source, load_source},
+    {"modules", save_modules, load_modules},
+    {"source", save_source, load_source},
 };
 
 static void push_work_tables(lua_State *lua) {
