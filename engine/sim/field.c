@@ -24,7 +24,7 @@ static Status share_lattice(World *world, double cell, Lattice **lattice) {
         if (same) return STATUS_OK;
     }
     TRY(ARRAY_RESERVE(fields->lattices, fields->lattices.count + 1));
-    TRY(lattice_create(lattice, world, cell));
+    TRY(lattice_create(lattice, &world->space, &world->obstacles, cell));
     (*lattice)->index = (uint32_t)fields->lattices.count;
     return ARRAY_PUSH(fields->lattices, *lattice);
 }

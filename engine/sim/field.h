@@ -3,6 +3,8 @@
 #include "base/color.h"
 #include "sim/lattice.h"
 
+typedef struct World World;
+
 /* In all of a world's fields together, at 16 bytes each. */
 #define MOST_FIELD_CELLS 1e8
 

@@ -5,9 +5,7 @@
 #pragma once
 #include "base/memory.h"
 #include "base/simd.h"
-#include "sim/space.h"
-
-typedef struct World World;
+#include "sim/obstacles.h"
 
 /* Bits 0 to 5 of a cell's flags are its closed faces. */
 enum {
@@ -19,7 +17,7 @@ enum {
 static inline unsigned face_bit(int axis, int direction) { return 1U << (2 * axis + (direction > 0)); }
 
 typedef struct {
-    const World *world;
+    Obstacles *obstacles;
     uint32_t index; /* among the world's lattices */
     Space space;
     uint32_t count[3], stride[3];
@@ -32,7 +30,7 @@ typedef struct {
 /* How many cells of at most this size span an axis. */
 double lattice_count_along(const Space *space, int axis, double cell);
 
-Status lattice_create(Lattice **lattice, const World *world, double cell);
+Status lattice_create(Lattice **lattice, const Space *space, Obstacles *obstacles, double cell);
 void lattice_destroy(Lattice *lattice);
 
 /* Call before the functions below, whenever obstacles may have changed. */

@@ -1,5 +1,16 @@
 -- The shapes that a species can name. They are written just as a scene would write its own.
 
+---A pair of an insect's legs.
+---@param hip Vec
+---@param knee Vec
+---@param foot Vec
+---@param phase number
+---@return ShapePart
+local function leg(hip, knee, foot, phase)
+  local swing = { vec(), vec(0.22, 0), vec(0.5, 0) }
+  return { line = { hip, knee, foot }, swing = swing, phase = phase, shade = -0.3, mirror = "alternate", detail = 2.5 }
+end
+
 ---@type table<string, Shape>
 return {
   disc = { { ball = vec(), gloss = 0.25 } },
@@ -28,6 +39,24 @@ return {
     { polygon = { vec(0.45, 0.25), vec(-0.1, 0.7, -0.1), vec(0, 0.25) }, shade = -0.2, mirror = true, detail = 3 },
     { ball = vec(0.15, 0), size = vec(1.05, 0.36, 0.45), gloss = 0.5 },
     { ball = vec(0.8, 0.2, 0.1), size = 0.07, color = "#10131a", mirror = true, detail = 7 },
+  },
+  ant = {
+    stride = 5,
+    leg(vec(0.4, 0.1), vec(0.85, 0.7), vec(1.45, 1.05), 0),
+    leg(vec(0.2, 0.1), vec(0.25, 0.85), vec(-0.1, 1.5), 0.5),
+    leg(vec(0, 0.1), vec(-0.5, 0.8), vec(-1.45, 1.25), 0),
+    {
+      line = { vec(1.2, 0.15), vec(1.45, 0.6), vec(2.1, 0.7) },
+      swing = { vec(), vec(0, 0.05), vec(0.05, 0.2) },
+      width = 0.08,
+      mirror = "alternate",
+      detail = 4,
+    },
+    { ball = vec(-0.85, 0), size = vec(0.72, 0.52), shade = -0.12, gloss = 0.6 },
+    { ball = vec(0.25, 0), size = vec(0.52, 0.27), shade = -0.2, gloss = 0.4 },
+    { ball = vec(1.75, 0), size = 0.58, color = "#9cf56e", gloss = 0.5, when = "load" },
+    { ball = vec(0.98, 0), size = vec(0.42, 0.37), gloss = 0.6 },
+    { ball = vec(1.1, 0.24, 0.1), size = 0.09, color = "#10131a", mirror = true, detail = 8 },
   },
   person = {
     stride = 5,
