@@ -190,6 +190,7 @@ int compile_loop(Compiler *c, int pc, bool plain); /* returns the loop's last in
 
 /* outside.c */
 Sym fetch(Compiler *c, FetchKind kind, Value from, Value key, Value argument);
+Sym fetch_wanted(Compiler *c, Fetch wanted);
 Sym look_up(Compiler *c, Sym table, Sym key);
 bool pin(Compiler *c, Sym sym, Value *value); /* sym_known, after making a fetched value a constant */
 Thing identify(Compiler *c, double object);

@@ -37,7 +37,8 @@ static bool push_result(const Host *host, const Fetch *fetch) {
     default:
         host->push(lua, fetch->key);
         host->push(lua, fetch->argument);
-        return lua_pcall(lua, 2, 1, 0) == LUA_OK;
+        host->push(lua, fetch->extra);
+        return lua_pcall(lua, 3, 1, 0) == LUA_OK;
     }
 }
 

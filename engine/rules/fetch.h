@@ -10,13 +10,13 @@ typedef enum {
     FETCH_FIELD,    /* from[key], through __index tables */
     FETCH_LENGTH,   /* #from */
     FETCH_METHOD,   /* key, of an agent of the species numbered from.x */
-    FETCH_CALL,     /* from(key, argument), for builtins that only read */
+    FETCH_CALL,     /* from(key, argument, extra), for builtins that only read */
     FETCH_CONTENTS, /* every from[key] */
 } FetchKind;
 
 typedef struct {
     FetchKind kind;
-    Value from, key, argument;
+    Value from, key, argument, extra;
     bool mapped; /* results go to the map of tables, not to an input */
     bool failed; /* it needs a metamethod or raises an error, as the compiler found */
     Shape shape;

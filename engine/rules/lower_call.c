@@ -105,17 +105,20 @@ static const Builtin BASIC_BUILTINS[] = {
 };
 
 /* These give every agent the same answer, so they are asked once, before the rule runs. */
-static const char *const SUMMARIES[] = {"Field.sum", "Species.count", "Species.mean", "Species.sum"};
+static const char *const SUMMARIES[] = {"Field.sum", "Species.center", "Species.count", "Species.mean", "Species.sum"};
 
 static Syms call_summary(Compiler *c, Value function, Syms arguments) {
     Sym owner = expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));
-    Value name;
-    if (!pin(c, usable(c, nth(c, arguments, 1)), &name)) refuse(c, "it sums a variable whose name varies");
+    Fetch wanted = {FETCH_CALL, function};
+    if (!pin(c, usable(c, nth(c, arguments, 1)), &wanted.argument)) refuse(c, "it sums a variable whose name varies");
+    if (!pin(c, usable(c, nth(c, arguments, 2)), &wanted.extra)) refuse(c, "it counts a value that varies");
     Objects owners = reachable(c) ? candidates(c, owner) : (Objects){0};
     Cases cases = cases_begin(c);
-    for (size_t i = 0; i < owners.count; i++)
+    for (size_t i = 0; i < owners.count; i++) {
+        wanted.key = value_of(KIND_OBJECT, owners.items[i]);
         if (case_enter(c, &cases, case_mask(c, owner.part[PART_X], owners.items[i], i, owners.count)))
-            case_leave(c, &cases, one(c, fetch(c, FETCH_CALL, function, value_of(KIND_OBJECT, owners.items[i]), name)));
+            case_leave(c, &cases, one(c, fetch_wanted(c, wanted)));
+    }
     return cases_end(c, &cases);
 }
 

@@ -79,8 +79,19 @@ static Syms iterator_result(Compiler *c, Iterator iterator) {
 
 static double square_limit(double radius, double unused) { return maths_square_limit(radius); }
 
+/* NULL if all are wanted. */
+static Node *how_many(Compiler *c, Syms arguments) {
+    if (nth(c, arguments, 3).type.kinds == KINDS(KIND_NIL)) return NULL;
+    if (nth(c, arguments, 3).type.kinds & KINDS(KIND_NIL)) refuse(c, "the number of neighbours is sometimes nil");
+    Node *most = number_argument(c, arguments, 3);
+    give_up_unless(c, compare(c, OP_LESS_EQUAL, constant(c, 0), most));
+    return most;
+}
+
 static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
     Query query = read_query(c, arguments);
+    Node *most = how_many(c, arguments);
+    bool shared = !most && is_constant(query.species);
     if (!reachable(c)) return (Syms){0};
     Iterator iterator = open_list(c, ITERATE_NEIGHBORS, query.species);
     iterator.limit = apply(c, square_limit, query.radius, query.radius);
@@ -88,12 +99,13 @@ static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
     memcpy(iterator.center, query.center.part + PART_X, sizeof iterator.center);
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, query.species, species) {
-        Node search = probe(c, &query, species, run_search);
+        Node search = probe(c, &query, species, most ? run_search_few : run_search);
+        search.in[5] = most;
         search.purity = EFFECT;
         search.a = iterator.list;
-        search.number = is_constant(query.species) ? list_to_share(c, &search) : -1;
+        search.number = shared ? list_to_share(c, &search) : -1;
         Node *added = emit(c, search);
-        if (is_constant(query.species)) PUSH(c, c->searches, added);
+        if (shared) PUSH(c, c->searches, added);
         case_leave(c, &cases, (Syms){0});
     }
     cases_end(c, &cases);

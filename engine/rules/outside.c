@@ -65,7 +65,11 @@ static void survey_value(void *context, Value key, Value value) {
 static size_t find_fetch(Compiler *c, Fetch wanted) {
     Fetches *fetches = &c->result->fetches;
     MapKey name = map_key(wanted.from.x, value_kind(wanted.key), wanted.key.x);
-    name.kind += (uint64_t)wanted.kind << 8 | (uint64_t)(wanted.argument.x + wanted.argument.kind) << 16;
+    uint64_t arguments = 0;
+    for (int part = 0; part < PARTS; part++)
+        arguments = hash_combine(hash_combine(arguments, bits_of(wanted.argument.part[part])),
+                                 bits_of(wanted.extra.part[part]));
+    name.kind += (uint64_t)wanted.kind << 8 | arguments << 16;
     Value known = map_get(&c->result->fetch_numbers, name);
     if (known.kind != KIND_NIL) return (size_t)known.x;
 
@@ -84,9 +88,13 @@ static Sym fetch_failed(Compiler *c, FetchKind kind) {
 }
 
 Sym fetch(Compiler *c, FetchKind kind, Value from, Value key, Value argument) {
-    size_t number = find_fetch(c, (Fetch){kind, from, key, argument});
+    return fetch_wanted(c, (Fetch){kind, from, key, argument});
+}
+
+Sym fetch_wanted(Compiler *c, Fetch wanted) {
+    size_t number = find_fetch(c, wanted);
     Fetch found = c->result->fetches.list.items[number];
-    if (found.failed) return fetch_failed(c, kind);
+    if (found.failed) return fetch_failed(c, wanted.kind);
     Node *parts[PARTS];
     for (int part = 0; part < PARTS; part++) parts[part] = emit(c, (Node){.op = OP_INPUT, .a = (int)number, .b = part});
     return from_stored(c, sym_of_shape(c, &found.shape, parts));

@@ -5,6 +5,7 @@
 /* routines_agent.c */
 Routine run_open_list;   /* empties list a */
 Routine run_search;      /* x, y, z, radius, row to skip: adds species b to list a, or shares list `number` */
+Routine run_search_few;  /* x, y, z, radius, row to skip, how many: adds the nearest of species b to list a */
 Routine run_list_all;    /* fills list a with species b, in order of id */
 Routine run_nearest;     /* x, y, z, radius, row to skip -> the row in species b or 0, and whether there is one */
 Routine run_find_agent;  /* id, slot -> its row or 0, and its id if it is gone or else 0 */

@@ -50,6 +50,23 @@ bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
     return WIDE_CALL(grid_collect)(grid, &probes, &list->own) == STATUS_OK && pad(&list->own);
 }
 
+bool run_search_few(Machine *machine, const Instruction *instruction, Mask lanes) {
+    const World *world = machine->batch->world;
+    Candidates *found = &machine->lists[instruction->a].own;
+    const Rows *few = &machine->scratch.rows;
+    found->crosses_edge = true;
+    EACH_LANE (lane, lanes) {
+        uint32_t skip = (uint32_t)((const LaneRow *)IN(4))[lane];
+        Search search = {world_species(world, (size_t)instruction->b), IN_VEC(0, lane), IN(3)[lane], skip, true};
+        if (search_few(world, &search, floor(IN(5)[lane]), &machine->scratch) != STATUS_OK) return false;
+        found->begin[lane] = (uint32_t)found->rows.count;
+        found->count[lane] = (uint32_t)few->count;
+        for (size_t i = 0; i < few->count; i++)
+            if (ARRAY_PUSH(found->rows, few->items[i]) != STATUS_OK) return false;
+    }
+    return pad(found);
+}
+
 bool run_list_all(Machine *machine, const Instruction *instruction, Mask lanes) {
     const World *world = machine->batch->world;
     const Species *species = world_species(world, (size_t)instruction->b);

@@ -51,11 +51,18 @@ static Listed listed_at(const World *world, const Search *search, uint32_t row) 
                     space_gap(&world->space, search->center, species_vec(search->species, VAR_POS, row))};
 }
 
+static Status find_all(Scene *scene, const Search *search) {
+    if (search->in_rule) demand_add(&scene->world->outboxes->demands.items[search->species->index], search->radius, 1);
+    return search_within(scene->world, search, &scene->found);
+}
+
 static int agent_neighbors(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Search search = read_search(lua, "neighbors");
-    if (search.in_rule) demand_add(&scene->world->outboxes->demands.items[search.species->index], search.radius, 1);
-    script_check(lua, search_within(scene->world, &search, &scene->found));
+    double most = check_optional_number(lua, 4, "the number of neighbours", 0);
+    if (!(most >= 0)) script_error(lua, "the number of neighbours must be 0 or more.");
+    script_check(lua, lua_isnoneornil(lua, 4) ? find_all(scene, &search)
+                                              : search_few(scene->world, &search, floor(most), &scene->found));
     const Rows *rows = &scene->found.rows;
     size_t count = rows->count;
     Listed *items = push_agent_iterator(lua, count, true);

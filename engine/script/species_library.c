@@ -99,11 +99,6 @@ static int species_shuffled(lua_State *lua) {
     return 1;
 }
 
-static int species_count(lua_State *lua) {
-    lua_pushinteger(lua, (lua_Integer)check_species(lua, "count")->living);
-    return 1;
-}
-
 static bool is_vector_member(const Species *species, int member) {
     return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
 }
@@ -112,39 +107,88 @@ static _Noreturn void not_summable(lua_State *lua) {
     script_error(lua, "only numbers and vectors can be summed, and '%s' holds something else.", lua_tostring(lua, 2));
 }
 
+/* As Lua's == has it. */
+static bool values_equal(Value a, Value b) {
+    bool numbers = !((KINDS(value_kind(a)) | KINDS(value_kind(b))) & ~(KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)));
+    bool same = numbers || a.kind == b.kind;
+    for (int part = PART_X; part < PARTS; part++)
+        if (kinds_using(part) & KINDS(value_kind(a))) same &= a.part[part] == b.part[part];
+    return same;
+}
+
 /* In order of id, so that the rounding does not depend on where the index has put the rows. */
-static Vec add_up(lua_State *lua, Species *species, int member) {
+static Vec add_up(lua_State *lua, Species *species, const Tally *wanted) {
     World *world = scene_of(lua)->world;
-    Kinds allowed = is_vector_member(species, member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
+    Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
     Vec total = {0};
+    double seen = 0;
     for (size_t i = 0; i < species->roster.count; i++) {
         Agent agent = species->roster.items[i];
         if (!world_alive(world, agent)) continue;
-        Value value = member_get(species, world_row(world, agent), COPY_NOW, member);
-        if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
-        total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
+        Value value = member_get(species, world_row(world, agent), COPY_NOW, wanted->member);
+        if (wanted->kind == TALLY_COUNT) {
+            total.x += values_equal(value, wanted->counted);
+        } else if (wanted->kind == TALLY_CENTER) {
+            total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
+        } else {
+            if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
+            total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
+        }
     }
     return total;
 }
 
-static Vec total_of(lua_State *lua, Species *species, int member) {
+static Vec total_of(lua_State *lua, Species *species, Tally wanted) {
     Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE) return add_up(lua, species, member);
-    Tally *tallies = scene->species.items[species->index].tallies;
-    Tally *tally = &tallies[(size_t)(member - MEMBER_NONE) % COUNT_OF(scene->species.items->tallies)];
-    if (tally->stamp != scene->rule_phases || tally->member != member)
-        *tally = (Tally){scene->rule_phases, member, add_up(lua, species, member)};
-    return tally->total;
+    if (scene->mode != MODE_RULE) return add_up(lua, species, &wanted);
+    Tally *tally = scene->species.items[species->index].tallies;
+    const Tally *last = tally + COUNT_OF(scene->species.items->tallies) - 1;
+    for (; tally->stamp == scene->rule_phases; tally++) {
+        if (tally->kind == wanted.kind && tally->member == wanted.member &&
+            values_equal(tally->counted, wanted.counted))
+            return tally->total;
+        if (tally == last) break;
+    }
+    wanted.total = add_up(lua, species, &wanted);
+    wanted.stamp = scene->rule_phases;
+    *tally = wanted;
+    return wanted.total;
 }
 
-static int summarise(lua_State *lua, const char *method, bool mean) {
-    Species *species = check_species(lua, method);
+static int named_member(lua_State *lua, const Species *species, const char *method) {
     if (lua_type(lua, 2) != LUA_TSTRING)
         script_error(lua, "%s needs a variable's name in quotes, as in Fox:%s(\"energy\").", method, method);
     int member = find_member(lua, species->index, 2);
     if (member == MEMBER_NONE) no_such_member(lua, species->index, 2, false);
+    return member;
+}
+
+static int species_count(lua_State *lua) {
+    Species *species = check_species(lua, "count");
+    double count = (double)species->living;
+    if (!lua_isnoneornil(lua, 2)) {
+        Value counted = lua_isnoneornil(lua, 3) ? value_of(KIND_TRUE, 0) : read_value(lua, 3);
+        int member = named_member(lua, species, "count");
+        if (member != MEMBER_ALIVE)
+            count = total_of(lua, species, (Tally){TALLY_COUNT, member, counted}).x;
+        else if (counted.kind != KIND_TRUE)
+            count = 0;
+    }
+    lua_pushinteger(lua, (lua_Integer)count);
+    return 1;
+}
+
+static int species_center(lua_State *lua) {
+    Vec center = total_of(lua, check_species(lua, "center"), (Tally){TALLY_CENTER, VAR_POS});
+    push_vec(lua, space_place(&scene_of(lua)->world->space, center));
+    return 1;
+}
+
+static int summarise(lua_State *lua, const char *method, bool mean) {
+    Species *species = check_species(lua, method);
+    int member = named_member(lua, species, method);
     if (member == MEMBER_ALIVE) not_summable(lua);
-    Vec total = total_of(lua, species, member);
+    Vec total = total_of(lua, species, (Tally){TALLY_SUM, member});
     if (mean && species->living) total = vec_divide(total, (double)species->living);
     push_value(lua, is_vector_member(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
     return 1;
@@ -160,8 +204,8 @@ static int meta_tostring(lua_State *lua) {
 
 void open_species(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"all", species_all},     {"count", species_count}, {"mean", species_mean}, {"shuffled", species_shuffled},
-        {"spawn", species_spawn}, {"sum", species_sum},     {NULL, NULL},
+        {"all", species_all},           {"center", species_center}, {"count", species_count}, {"mean", species_mean},
+        {"shuffled", species_shuffled}, {"spawn", species_spawn},   {"sum", species_sum},     {NULL, NULL},
     };
     push_table(lua, TABLE_SPECIES_META);
     fill_metatable(lua, "species", (const luaL_Reg[]){{"__tostring", meta_tostring}, {NULL, NULL}});

@@ -40,9 +40,12 @@ typedef enum {
 } RegistryTable;
 
 /* A sum over a species that rules may ask for again and again. */
+typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER } TallyKind;
 typedef struct {
-    int64_t stamp;
+    TallyKind kind;
     int member;
+    Value counted;
+    int64_t stamp;
     Vec total;
 } Tally;
 
@@ -50,7 +53,7 @@ typedef struct {
     int table, members; /* references: the species' own table, and its properties' and variables' codes by name */
     Rule *rule;
     bool gave_up;
-    Tally tallies[4];
+    Tally tallies[8];
 } SpeciesScript;
 
 typedef struct {

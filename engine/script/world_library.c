@@ -1,5 +1,6 @@
 /* `world`'s fields and methods, and what scripts/scene calls once it has checked a declaration. */
 #include "script/state.h"
+#include "sim/cells.h"
 
 #include <string.h>
 
@@ -27,6 +28,21 @@ static int world_offset(lua_State *lua) {
     if (to_vec(lua, 1) || lua_gettop(lua) == 0) script_error(lua, "offset needs a colon: world:offset(from, to).");
     Vec from = check_vec(lua, 2, "the first position");
     push_vec(lua, space_offset(&scene_of(lua)->world->space, from, check_vec(lua, 3, "the second position")));
+    return 1;
+}
+
+static int world_free_cell(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    if (!lua_istable(lua, 1)) script_error(lua, "free_cell needs a colon: world:free_cell().");
+    if (scene->mode == MODE_RULE) require_sequence(lua, "pick a free cell");
+    bool anywhere = lua_isnoneornil(lua, 2), found;
+    Vec near = anywhere ? vec(0, 0, 0) : check_vec(lua, 2, "the position"), cell;
+    double radius = anywhere ? INFINITY : check_number(lua, 3, "the radius");
+    if (!vec_is_finite(near) || !(radius >= 0))
+        script_error(lua, "free_cell needs a finite position, and a radius of 0 or more.");
+    near = space_place(&scene->world->space, near);
+    script_check(lua, cells_pick_free(scene->world, near, radius, scene->random, &scene->found, &cell, &found));
+    push_value(lua, found ? value_of_vec(cell) : value_of(KIND_NIL, 0));
     return 1;
 }
 
@@ -75,7 +91,8 @@ static int engine_add_measure(lua_State *lua) {
 }
 
 void open_world(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"offset", world_offset}, {"stop", world_stop}, {NULL, NULL}};
+    static const luaL_Reg METHODS[] = {
+        {"free_cell", world_free_cell}, {"offset", world_offset}, {"stop", world_stop}, {NULL, NULL}};
     static const luaL_Reg ENGINE[] = {
         {"add_measure", engine_add_measure},
         {"add_species", engine_add_species},

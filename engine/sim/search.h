@@ -18,6 +18,9 @@ Status search_prepare(World *world, Species *species);
 /* Leaves the rows in found->rows: in the grid's order for a rule, otherwise in order of id. */
 Status search_within(const World *world, const Search *search, Candidates *found);
 
+/* The same for only the nearest few, nearest first. */
+Status search_few(const World *world, const Search *search, double most, Candidates *found);
+
 /* For rules: the nearest row, or NO_ROW, for each probe. */
 Status search_nearest_each(const World *world, Species *species, const Probes *probes, Candidates *scratch,
                            uint32_t rows[PROBE_LANES]);

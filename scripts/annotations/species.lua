@@ -40,9 +40,15 @@ function Species:all() end
 ---@return fun(): Agent
 function Species:shuffled() end
 
----How many are alive.
+---How many are alive, or how many of them have a value, as in `Person:count("state", "sick")`.
+---@param name? string A variable or property.
+---@param value? any True by default.
 ---@return integer
-function Species:count() end
+function Species:count(name, value) end
+
+---The middle of a group. Unlike the mean of `pos`, it stays with a group that straddles a wrapping edge.
+---@return Vec
+function Species:center() end
 
 ---The total of a number or vector over the living agents.
 ---@param name string A variable or property.

@@ -25,5 +25,12 @@ function world:offset(from, to) end
 ---@return boolean
 function world:blocked(pos) end
 
+---The centre of a random cell that holds no agent and no obstacle, or nil. Cells are the squares between whole numbers.
+---Two agents could pick the same one, so a step must use `later` for this.
+---@param near? Vec With a radius: only cells whose centres are that close to it.
+---@param radius? number
+---@return Vec
+function world:free_cell(near, radius) end
+
 ---Ends the run after this step.
 function world:stop() end

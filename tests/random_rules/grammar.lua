@@ -19,6 +19,7 @@ grammar.leaves = {
     "tick",
     "#LIST",
     "Bee:count()",
+    'Bee:count("mass", 1)',
   },
   float = {
     "0.0",
@@ -293,6 +294,7 @@ grammar.compounds = {
   "local @name = 0\nrepeat\n#1 = #1 + 1\ndo\n$loop\nend\nuntil #1 > 2 or $bool",
   "for @agent, @vec in self:neighbors($radius) do\n$loop\nend",
   "for @agent, @vec in self:neighbors(1) do\n$loop\nend",
+  "for @agent, @vec in self:neighbors($radius, $species, 3) do\n$loop\nend",
   "for @agent, @vec in self:neighbors($radius, $species) do\n$loop\nend",
   "for @agent in $agent:neighbors(0.6, $species) do\n$loop\nend",
   "do\nlocal @agent, @vec = self:nearest($radius, $species)\nif #1 then\n$block\nend\nend",
