@@ -1,0 +1,74 @@
+scene {
+  title = "A jam from nothing",
+  about = [[
+No crash, no lights, no roadworks: the cars still come to a stop.
+
+What you see: cars on a ring road 230 m long, blue when moving and orange when stopped. The plots show the fastest and the slowest, and how fast the jam itself travels, in km/h. Below 0 is backwards.
+
+The rules: a driver wants a speed that suits the gap ahead, up to the limit, and takes a moment to adjust to it. No foot is quite steady.
+
+Try this:
+1. Watch the jam. Which way do the cars go, and which way does the jam?
+2. Restart with fewer cars. How many can the road take without a jam?
+3. Let the drivers adjust more quickly. Can that dissolve a jam?
+
+Change the code: give just one car, the one whose id is 1, a limit of 15 km/h. Can one calm driver clear the road for all?
+
+Source: the experiment of Sugiyama and others, "Traffic jams without bottlenecks" (2008), with the drivers of Bando and others, "Dynamical model of traffic congestion and numerical simulation" (1995).]],
+}
+world { size = vec(90, 90), dt = 0.05 }
+
+param "cars" { default = 22, min = 2, max = 36, step = 1, label = "Cars" }
+param "limit" { default = 40, min = 10, max = 80, label = "Speed limit, in km/h" }
+param "reaction" { default = 0.5, min = 0.1, max = 1, label = "Seconds to adjust the speed" }
+param "headway" { default = 0.55, min = 0.4, max = 2, label = "Seconds behind the car ahead" }
+
+local ROAD, CAR_LENGTH, STANDING_GAP = 230, 4.5, 1.5 -- metres
+local UNSTEADY = 1 -- m/s²
+local KMH = 3.6 -- in one m/s
+local RADIUS, CENTER = ROAD / (2 * math.pi), world.size / 2
+local STOPPED, MOVING = vec(0.95, 0.45, 0.05), vec(0.35, 0.7, 0.95)
+
+local Car = species "car" { shape = "arrow", radius = CAR_LENGTH / 2, vars = { driven = 0, pace = 0, ahead = false } }
+
+function Car:drive(metres)
+  self.driven = self.driven + metres
+  self.pos = CENTER + vec.polar(self.driven / RADIUS, RADIUS)
+  self.heading = vec.polar(self.driven / RADIUS + math.pi / 2)
+  self.color = STOPPED + (MOVING - STOPPED) * math.min(1, self.pace * KMH / 20)
+end
+
+function scene.setup()
+  local cars = {}
+  for i = 1, params.cars do
+    cars[i] = Car:spawn { pace = 30 / KMH }
+    cars[i]:drive(i * ROAD / params.cars)
+  end
+  for i, car in ipairs(cars) do
+    car.ahead = cars[i % #cars + 1]
+  end
+end
+
+function Car:step(dt)
+  local gap = (self.ahead.driven - self.driven) % ROAD - CAR_LENGTH
+  local wanted = math.min(params.limit / KMH, math.max(0, gap - STANDING_GAP) / params.headway)
+  self.pace = self.pace + ((wanted - self.pace) / params.reaction + (math.random() - 0.5) * UNSTEADY) * dt
+  self.pace = math.max(0, math.min(self.pace, gap / dt)) -- never backwards, and never into the car ahead
+  self:drive(self.pace * dt)
+end
+
+local slowest, fastest, jam, jam_speed = 0, 0, vec(), 0
+
+function scene.update(dt)
+  local before = jam
+  slowest, fastest, jam = math.huge, 0, Car:mean "pos" - CENTER -- it points to where the cars are thickest
+  for car in Car:all() do
+    slowest, fastest = math.min(slowest, car.pace), math.max(fastest, car.pace)
+  end
+  local moved = slowest < fastest / 2 and before:unit():cross(jam:unit()).z * RADIUS or 0
+  jam_speed = jam_speed + (moved / dt - jam_speed) * dt / 10 -- smoothed over ten seconds
+end
+
+measure("fastest", function() return fastest * KMH end)
+measure("slowest", function() return slowest * KMH end)
+measure("jam speed", function() return jam_speed * KMH end)
