@@ -20,7 +20,7 @@ world { size = vec(26, 24), dt = 0.2 }
 
 param "ratio" { default = 2, min = 1, max = 2, label = "Long branch over short branch" }
 param "open" { default = true, label = "The short branch is open" }
-param "flow" { default = 0.5, min = 0.1, max = 3, label = "Ants a second, each way" }
+param "flow" { default = 1, min = 0.1, max = 3, label = "Ants a second, each way" }
 
 local SHORT, LONG = 1, 2
 local CROSSING = 20 -- seconds, by the short branch
