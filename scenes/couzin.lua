@@ -27,7 +27,7 @@ local REPULSION, SPEED, START_RADIUS = 1, 3, 7.5
 local TURNING = math.rad(40) -- in a second
 local NOISE = 0.05 -- radians
 
-local Fish = species "fish" { shape = "arrow", radius = 0.7, color = "sky" }
+local Fish = species "fish" { shape = "fish", radius = 0.7, color = "sky" }
 
 local function bell_curve() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random()) end
 local function any_way() return vec(bell_curve(), bell_curve(), bell_curve()):unit() end

@@ -29,7 +29,10 @@ local KMH = 3.6 -- in one m/s
 local RADIUS, CENTER = ROAD / (2 * math.pi), world.size / 2
 local STOPPED, MOVING = vec(0.95, 0.45, 0.05), vec(0.35, 0.7, 0.95)
 
-local Car = species "car" { shape = "arrow", radius = CAR_LENGTH / 2, vars = { driven = 0, pace = 0, ahead = false } }
+local BODY = { polygon = { vec(-1, -0.42), vec(0.85, -0.42), vec(1, 0), vec(0.85, 0.42), vec(-1, 0.42) } }
+local ROOF = { ball = vec(-0.15, 0), size = vec(0.5, 0.32, 0.3), shade = -0.5 }
+
+local Car = species "car" { shape = { BODY, ROOF }, radius = CAR_LENGTH / 2, vars = { driven = 0, pace = 0, ahead = false } }
 
 function Car:drive(metres)
   self.driven = self.driven + metres
@@ -68,6 +71,8 @@ function scene.update(dt)
   local moved = slowest < fastest / 2 and before:unit():cross(jam:unit()).z * RADIUS or 0
   jam_speed = jam_speed + (moved / dt - jam_speed) * dt / 10 -- smoothed over ten seconds
 end
+
+function scene.draw(g) g:circle(CENTER, RADIUS, { color = "gray", opacity = 0.25, width = 30, under = true }) end
 
 measure("fastest", function() return fastest * KMH end)
 measure("slowest", function() return slowest * KMH end)
