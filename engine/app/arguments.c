@@ -178,7 +178,9 @@ static Status parse_scene(Arguments *arguments, const char *word) {
     }
     if (arguments->scene || arguments->command == COMMAND_LIST)
         return FAIL(STATUS_USAGE, "'%s' is one word too many.", word);
-    arguments->scene = word;
+    const char *ending = strrchr(word, '.');
+    bool loads = OPTIONS[LOAD].commands >> arguments->command & 1 && ending && strcmp(ending, ".throng") == 0;
+    *(loads ? &arguments->load : &arguments->scene) = word;
     return STATUS_OK;
 }
 

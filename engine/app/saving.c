@@ -1,9 +1,9 @@
 #include "app/saving.h"
 
 #include "app/catalog.h"
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/replace.h"
-#include "base/system.h"
 #include "script/snapshot.h"
 
 #include <inttypes.h>
@@ -51,7 +51,8 @@ Status saving_resume(Scene **scene, const Arguments *arguments, const SceneOptio
     TRY(saving_read(file.name, &bytes, &file.size));
     file.text = bytes;
     const char *home = arguments->scene && system_is_file(arguments->scene) ? arguments->scene : file.name;
-    Status status = scene_restore(scene, &file, home, options);
+    char folder[PATH_SIZE];
+    Status status = scene_restore(scene, &file, (Restoring){files_folder_of(home, folder) ? folder : NULL}, options);
     memory_free(bytes);
     TRY(status);
     int64_t seed = scene_world(*scene)->seed;

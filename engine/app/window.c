@@ -1,6 +1,7 @@
 /* `throng [SCENE]`: the frame loop. It sleeps whenever nothing on the screen would change. */
 #include "app/catalog.h"
 #include "app/commands.h"
+#include "app/saving.h"
 #include "app/simulation.h"
 #include "base/system.h"
 
@@ -38,15 +39,20 @@ static Status run_frames(Window *window) {
 
 static Status open_and_run(Window *window, Simulations *simulations, const Arguments *arguments) {
     TRY(display_open(&window->display));
-    TRY(ui_open(&window->ui, &(UiOptions){simulations_link(simulations), window->display, &BUILT_IN_SCENES,
-                                          arguments->scene, arguments->options.seed}));
+    TRY(ui_open(&window->ui,
+                &(UiOptions){simulations_link(simulations), window->display, &BUILT_IN_SCENES,
+                             arguments->load ? arguments->load : arguments->scene, arguments->options.seed}));
     for (size_t i = 0; i < arguments->settings.count; i++)
         TRY(ui_set(window->ui, arguments->settings.items[i].name, arguments->settings.items[i].value));
     return run_frames(window);
 }
 
 Status command_window(const Arguments *arguments) {
-    if (arguments->scene) {
+    if (arguments->load) {
+        Scene *trial;
+        TRY(saving_resume(&trial, arguments, &arguments->options));
+        scene_close(trial);
+    } else if (arguments->scene) {
         SceneFile file;
         TRY(catalog_read(arguments->scene, &file));
         catalog_release(&file);

@@ -10,13 +10,11 @@ enum { SNAPSHOT_FORMAT = 1 };
  * The caller frees *snapshot with ARRAY_FREE. */
 Status scene_save(Scene *scene, Bytes *snapshot);
 
+typedef struct {
+    const char *folder; /* where the scene may read files, or NULL; never the snapshot's own choice */
+    bool own_params;    /* otherwise the options' settings replace those that were saved */
+} Restoring;
+
 /* Makes a new scene, and runs none of its code. `file` holds the snapshot and its name in messages. The seed is the
- * snapshot's, and settings replace its parameters. The scene may read the files beside `home`, unless that is NULL.
- * No bytes can harm the process, or reach beyond the sandbox. */
-Status scene_restore(Scene **scene, const SceneSource *file, const char *home, const SceneOptions *options);
-
-/* Whether the bytes begin as a snapshot does. */
-bool snapshot_recognised(const char *bytes, size_t size);
-
-/* Checks a snapshot, and finds the scene's file in it. Both spans lie in the snapshot. */
-Status snapshot_peek(const SceneSource *file, Span *name, Span *text);
+ * snapshot's. No bytes can harm the process, or reach beyond the sandbox. */
+Status scene_restore(Scene **scene, const SceneSource *file, Restoring how, const SceneOptions *options);

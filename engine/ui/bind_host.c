@@ -1,5 +1,5 @@
 /* native.host: the clock, the window, the clipboard and the built-in scenes. */
-#include "base/system.h"
+#include "base/own_folder.h"
 #include "ui/bindings.h"
 
 static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }
@@ -42,7 +42,33 @@ static int host_scenes(lua_State *L) {
     return 1;
 }
 
+static int host_own_folder(lua_State *L) {
+    char folder[PATH_SIZE];
+    lua_pushstring(L, own_folder_find(folder) ? folder : NULL);
+    return 1;
+}
+
+static int host_lock(lua_State *L) {
+    lua_pushboolean(L, own_folder_lock(luaL_checkstring(L, 1)));
+    return 1;
+}
+
+static int host_real_path(lua_State *L) {
+    char real[PATH_SIZE];
+    lua_pushstring(L, system_real_path(luaL_checkstring(L, 1), real) ? real : NULL);
+    return 1;
+}
+
 const luaL_Reg HOST_BINDINGS[] = {
-    {"seconds", host_seconds}, {"density", host_density}, {"title", host_title},   {"full_screen", host_full_screen},
-    {"copy", host_copy},       {"paste", host_paste},     {"scenes", host_scenes}, {NULL, NULL},
+    {"own_folder", host_own_folder},
+    {"lock", host_lock},
+    {"real_path", host_real_path},
+    {"seconds", host_seconds},
+    {"density", host_density},
+    {"title", host_title},
+    {"full_screen", host_full_screen},
+    {"copy", host_copy},
+    {"paste", host_paste},
+    {"scenes", host_scenes},
+    {NULL, NULL},
 };

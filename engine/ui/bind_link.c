@@ -16,8 +16,8 @@ static int link_forget(lua_State *L) {
 }
 
 static int link_send(lua_State *L) {
-    static const char *const KINDS[] = {"setting", "open", "reload", "param", "message", "play",
-                                        "step",    "view", "show",   "ready", NULL};
+    static const char *const KINDS[] = {"setting", "open", "reload", "param", "message", "play", "step",
+                                        "view",    "show", "ready",  "seek",  "save",    "load", NULL};
     Command command = {.kind = (CommandKind)luaL_checkoption(L, 1, NULL, KINDS)};
     luaL_checktype(L, 2, LUA_TTABLE);
     lua_getfield(L, 2, "name");
@@ -41,6 +41,18 @@ static void put_section(lua_State *L, const char *name, const Frame *frame, Sect
     ui_put_text(L, name, frame_items(frame, section), frame_count(frame, section) * item_size);
 }
 
+static void put_timeline(lua_State *L, const Frame *frame) {
+    ui_put_integer(L, "seed", frame->seed);
+    ui_put_integer(L, "saved_step", frame->saved_step);
+    ui_put_integer(L, "first_step", frame->first_step);
+    ui_put_integer(L, "last_step", frame->last_step);
+    ui_put_flag(L, "seeking", frame->seeking);
+    ui_put_flag(L, "earlier_code", frame->earlier_code);
+    put_section(L, "timeline_note", frame, SECTION_TIMELINE, 1);
+    put_section(L, "snapshot", frame, SECTION_SNAPSHOT, 1);
+    put_section(L, "source", frame, SECTION_SOURCE, 1);
+}
+
 static void push_frame(lua_State *L, const Frame *frame, double sent_at) {
     static const char *const FAULTS[] = {NULL, "run", "reload", "usage", "restart"};
     lua_createtable(L, 0, 16);
@@ -59,6 +71,7 @@ static void push_frame(lua_State *L, const Frame *frame, double sent_at) {
     put_section(L, "printed", frame, SECTION_PRINTED, 1);
     put_section(L, "report", frame, SECTION_REPORT, 1);
     put_section(L, "samples", frame, SECTION_SAMPLES, sizeof(double));
+    put_timeline(L, frame);
 }
 
 static int link_receive(lua_State *L) {

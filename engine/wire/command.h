@@ -1,5 +1,5 @@
 /* What the window asks of the simulation. Commands apply in order, between steps.
- * Only PARAM, MESSAGE and RELOAD can change a run; the rest choose its pace and what is shown of it. */
+ * Only PARAM, MESSAGE, RELOAD and LOAD can change a run; the rest choose its pace and what is shown of it. */
 #pragma once
 #include "wire/packet.h"
 
@@ -17,6 +17,9 @@ typedef enum {
     COMMAND_VIEW,  /* numbers: left, top, right and bottom of what is in view, and pixels to a unit */
     COMMAND_SHOW,  /* `whole` is a set of Extra */
     COMMAND_READY, /* the window has room for another frame */
+    COMMAND_SEEK,  /* rewind, or go forward again, to the step `whole` */
+    COMMAND_SAVE,  /* the next frame is to carry a snapshot */
+    COMMAND_LOAD,  /* the file `name` holds the snapshot `text`; numbers: whether the settings apply to it */
     COMMAND_QUIT,
 } CommandKind;
 

@@ -18,6 +18,9 @@ static const size_t ITEM_SIZES[SECTION_COUNT] = {
     [SECTION_PRINTED] = 1,
     [SECTION_REPORT] = 1,
     [SECTION_FAULT] = 1,
+    [SECTION_TIMELINE] = 1,
+    [SECTION_SNAPSHOT] = 1,
+    [SECTION_SOURCE] = 1,
 };
 
 enum { ALIGNMENT = 8 };

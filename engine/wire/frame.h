@@ -78,6 +78,9 @@ typedef enum {
     SECTION_PRINTED,     /* text; news: lines for the console, each a letter for its tone, its words and a zero */
     SECTION_REPORT,      /* parameters, panels and the inspector, encoded by scripts/wire/codec.lua */
     SECTION_FAULT,       /* text */
+    SECTION_TIMELINE,    /* text: why no checkpoint could be made */
+    SECTION_SNAPSHOT,    /* bytes; news: the answer to COMMAND_SAVE */
+    SECTION_SOURCE,      /* text; news: the name of the scene that COMMAND_LOAD brought, a zero, and its code */
     SECTION_COUNT,
 } Section;
 
@@ -95,6 +98,11 @@ typedef struct {
     uint32_t stopped;   /* the scene has ended its run */
     uint64_t inspected; /* as in FrameAgent, or 0 */
     uint64_t commands;  /* how many it has applied */
+
+    int64_t seed, saved_step;      /* of the run, and of SECTION_SNAPSHOT */
+    int64_t first_step, last_step; /* how far COMMAND_SEEK can go */
+    uint32_t seeking;              /* it has not arrived yet */
+    uint32_t earlier_code;         /* it has gone back to before a reload */
 
     struct {
         uint64_t offset, count;

@@ -52,7 +52,7 @@ local KINDS = {
       api.param(record.name)(record.options)
       local param = params.by_name[record.name]
       param.needs_restart = record.restart == true
-      local fault = not engine.settings[param.name] and params.set(param, record.value)
+      local fault = params.set(param, record.value)
       if fault then check.fail("%s", fault) end
     end,
   },
@@ -140,7 +140,11 @@ function declarations.repeat_one(record)
 end
 
 ---Call once all have been repeated.
-function declarations.finish()
+---@param own_params boolean Otherwise the user's settings replace those that were saved.
+function declarations.finish(own_params)
+  for _, param in ipairs(own_params and {} or params.list) do
+    if engine.settings[param.name] then params.set_text(param, engine.settings[param.name]) end
+  end
   params.check_settings()
   params.start()
 end

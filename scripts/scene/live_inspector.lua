@@ -4,6 +4,8 @@ local engine = require "engine"
 local senses = require "scene.live_senses"
 local species = require "scene.species"
 
+local world = engine.world
+
 local inspector = {}
 
 ---@type Agent?

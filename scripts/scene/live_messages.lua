@@ -27,7 +27,13 @@ function HANDLERS.widget(message)
   if panel then panels.run(panel, message) end
 end
 
-function HANDLERS.inspect(message) inspector.choose(message.id and engine.find_agent(message.id)) end
+---@param id integer?
+function messages.inspect(id) inspector.choose(id and engine.find_agent(id)) end
+
+function HANDLERS.inspect(message)
+  messages.inspect(message.id)
+  return nil, nil, true -- it only looks, so rewinding need not repeat it
+end
 
 function HANDLERS.edit(message)
   local fine, fault = pcall(inspector.edit, message.name, message.value)

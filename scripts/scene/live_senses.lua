@@ -1,6 +1,8 @@
 -- Notes what the inspected agent's rule asks and finds, and draws it. See engine/script/live/inspect.c.
 local engine = require "engine"
 
+local world = engine.world
+
 local senses = {}
 
 local MOST_NOTES, MOST_LINKS = 400, 300

@@ -3,6 +3,8 @@ local engine = require "engine"
 local live = require "scene.live"
 local species = require "scene.species"
 
+local world = engine.world
+
 local tools = {}
 
 local function species_names()

@@ -9,8 +9,10 @@ local keymap = require("ui.keymap")
 local layout = require("ui.kit.layout")
 local notices = require("ui.notices")
 local session = require("ui.session")
+local snapshots = require("ui.snapshots")
 local state = require("ui.state")
 local theme = require("ui.kit.theme")
+local timeline = require("ui.timeline")
 local view = require("ui.view")
 
 local add = commands.add
@@ -36,6 +38,9 @@ end
 
 add("play", "Play or pause", function() session.play(not session.running()) end)
 add("step", "One step", session.step)
+add("step_back", "One step back", function() timeline.move(-1) end)
+add("snapshot.save", "Save a snapshot", snapshots.save)
+add("snapshot.open", "Open a snapshot", snapshots.choose)
 add("restart", "Restart", session.restart)
 add("new_seed", "Restart with the next seed", function()
   session.seed = session.seed + 1

@@ -96,6 +96,43 @@ function document.open(wanted, settings)
   return true
 end
 
+--- Opens code that has no file, as a built-in scene has none.
+---@param name string
+---@param source string
+function document.open_text(name, source)
+  adopt(nil, name, source)
+  document.buffer = Buffer.new(edited_from)
+  session.open(name, source)
+end
+
+--- Shows the code that a snapshot has brought. It is tied to a file only if that holds the very same.
+---@param name string as it was when the snapshot was made
+---@param source string
+---@param snapshot string the snapshot's path
+function document.show(name, source, snapshot)
+  local found, beside = nil, snapshot:sub(1, -#files.base(snapshot) - 1) .. files.base(name)
+  for _, path in ipairs { beside, document.path } do
+    local text = not found and files.read(path)
+    if text and for_editing(text) == for_editing(source) then
+      found, source = path, text
+    end
+  end
+  session.name, session.source = found or files.base(name), source
+  adopt(found, name, source)
+  document.buffer = Buffer.new(edited_from)
+end
+
+---@return string code on which the unsaved edits began
+function document.edited_from() return edited_from end
+
+--- Puts unsaved edits into the editor again.
+---@param before string the code on which they began
+---@param code string
+function document.resume_editing(before, code)
+  if document.path then edited_from = before end
+  document.buffer:replace(code)
+end
+
 --- Reloads if the file has changed. An editor may be halfway through writing it, so it must look the same twice.
 ---@param at_once? boolean
 ---@return boolean changed

@@ -13,7 +13,9 @@ local layout = require("ui.kit.layout")
 local menu = require("ui.menu")
 local notices = require("ui.notices")
 local probe = require("ui.probe")
+local recovery = require("ui.recovery")
 local session = require("ui.session")
+local snapshots = require("ui.snapshots")
 local state = require("ui.state")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
@@ -34,6 +36,7 @@ local IN_GALLERY = {
   full_screen = true,
   larger = true,
   smaller = true,
+  ["snapshot.open"] = true,
 }
 
 local first_scene, first_settings = nil, {}
@@ -46,6 +49,7 @@ function main.start(scene, seed)
   setmetatable(_G, { __newindex = function(_, name) error("assignment to the global " .. name, 2) end })
   collectgarbage("generational")
   first_scene, session.seed, state.gallery = scene, seed, true
+  recovery.offer()
 end
 
 function main.set(name, value) first_settings[name] = value end
@@ -57,6 +61,8 @@ function main.input(event)
     commands.find("quit").run()
   elseif event.kind == "drop" and (event.text:lower():find("%.lua$") or event.text:lower():find("%.lua%.txt$")) then
     gallery.open(event.text)
+  elseif event.kind == "drop" and snapshots.is_one(event.text) then
+    snapshots.open(event.text)
   elseif event.kind == "drop" then
     notices.say(("%s is not a scene. A scene is a .lua file."):format(event.text), true)
   elseif event.kind ~= "refresh" then
@@ -68,14 +74,19 @@ end
 ---@return boolean quit
 ---@return string? refusal of the command line's settings
 function main.update()
-  if first_scene then
+  if first_scene and snapshots.is_one(first_scene) then
+    snapshots.open(first_scene, first_settings)
+    state.gallery, first_scene = false, nil
+  elseif first_scene then
     state.gallery, first_scene = not document.open(first_scene, first_settings), nil
   end
   local now = host.seconds()
   stale = session.receive() or stale or gliding or input.waiting() or stalled ~= session.stalled()
   if now >= next_watch then
     stale, next_watch = document.watch() or stale, now + WATCH_INTERVAL
+    recovery.keep()
   end
+  if state.quit then recovery.forget() end
   if notices.message and now > notices.message.ends then
     stale, notices.message = true, nil
   end

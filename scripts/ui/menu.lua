@@ -8,6 +8,7 @@ local notices = require("ui.notices")
 local session = require("ui.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
+local timeline = require("ui.timeline")
 local widgets = require("ui.kit.widgets")
 
 ---@class MenuItem
@@ -108,11 +109,11 @@ local function draw_items(items, x, y)
   end
 end
 
---- One row if that fits, otherwise two.
+local function fits_one_row() return total_width(LEFT) + total_width(RIGHT) + 3 * MARGIN <= layout.screen.w end
+
+--- The timeline, and under it one row if that fits, otherwise two.
 ---@return number
-function menu.height()
-  return total_width(LEFT) + total_width(RIGHT) + 3 * MARGIN <= layout.screen.w and ROW or 2 * ROW - 8
-end
+function menu.height() return timeline.HEIGHT + (fits_one_row() and ROW or 2 * ROW - 8) end
 
 function menu.draw()
   local screen, height = layout.screen, menu.height()
@@ -120,8 +121,9 @@ function menu.draw()
   layout.cover(bar)
   gfx.box(bar.x, bar.y, bar.w, bar.h + 1, theme.color.card)
   gfx.box(bar.x, bar.y, bar.w, 1, theme.color.border)
-  draw_items(LEFT, MARGIN, bar.y)
-  draw_items(RIGHT, height == ROW and screen.w - MARGIN - total_width(RIGHT) or MARGIN, screen.h - ROW)
+  timeline.draw(layout.rect(bar.x, bar.y, bar.w, timeline.HEIGHT))
+  draw_items(LEFT, MARGIN, bar.y + timeline.HEIGHT)
+  draw_items(RIGHT, fits_one_row() and screen.w - MARGIN - total_width(RIGHT) or MARGIN, screen.h - ROW)
 end
 
 return menu

@@ -5,6 +5,7 @@
 ---@field names string[]
 ---@field count integer samples so far
 ---@field latest number[] a sample: the step, the time, and each measure
+---@field cursor? integer the step that is shown, while the run is rewound
 ---@field steps number[] where each bucket starts
 ---@field lows number[][] by measure, then by bucket
 ---@field highs number[][]
@@ -59,10 +60,41 @@ local function summarise(self, sample)
   end
 end
 
+--- Forgets the samples from a step on, which a rewound run has left behind.
+---@param step number
+function Series:cut(step)
+  local buckets = #self.steps
+  while buckets > 0 and self.steps[buckets] >= step do
+    buckets = buckets - 1
+  end
+  -- The last bucket that is left may reach past the step, so it is filled again.
+  buckets = math.max(buckets - 1, 0)
+  local again, kept = {}, buckets * self.width
+  for n = kept + 1, self.count do
+    local sample = self:sample(n)
+    if sample[1] >= step then break end
+    again[#again + 1] = self.format:pack(table.unpack(sample))
+  end
+  local page, pages = {}, kept // PAGE
+  for n = pages * PAGE + 1, kept do
+    page[#page + 1] = self.format:pack(table.unpack(self:sample(n)))
+  end
+  local function first(count, list) return table.move(list, 1, count, 1, {}) end
+  self.count, self.page, self.pages, self.steps = kept, page, first(pages, self.pages), first(buckets, self.steps)
+  for i = 1, #self.names do
+    self.lows[i], self.highs[i] = first(buckets, self.lows[i]), first(buckets, self.highs[i])
+    self.least[i], self.most[i] = math.min(math.huge, table.unpack(self.lows[i])), math.max(-math.huge, table.unpack(self.highs[i]))
+  end
+  self.latest = {}
+  self:add(table.concat(again))
+end
+
 ---@param packed string whole samples, as a frame carries them
 function Series:add(packed)
   for at = 1, #packed - self.size + 1, self.size do
-    self.latest = { string.unpack(self.format, packed, at) }
+    local sample = { string.unpack(self.format, packed, at) }
+    if self.latest[1] and sample[1] <= self.latest[1] then self:cut(sample[1]) end
+    self.latest = sample
     summarise(self, self.latest)
     self.count = self.count + 1
     self.page[#self.page + 1] = packed:sub(at, at + self.size - 1)

@@ -45,6 +45,14 @@ local function send(kind, command)
   end
 end
 
+session.send = send
+
+local listeners = {} ---@type fun(frame: FrameNews)[]
+
+--- Calls a function with each frame, once the session has read it.
+---@param listener fun(frame: FrameNews)
+function session.listen(listener) listeners[#listeners + 1] = listener end
+
 --- Sends a command unless it is the same as the last of its kind.
 ---@param kind CommandKind
 ---@param command table
@@ -86,8 +94,7 @@ local function send_source(kind)
   send(kind, { strict, is_file, name = session.name, text = session.source, whole = session.seed })
 end
 
-function session.restart()
-  if not session.name then return end
+local function renew()
   link.renew()
   sent, expected, last_sent, waited_for, heard_at = 0, {}, {}, 0, host.seconds()
   session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
@@ -95,10 +102,41 @@ function session.restart()
   for name, value in pairs(session.settings) do
     send("setting", { name = name, text = text_of(value) })
   end
-  send_source("open")
-  send_pace()
+end
+
+local function ask_for_frames()
   for _ = 1, FRAMES_AHEAD do
     send("ready", {})
+  end
+end
+
+function session.restart()
+  if not session.name then return end
+  renew()
+  send_source("open")
+  send_pace()
+  ask_for_frames()
+end
+
+--- Asks the simulation to go on from a snapshot. If it does, a frame brings the scene's source.
+---@param path string
+---@param bytes string
+---@param settings? table<string, string> from the command line
+function session.load(path, bytes, settings)
+  local first = not session.name
+  if first then
+    session.name, session.settings = path, settings or {}
+    renew()
+  end
+  send("load", { first and 1 or 0, name = path, text = bytes })
+  if first then ask_for_frames() end
+end
+
+--- Takes the parameters as the run now has them, so that a restart keeps what is shown.
+---@param all? boolean also those that the user has not set
+function session.adopt_params(all)
+  for _, param in ipairs(session.report and session.report.params or {}) do
+    if all or session.settings[param.name] ~= nil then session.settings[param.name] = param.value end
   end
 end
 
@@ -203,6 +241,11 @@ end
 
 ---@param frame FrameNews
 local function read_world(frame)
+  local loaded = frame.source ~= ""
+  if loaded then
+    session.seed, session.settings, session.changed, session.playing = frame.seed, {}, {}, false
+    session.runs, session.series = session.runs + 1, Series.new({})
+  end
   if not session.opened or frame.steps ~= session.frame.steps then
     moved_at, glide = frame.sent_at, frame.glide
   end
@@ -211,6 +254,7 @@ local function read_world(frame)
   local names = session.report and session.report.measures or {}
   if table.concat(names, "\n") ~= table.concat(session.series.names, "\n") then session.series = Series.new(names) end
   session.series:add(frame.samples)
+  if loaded then session.adopt_params(true) end
 end
 
 --- Takes the frames that have come.
@@ -226,6 +270,9 @@ function session.receive()
     if frame.dimensions > 0 then read_world(frame) end
     session.fault = frame.fault
       and { kind = frame.fault, message = frame.message, line = session.locate(frame.message) }
+    for _, listener in ipairs(listeners) do
+      listener(frame)
+    end
     if frame.fault == "usage" and session.strict then session.refusal = frame.message end
     if frame.fault == "restart" then
       notices.say("Restarted, because " .. frame.message)

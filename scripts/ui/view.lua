@@ -92,7 +92,7 @@ function view.handle_mouse()
     if input.wheel ~= 0 then view.zoom(ZOOM_STEP ^ input.wheel, input.x, input.y) end
     if input.pressed then
       input.held, travelled, dragging_with = ID, 0, input.pressed
-    elseif moved and tool and tool.hovers then
+    elseif moved and tool and tool.hovers and (session.running() or not session.series.cursor) then
       use(tool, "hover")
     end
   end

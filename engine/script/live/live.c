@@ -1,8 +1,8 @@
 /* Applies commands, and decides when steps, measures and frames are due. */
 #include "script/live/live.h"
 
-#include "base/system.h"
-#include "script/live/watch.h"
+#include "base/files.h"
+#include "script/live/timeline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +12,9 @@ enum { MOST_PRINTED = 1 << 16, LONGEST_LINE = 2000 };
 /* In seconds. A frame for every step at 60 a second needs a little room. */
 static const double FRAME_INTERVAL = 1. / 75, REPORT_INTERVAL = 0.1, LONGEST_CATCH_UP = 0.1, SINGLE_STEP_GLIDE = 0.12;
 
+/* The steps on the way to another moment are shown only if they take this many seconds. */
+static const double SEEKING_UNSEEN = 0.3;
+
 /* Measures and reports may each take this share of the time. Slow ones are taken less often. */
 static const double WATCHING_SHARE = 0.15;
 
@@ -19,6 +22,8 @@ struct Live {
     SceneOptions options;
     ARRAY(Setting) settings; /* owns their strings */
     Watch watch;
+    Timeline timeline;
+    uint64_t latest_code; /* a checksum of what was last opened or reloaded */
     double speed, step_due, frame_due, report_due, sample_credit;
     int64_t sampled_steps;
     size_t sampled_measures;
@@ -55,14 +60,21 @@ Status live_create(Live **created, const SceneOptions *options) {
     live->options.print_context = live;
     live->sampled_steps = -1;
     watch_begin(&live->watch);
+    live->timeline = (Timeline){&live->watch, &live->options};
     return STATUS_OK;
+}
+
+static void forget_settings(Live *live) {
+    for (size_t i = 0; i < live->settings.count; i++) memory_free((char *)live->settings.items[i].name);
+    live->options.setting_count = live->settings.count = 0;
 }
 
 void live_destroy(Live *live) {
     if (!live) return;
     scene_close(live->watch.scene);
     watch_free(&live->watch);
-    for (size_t i = 0; i < live->settings.count; i++) memory_free((char *)live->settings.items[i].name);
+    timeline_free(&live->timeline);
+    forget_settings(live);
     ARRAY_FREE(live->settings);
     memory_free(live);
 }
@@ -100,31 +112,49 @@ static Status keep_setting(Live *live, const Command *command) {
     return STATUS_OK;
 }
 
+static uint64_t code_checksum(const Live *live) {
+    SceneSource source = scene_source(live->watch.scene);
+    return span_checksum((Span){source.text, source.size});
+}
+
+static void begin_run(Live *live, Scene *scene) {
+    watch_instead(&live->watch, scene);
+    live->latest_code = code_checksum(live);
+    live->sampled_steps = -1;
+    /* From now on they only meet new code and checkpoints, which they need not suit. */
+    live->options.forgiving = true;
+    timeline_restart(&live->timeline);
+}
+
 static void open_scene(Live *live, const Command *command) {
     if (live->watch.scene) return;
     live->options.seed = command->whole;
     live->options.forgiving = command->numbers[0] == 0;
     SceneSource source = {command->name, command->text, command->text_size, command->numbers[1] != 0};
-    Status status = scene_open(&live->watch.scene, &source, &live->options);
+    Scene *scene;
+    Status status = scene_open(&scene, &source, &live->options);
     set_fault(live, status == STATUS_OK ? FAULT_NONE : status == STATUS_USAGE ? FAULT_USAGE : FAULT_RUN);
-    if (status == STATUS_OK) live->watch.scene->watch = &live->watch;
+    if (status == STATUS_OK) begin_run(live, scene);
 }
 
 typedef struct {
     Live *live;
     const Command *command;
+    bool only_looked;
 } Delivery;
 
-/* The script answers with pairs of a tone and a line for the console. */
+/* The script answers with pairs of a tone and a line for the console, and then whether it only looked. */
 static void deliver(Scene *scene, void *context) {
     static const char *const HANDLERS[] = {
         [COMMAND_RELOAD] = "reloaded", [COMMAND_PARAM] = "param", [COMMAND_MESSAGE] = "handle"};
-    const Delivery *delivery = context;
+    Delivery *delivery = context;
     lua_State *lua = scene->lua;
     push_script_function(lua, "scene.live_messages", HANDLERS[delivery->command->kind]);
     lua_pushlstring(lua, delivery->command->text, delivery->command->text_size);
     lua_pushstring(lua, delivery->command->name);
-    lua_call(lua, 2, 2);
+    lua_call(lua, 2, 3);
+    delivery->only_looked = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
     size_t size;
     const char *line = lua_tolstring(lua, -1, &size);
     if (line) add_printed(delivery->live, lua_tostring(lua, -2)[0], line, size);
@@ -132,7 +162,14 @@ static void deliver(Scene *scene, void *context) {
 }
 
 static void tell_scene(Live *live, const Command *command) {
-    halt_on(live, script_protect(live->watch.scene, MODE_SEQUENCE, deliver, &(Delivery){live, command}));
+    Delivery delivery = {live, command};
+    double began = system_seconds();
+    Status status = script_protect(live->watch.scene, MODE_SEQUENCE, deliver, &delivery);
+    halt_on(live, status);
+    if (status != STATUS_OK || command->kind == COMMAND_RELOAD)
+        timeline_add_leap(&live->timeline);
+    else if (!delivery.only_looked)
+        timeline_add_command(&live->timeline, command, system_seconds() - began);
 }
 
 static void reload(Live *live, const Command *command) {
@@ -143,7 +180,52 @@ static void reload(Live *live, const Command *command) {
         return;
     }
     set_fault(live, FAULT_NONE);
+    live->latest_code = code_checksum(live);
     tell_scene(live, command);
+}
+
+/* A snapshot that cannot be made or read leaves the run as it is. */
+static void warn_on(Live *live, Status status) {
+    if (status != STATUS_OK) add_printed(live, 'w', status_message(), strlen(status_message()));
+}
+
+static Status save(Live *live) {
+    Draft *draft = &live->watch.draft;
+    Bytes snapshot;
+    TRY(scene_save(live->watch.scene, &snapshot));
+    draft->head.saved_step = live->watch.scene->world->steps;
+    draft_truncate(draft, SECTION_SNAPSHOT, 0);
+    Status status = draft_append(draft, SECTION_SNAPSHOT, snapshot.items, snapshot.count);
+    ARRAY_FREE(snapshot);
+    return status;
+}
+
+static Status load(Live *live, const Command *command) {
+    char folder[PATH_SIZE];
+    bool keeps_settings = command->numbers[0] != 0;
+    SceneOptions options = live->options;
+    if (!keeps_settings) options.setting_count = 0;
+    Scene *scene;
+    TRY(scene_restore(&scene, &(SceneSource){command->name, command->text, command->text_size},
+                      (Restoring){files_folder_of(command->name, folder) ? folder : NULL}, &options));
+    if (!keeps_settings) forget_settings(live);
+    live->options.seed = scene->world->seed;
+    live->speed = 0;
+    set_fault(live, FAULT_NONE);
+    begin_run(live, scene);
+
+    Draft *draft = &live->watch.draft;
+    SceneSource source = scene_source(scene);
+    draft_truncate(draft, SECTION_SAMPLES, 0);
+    draft_truncate(draft, SECTION_SOURCE, 0);
+    TRY(draft_append(draft, SECTION_SOURCE, source.name, strlen(source.name) + 1));
+    return draft_append(draft, SECTION_SOURCE, source.text, source.size);
+}
+
+static void seek(Live *live, int64_t step) {
+    if (live->fault == FAULT_RUN) set_fault(live, FAULT_NONE);
+    live->frame_due = MAX(live->frame_due, system_seconds());
+    halt_on(live, timeline_seek(&live->timeline, step));
 }
 
 static void approach(double *mean, double latest) {
@@ -174,20 +256,20 @@ static Status take_sample(Live *live) {
 static void sample_if_new(Live *live) {
     const Scene *scene = live->watch.scene;
     bool is_new = live->sampled_steps != scene->world->steps || live->sampled_measures != scene_measure_count(scene);
-    if (is_new && !is_halted(live)) halt_on(live, take_sample(live));
+    if (is_new && !is_halted(live) && !timeline_in_past(&live->timeline)) halt_on(live, take_sample(live));
 }
 
 static void take_step(Live *live, double allowed) {
     Watch *watch = &live->watch;
-    const World *world = watch->scene->world;
-    if (world->steps == 0) sample_if_new(live);
+    if (live->sampled_steps < 0 || watch->scene->world->steps < live->sampled_steps) sample_if_new(live);
     double before[PHASE_COUNT], began = system_seconds();
-    memcpy(before, world->seconds, sizeof before);
-    if (can_step(live)) halt_on(live, scene_step(watch->scene));
+    memcpy(before, watch->scene->world->seconds, sizeof before);
+    if (can_step(live)) halt_on(live, timeline_step(&live->timeline));
+    const World *world = watch->scene->world;
     double took = system_seconds() - began;
     approach(&watch->step_seconds, took);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
-        approach(&watch->phase_seconds[phase], world->seconds[phase] - before[phase]);
+        approach(&watch->phase_seconds[phase], MAX(world->seconds[phase] - before[phase], 0));
     live->stale = true;
     live->report_stale |= world->stopped;
     /* A measure that takes a few microseconds is never worth skipping. */
@@ -239,6 +321,13 @@ void live_apply(Live *live, const Command *command) {
     case COMMAND_VIEW: set_view(live, command->numbers); break;
     case COMMAND_SHOW: live->watch.extras = (unsigned)command->whole; break;
     case COMMAND_READY: live->room++; break;
+    case COMMAND_SEEK:
+        if (opened) seek(live, command->whole);
+        break;
+    case COMMAND_SAVE:
+        if (opened) warn_on(live, save(live));
+        break;
+    case COMMAND_LOAD: warn_on(live, load(live, command)); break;
     case COMMAND_QUIT: break;
     }
 }
@@ -263,10 +352,22 @@ static void capture(Live *live) {
     live->report_due = drawn + MAX(REPORT_INTERVAL, (system_seconds() - drawn) / WATCHING_SHARE);
 }
 
+static Status describe_timeline(Live *live) {
+    const Timeline *timeline = &live->timeline;
+    Frame *head = &live->watch.draft.head;
+    head->seed = live->watch.scene->world->seed;
+    head->first_step = timeline_first_step(timeline);
+    head->last_step = timeline->last_step;
+    head->seeking = timeline->seeking;
+    head->earlier_code = code_checksum(live) != live->latest_code;
+    return draft_append(&live->watch.draft, SECTION_TIMELINE, timeline->trouble, strlen(timeline->trouble));
+}
+
 static Packet *make_frame(Live *live) {
     Draft *draft = &live->watch.draft;
     live->frame_due = system_seconds() + FRAME_INTERVAL;
     if (live->watch.scene) capture(live);
+    if (live->watch.scene) halt_on(live, describe_timeline(live));
     draft->head.speed = live->speed;
     draft->head.fault = live->fault;
     draft->head.commands = live->commands;
@@ -283,6 +384,11 @@ static bool wants_frame(const Live *live) { return live->stale && live->room > 0
 
 Packet *live_advance(Live *live) {
     double now = system_seconds();
+    if (live->timeline.seeking) {
+        halt_on(live, timeline_catch_up(&live->timeline));
+        live->stale = live->report_stale = true;
+        return wants_frame(live) && now >= live->frame_due + SEEKING_UNSEEN ? make_frame(live) : NULL;
+    }
     /* The world is shown as it begins, in case its first step is a long one. */
     bool unseen = wants_frame(live) && live->frame_due == 0;
     if (is_running(live) && now >= live->step_due && !unseen) {
@@ -294,6 +400,7 @@ Packet *live_advance(Live *live) {
 }
 
 double live_rest(const Live *live) {
+    if (live->timeline.seeking) return 0;
     double due = MIN(is_running(live) ? live->step_due : INFINITY, wants_frame(live) ? live->frame_due : INFINITY);
     return MAX(due - system_seconds(), 0);
 }

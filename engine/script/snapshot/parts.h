@@ -57,7 +57,8 @@ typedef struct {
     Scene *scene;
     lua_State *lua;
     Span sections, in;
-    const char *file_name, *section;
+    Restoring how;
+    const char *section;
     ARRAY(Slated) objects; /* the links of objects[0] wait for the agents */
     ARRAY(Waiting) waiting;
     bool has_agents;

@@ -45,6 +45,10 @@ static void load_source(Loader *loader) {
     source.text = take_string(loader);
     source.size = lua_rawlen(loader->lua, -1);
     script_check(loader->lua, scene_keep_source(loader->scene, &source));
+    push_table(loader->lua, TABLE_SOURCES);
+    lua_pushfstring(loader->lua, "@%s", source.name);
+    lua_pushvalue(loader->lua, -3);
+    lua_rawset(loader->lua, -3);
 }
 
 static void call_declarations(lua_State *lua, const char *function, int arguments, int results) {
@@ -79,7 +83,8 @@ static void load_declarations(Loader *loader) {
         call_declarations(lua, "repeat_one", 1, 1);
         if (handle) bind_handle(loader, handle);
     }
-    call_declarations(lua, "finish", 0, 0);
+    lua_pushboolean(lua, loader->how.own_params);
+    call_declarations(lua, "finish", 1, 0);
 }
 
 static void save_modules(Saver *saver) {
@@ -192,7 +197,8 @@ static void load_sections(Scene *scene, void *context) {
     Loader *loader = context;
     loader->scene = scene;
     loader->lua = scene->lua;
-    script_check(scene->lua, scene_keep_source(scene, &(SceneSource){.name = loader->file_name}));
+    if (loader->how.folder && !(scene->folder = memory_copy_string(loader->how.folder)))
+        script_check(scene->lua, FAIL_NO_MEMORY());
     open_libraries(scene);
     push_work_tables(scene->lua);
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++, lua_settop(scene->lua, AT_END - 1)) {
@@ -202,8 +208,6 @@ static void load_sections(Scene *scene, void *context) {
         insist(loader, !loader->in.size, "something is left over");
     }
 }
-
-bool snapshot_recognised(const char *bytes, size_t size) { return size >= WORD && memcmp(bytes, MAGIC, WORD) == 0; }
 
 static Status check_section_names(Span sections) {
     for (Span body; sections.size;) {
@@ -235,27 +239,12 @@ static Status open_envelope(Span whole, Span *sections) {
     return check_section_names(*sections);
 }
 
-static Status open_file(const SceneSource *file, Span *sections) {
-    Status status = open_envelope((Span){file->text, file->size}, sections);
-    return status == STATUS_OK ? status : FAIL(status, "%s: %s", file->name, status_message());
-}
-
-Status snapshot_peek(const SceneSource *file, Span *name, Span *text) {
-    Span sections, source;
-    TRY(open_file(file, &sections));
-    if (!find_section(sections, "source", &source)) source = (Span){"", 0, true};
-    *name = take_text(&source);
-    *text = take_text(&source);
-    return source.failed ? FAIL(STATUS_ERROR, "%s: this snapshot is damaged: it has no scene.", file->name) : STATUS_OK;
-}
-
-Status scene_restore(Scene **scene, const SceneSource *file, const char *home, const SceneOptions *options) {
-    Loader loader = {0};
+Status scene_restore(Scene **scene, const SceneSource *file, Restoring how, const SceneOptions *options) {
+    Loader loader = {.how = how};
     *scene = NULL;
-    TRY(open_file(file, &loader.sections));
-    loader.file_name = file->name;
-    SceneSource place = {.name = home ? home : file->name, .is_file = home != NULL};
-    Status status = scene_open_with(scene, &place, options, load_sections, &loader);
+    Status status = open_envelope((Span){file->text, file->size}, &loader.sections);
+    if (status != STATUS_OK) return FAIL(status, "%s: %s", file->name, status_message());
+    status = scene_open_with(scene, &(SceneSource){.name = file->name}, options, load_sections, &loader);
     ARRAY_FREE(loader.objects);
     ARRAY_FREE(loader.waiting);
     return status;

@@ -120,12 +120,13 @@ function chart.lines(series, measures, height)
     gfx.lines(trace(series, measure, inner, last_step, low, high), 1.5, theme.series(measure))
   end
 
-  local sample = series.latest
-  if layout.hovered(inner) and series.count > 0 then
-    sample = series:nearest((input.x - inner.x) / inner.w * last_step)
+  local sample, hovered = series.latest, layout.hovered(inner)
+  if (hovered or series.cursor) and series.count > 0 then
+    sample = series:nearest(hovered and (input.x - inner.x) / inner.w * last_step or series.cursor)
     local x = inner.x + sample[1] / last_step * inner.w
     gfx.box(x, inner.y, 1, inner.h, color.faint)
-    layout.tip = { text = "step " .. text.count(sample[1]), rect = layout.rect(x, inner.y + inner.h + 34, 0, 0) }
+    local tip = { text = "step " .. text.count(sample[1]), rect = layout.rect(x, inner.y + inner.h + 34, 0, 0) }
+    if hovered then layout.tip = tip end
     for _, measure in ipairs(measures) do
       gfx.disc(x, inner.y + inner.h * (high - sample[measure + 2]) / (high - low), 3, theme.series(measure))
     end

@@ -1,0 +1,51 @@
+/* A watched scene's past: checkpoints, and the commands that came between them.
+ *
+ * Any step is reached by restoring the checkpoint before it and running on. Playing from the past repeats the commands
+ * that were recorded, until a new one takes the run elsewhere. Restoring replaces watch->scene. */
+#pragma once
+#include "script/live/watch.h"
+#include "script/snapshot.h"
+
+/* A command, or else a checkpoint. */
+typedef struct {
+    int64_t step;
+    Packet *command;
+    int64_t inspected; /* the agent that the command may be about */
+    Bytes snapshot;
+    bool leap;      /* what led to this checkpoint cannot be repeated, so it is always restored */
+    bool ends_step; /* and that was a step */
+} Moment;
+
+typedef struct {
+    Watch *watch;
+    const SceneOptions *options;
+    ARRAY(Moment) moments; /* the first is a checkpoint */
+    size_t passed;         /* how many lie behind the scene */
+    int64_t last_step;
+    int64_t goal;
+    bool seeking;
+    size_t bytes;
+    double work_due;            /* seconds of steps and commands until the next checkpoint */
+    char trouble[MESSAGE_SIZE]; /* why the latest checkpoint failed, or "" */
+} Timeline;
+
+/* Forgets everything, and starts from the watched scene as it is, if there is one. */
+void timeline_restart(Timeline *timeline);
+void timeline_free(Timeline *timeline);
+
+/* Takes the place of scene_step. */
+Status timeline_step(Timeline *timeline);
+
+/* Call after a command has changed the run. A reload reads files, and so it is a leap; so is whatever failed. */
+void timeline_add_command(Timeline *timeline, const Command *command, double seconds);
+void timeline_add_leap(Timeline *timeline);
+
+/* Sets out for a step, or the nearest one that there is. While `seeking`, each timeline_catch_up comes closer. */
+Status timeline_seek(Timeline *timeline, int64_t step);
+Status timeline_catch_up(Timeline *timeline);
+
+int64_t timeline_first_step(const Timeline *timeline);
+bool timeline_in_past(const Timeline *timeline);
+
+/* Closes the watched scene, and watches this one. */
+void watch_instead(Watch *watch, Scene *scene);
