@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { DEFAULT_STEPS = 600 };
-enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SWEEP = 1 << COMMAND_SWEEP };
+enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SWEEP = 1 << COMMAND_SWEEP, BENCH = 1 << COMMAND_BENCH };
 enum { SCENES = WINDOW | RUN | SWEEP | 1 << COMMAND_CHECK, ANY = ~0 };
 
 typedef enum {
@@ -33,6 +33,7 @@ typedef enum {
     EVERY,
     OVERWRITE,
     TIMEOUT,
+    AGENTS,
     HELP,
     VERSION,
     OPTION_COUNT
@@ -44,11 +45,11 @@ static const struct {
     const char *help;
 } OPTIONS[OPTION_COUNT] = {
     [STEPS] = {"--steps", "N", RUN | SWEEP, "how many steps to run (default 600)"},
-    [SEED] = {"--seed", "N", SCENES, "the same seed gives the same run (default 1)"},
-    [THREADS] = {"--threads", "N", SCENES, "how many threads to use (default: every core)"},
+    [SEED] = {"--seed", "N", SCENES | BENCH, "the same seed gives the same run (default 1)"},
+    [THREADS] = {"--threads", "N", SCENES | BENCH, "how many threads to use (default: every core)"},
     [SET] = {"--set", "NAME=VALUE", SCENES, "give a parameter a value; may be repeated"},
     [INTERPRET] = {"--interpret", NULL, WINDOW | RUN | SWEEP, "do not compile the rules; slower, with the same result"},
-    [INDEX] = {"--index", "NAME", SCENES, "the spatial index: grid"},
+    [INDEX] = {"--index", "NAME", SCENES | BENCH, "brute, grid (default), tiles, tree, dbscan or dbscan-grid"},
     [CSV] = {"--csv", "FILE", RUN, "write the measures of every step"},
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
     [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
@@ -58,17 +59,19 @@ static const struct {
     [JSON] = {"--json", NULL, RUN, "print the summary as one JSON object"},
     [VARY] = {"--vary", "NAME=VALUES", SWEEP, "sweep over a range from:to:step, or a list a,b,c; may be repeated"},
     [REPEATS] = {"--repeats", "N", SWEEP, "how many seeds to run for each combination (default 1)"},
-    [OUT] = {"--out", "FILE", SWEEP, "the sweep's table, with a row for each run (default runs.csv)"},
+    [OUT] = {"--out", "PATH", SWEEP | BENCH, "the sweep's table (default runs.csv), or bench's folder (throng-bench)"},
     [SERIES] = {"--series", "FILE", SWEEP, "also write every run's measures over time"},
     [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
     [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "the longest that one call into the scene may take"},
+    [AGENTS] = {"--agents", "N", BENCH, "the most agents that bench tries (default 1000000)"},
     [HELP] = {"--help", NULL, ANY, "show this text"},
     [VERSION] = {"--version", NULL, ANY, "show the version"},
 };
 
-static const char *const COMMANDS[] = {[COMMAND_RUN] = "run",     [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list",
-                                       [COMMAND_SWEEP] = "sweep", [COMMAND_NEW] = "new",     [COMMAND_HELP] = "help"};
+static const char *const COMMANDS[] = {
+    [COMMAND_RUN] = "run", [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list", [COMMAND_SWEEP] = "sweep",
+    [COMMAND_NEW] = "new", [COMMAND_BENCH] = "bench", [COMMAND_HELP] = "help"};
 
 void arguments_print_help(void) {
     puts("Throng: a sandbox for emergent behaviour.\n\n"
@@ -77,6 +80,7 @@ void arguments_print_help(void) {
          "  throng check SCENE    look for errors, and say which rules compile\n"
          "  throng sweep SCENE    run it many times, with varied parameters and seeds\n"
          "  throng new NAME       start a scene of your own in NAME.lua\n"
+         "  throng bench          time the spatial indexes, and chart how they scale\n"
          "  throng list           name the built-in scenes\n\n"
          "SCENE is a built-in name, or the path of a Lua file.\n\nOptions:");
     for (int i = 0; i < OPTION_COUNT; i++)
@@ -106,13 +110,6 @@ static Status add_setting(Arguments *arguments, Option option, char *text) {
     return STATUS_OK;
 }
 
-static Status check_index(const char *name) {
-    Suggestion suggestion = suggest_begin(name);
-    suggest_offer(&suggestion, "grid");
-    return strcmp(name, "grid") == 0 ? STATUS_OK
-                                     : FAIL(STATUS_USAGE, "there is no index '%s'.%s", name, suggest_text(&suggestion));
-}
-
 static Status apply_option(Arguments *arguments, Option option, char *value) {
     int64_t threads;
     switch (option) {
@@ -126,7 +123,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
         break;
     case SET:
     case VARY: return add_setting(arguments, option, value);
-    case INDEX: return check_index(value);
+    case INDEX: arguments->options.index = value; return index_kind_named(value, &(IndexKind){0});
     case INTERPRET: arguments->options.interpret = true; break;
     case CSV: arguments->csv = value; break;
     case PNG: arguments->png = value; break;
@@ -137,7 +134,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case JSON: arguments->json = true; break;
     case REPEATS: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.repeats);
     case EVERY: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.every);
-    case OUT: arguments->sweep.out = value; break;
+    case OUT: arguments->out = arguments->sweep.out = value; break;
+    case AGENTS: return parse_integer(option, value, 30, 1000000, &arguments->most_agents);
     case SERIES: arguments->sweep.series = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
     case TIMEOUT:
@@ -161,7 +159,9 @@ static Status parse_option(Arguments *arguments, int count, char **words, int *a
         return FAIL(STATUS_USAGE, "there is no option '%s'.%s", word, suggest_text(&suggestion));
     if (!(OPTIONS[option].commands >> arguments->command & 1))
         return FAIL(STATUS_USAGE, "%s is an option of 'throng %s'.", word,
-                    OPTIONS[option].commands & RUN ? "run" : "sweep");
+                    OPTIONS[option].commands & RUN     ? "run"
+                    : OPTIONS[option].commands & SWEEP ? "sweep"
+                                                       : "bench");
     if (!OPTIONS[option].value && value) return FAIL(STATUS_USAGE, "%s takes no value.", word);
     if (OPTIONS[option].value && !value) {
         if (++*at == count) return FAIL(STATUS_USAGE, "%s needs a value: %s %s.", word, word, OPTIONS[option].value);
@@ -176,7 +176,7 @@ static Status parse_scene(Arguments *arguments, const char *word) {
         for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS); i++) suggest_offer(&suggestion, COMMANDS[i]);
         return FAIL(STATUS_USAGE, "there is no command '%s'.%s", arguments->scene, suggest_text(&suggestion));
     }
-    if (arguments->scene || arguments->command == COMMAND_LIST)
+    if (arguments->scene || arguments->command == COMMAND_LIST || arguments->command == COMMAND_BENCH)
         return FAIL(STATUS_USAGE, "'%s' is one word too many.", word);
     const char *ending = strrchr(word, '.');
     bool loads = OPTIONS[LOAD].commands >> arguments->command & 1 && ending && strcmp(ending, ".throng") == 0;
@@ -185,7 +185,10 @@ static Status parse_scene(Arguments *arguments, const char *word) {
 }
 
 Status arguments_parse(Arguments *arguments, int count, char **words) {
-    *arguments = (Arguments){.steps = DEFAULT_STEPS, .options.seed = 1, .sweep = {.repeats = 1, .out = "runs.csv"}};
+    *arguments = (Arguments){.steps = DEFAULT_STEPS,
+                             .most_agents = INT64_MAX,
+                             .options.seed = 1,
+                             .sweep = {.repeats = 1, .out = "runs.csv"}};
     for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS) && count > 1; i++)
         if (strcmp(words[1], COMMANDS[i]) == 0) arguments->command = (AppCommand)i;
     for (int at = arguments->command == COMMAND_WINDOW ? 1 : 2; at < count && arguments->command < COMMAND_HELP; at++)

@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_LIST,
     COMMAND_SWEEP,
     COMMAND_NEW,
+    COMMAND_BENCH,
     COMMAND_HELP,
     COMMAND_VERSION
 } AppCommand;
@@ -23,8 +24,8 @@ typedef struct {
 
 typedef struct {
     AppCommand command;
-    const char *scene, *csv, *png, *save, *load;
-    int64_t steps;
+    const char *scene, *csv, *png, *out, *save, *load;
+    int64_t steps, most_agents;
     Framing framing;
     bool json, has_seed;
     SceneOptions options;

@@ -13,6 +13,7 @@ static Status dispatch(const Arguments *arguments) {
     case COMMAND_CHECK: return command_check(arguments);
     case COMMAND_LIST: return command_list();
     case COMMAND_SWEEP: return command_sweep(arguments);
+    case COMMAND_BENCH: return command_bench(arguments);
     case COMMAND_NEW: return command_new(arguments->scene);
     case COMMAND_VERSION: printf("throng %s (%s)\n", THRONG_VERSION, simd_name()); return STATUS_OK;
     default: arguments_print_help(); return STATUS_OK;

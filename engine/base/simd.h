@@ -135,6 +135,19 @@ extern const uint8_t SIMD_LANES_OF_BITS[256][8];
 /* The mask of the lowest DOUBLES bits. */
 INLINE Longs longs_of_bits(uint64_t bits) { return *(const Longs *)SIMD_MASK_OF_BITS[bits & ((1U << DOUBLES) - 1)]; }
 
+/* Appends items[lane] for each set bit, and returns the new end. Reads and writes a whole vector. */
+INLINE uint32_t *append_items(uint32_t *end, unsigned bits, const uint32_t *items) {
+    const uint8_t *lanes = SIMD_LANES_OF_BITS[bits];
+#if WIDE_BYTES == 32
+    __m256i picks = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lanes));
+    INTS_AT(end) = (Ints)_mm256_permutevar8x32_epi32((__m256i)INTS_AT(items), picks);
+    return end + __builtin_popcount(bits);
+#else
+    for (int i = 0; i < FLOATS; i++) end[i] = items[lanes[i]];
+    return end + (0x4332322132212110U >> bits * 4 & 7);
+#endif
+}
+
 /* Appends first + lane for each set bit, and returns the new end. Writes a whole vector. */
 INLINE uint32_t *append_lanes(uint32_t *end, unsigned bits, uint32_t first) {
     const uint8_t *lanes = SIMD_LANES_OF_BITS[bits];

@@ -45,9 +45,11 @@ bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
         list->source = earlier->source;
         return true;
     }
-    const Grid *grid = &world_species(machine->batch->world, (size_t)instruction->b)->grid;
+    const Index *index = &world_species(machine->batch->world, (size_t)instruction->b)->lookup;
     Probes probes = {lanes, {IN(0), IN(1), IN(2)}, IN(3), (const LaneRow *)IN(4)};
-    return WIDE_CALL(grid_collect)(grid, &probes, &list->own) == STATUS_OK && pad(&list->own);
+    if (index_collect(index, &probes, &list->own) != STATUS_OK) return false;
+    outbox_count_tests(machine->outbox, &list->own);
+    return pad(&list->own);
 }
 
 bool run_search_few(Machine *machine, const Instruction *instruction, Mask lanes) {
@@ -89,6 +91,7 @@ bool run_nearest(Machine *machine, const Instruction *instruction, Mask lanes) {
     uint32_t rows[LANES];
     if (search_nearest_each(world, world_species(world, (size_t)instruction->b), &probes, &machine->scratch, rows))
         return false;
+    outbox_count_tests(machine->outbox, &machine->scratch);
     memset(OUT(0), 0, sizeof OUT(0));
     EACH_LANE (lane, lanes) {
         ((LaneRow *)OUT(0))[lane] = rows[lane] == NO_ROW ? 0 : rows[lane];

@@ -167,6 +167,7 @@ void open_libraries(Scene *scene) {
     open_fields(lua);
     open_world(lua);
     open_obstacles(lua);
+    open_indexes(lua);
     open_live(lua);
     push_table(lua, TABLE_VEC);
     name_builtin(lua, "", "vec");

@@ -43,6 +43,7 @@ Status scene_open_with(Scene **opened, const SceneSource *source, const SceneOpt
     scene->options = *options;
     Status status = start(scene, source);
     if (status == STATUS_OK) status = script_protect(scene, MODE_SEQUENCE, fill, context);
+    if (status == STATUS_OK && options->index) status = index_kind_named(options->index, &scene->world->index.kind);
     if (status != STATUS_OK) scene_close(scene);
     *opened = status == STATUS_OK ? scene : NULL;
     return status;

@@ -26,6 +26,7 @@ typedef struct {
     int64_t seed;
     int threads; /* 0 for every core */
     bool interpret;
+    const char *index;       /* takes the place of the one that the scene starts with; may be NULL */
     bool skip_setup;         /* to learn a scene's title and parameters without making its agents */
     bool forgiving;          /* ignores settings that do not suit the scene */
     bool reloadable;         /* remembers how its variables began, so that new code can take over */

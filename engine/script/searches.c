@@ -63,6 +63,7 @@ static int agent_neighbors(lua_State *lua) {
     if (!(most >= 0)) script_error(lua, "the number of neighbours must be 0 or more.");
     script_check(lua, lua_isnoneornil(lua, 4) ? find_all(scene, &search)
                                               : search_few(scene->world, &search, floor(most), &scene->found));
+    outbox_count_tests(scene->world->outboxes, &scene->found);
     const Rows *rows = &scene->found.rows;
     size_t count = rows->count;
     Listed *items = push_agent_iterator(lua, count, true);
@@ -75,6 +76,7 @@ static int agent_nearest(lua_State *lua) {
     Search search = read_search(lua, "nearest");
     uint32_t row;
     script_check(lua, search_nearest(scene->world, &search, &scene->found, &row));
+    outbox_count_tests(scene->world->outboxes, &scene->found);
     if (row == NO_ROW) {
         lua_pushnil(lua);
         lua_pushnil(lua);

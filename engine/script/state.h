@@ -219,6 +219,9 @@ Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets);
 /* obstacle_library.c */
 void open_obstacles(lua_State *lua);
 
+/* indexes.c */
+void open_indexes(lua_State *lua);
+
 /* species_library.c */
 void open_species(lua_State *lua);
 Species *to_species(lua_State *lua, int index);

@@ -71,7 +71,8 @@ static Status run_rules(Scene *scene) {
     World *world = scene->world;
     Status status = together_begin(world);
     Turn turn = {.below_id = status == STATUS_OK ? INT64_MAX : 0};
-    char message[MESSAGE_SIZE] = "not enough memory";
+    char message[MESSAGE_SIZE];
+    if (status != STATUS_OK) snprintf(message, sizeof message, "%s: %s", scene->name, status_message());
     scene->rule_phases++;
     for (size_t i = 0; i < world->species.count && turn.below_id; i++) {
         turn.species = world_species(world, i);

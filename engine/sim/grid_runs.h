@@ -41,26 +41,28 @@ static inline void spans_add_stretch(Spans *spans, const GridAxis *axis, double 
 }
 
 /* The buckets from coordinate `from` to `to`, which may lie past the edges. Returns whether they wrap. */
-static inline bool grid_spans(const Grid *grid, int a, double from, double to, Spans *spans) {
-    const GridAxis *axis = &grid->axes[a];
-    double size = grid->space.size.axis[a];
+static inline bool axis_spans(const GridAxis *axis, double size, bool wraps, double from, double to, Spans *spans) {
     spans->count = 0;
     spans_add_stretch(spans, axis, clamp_coordinate(from, size), clamp_coordinate(to, size));
-    if (!grid->space.wraps[a]) return false;
+    if (!wraps) return false;
     if (from < 0) spans_add_stretch(spans, axis, clamp_coordinate(from + size, size), size);
     if (to >= size) spans_add_stretch(spans, axis, 0, clamp_coordinate(to - size, size));
     return from < 0 || to >= size;
 }
 
+static inline bool grid_spans(const Grid *grid, int a, double from, double to, Spans *spans) {
+    return axis_spans(&grid->axes[a], grid->space.size.axis[a], grid->space.wraps[a], from, to, spans);
+}
+
 /* Runs the statement that follows for each run of rows [begin, end) in the spans of three axes, in rising order. */
-#define EACH_RUN(grid, spans, begin, end)                                                                              \
+#define EACH_RUN(grid, spans, begin, end) EACH_RUN_IN ((grid)->starts.items, (grid)->axes, spans, begin, end)
+#define EACH_RUN_IN(starts, axes, spans, begin, end)                                                                   \
     for (int k_ = 0; k_ < (spans)[2].count; k_++)                                                                      \
         for (int32_t z_ = (spans)[2].items[k_].low; z_ <= (spans)[2].items[k_].high; z_++)                             \
             for (int j_ = 0; j_ < (spans)[1].count; j_++)                                                              \
                 for (int32_t y_ = (spans)[1].items[j_].low; y_ <= (spans)[1].items[j_].high; y_++)                     \
                     for (uint32_t i_ = 0, begin, end,                                                                  \
-                                  *line_ = (grid)->starts.items +                                                      \
-                                           (size_t)(z_ * (grid)->axes[1].size + y_) * (size_t)(grid)->axes[0].size;    \
+                                  *line_ = (starts) + (size_t)(z_ * (axes)[1].size + y_) * (size_t)(axes)[0].size;     \
                          (int)i_ < (spans)[0].count &&                                                                 \
                          (begin = line_[(spans)[0].items[i_].low], end = line_[(spans)[0].items[i_].high + 1], true);  \
                          i_++)

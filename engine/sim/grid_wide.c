@@ -1,7 +1,6 @@
-/* Sieves a grid's rows by distance, a vector of 32-bit floats at a time. The sieve errs only on the side of keeping. */
+/* The grid's kernels: putting points into buckets, and searching them. */
 #include "sim/grid_runs.h"
-
-#include <float.h>
+#include "sim/sieve.h"
 
 typedef int32_t HalfInts __attribute__((vector_size(WIDE_BYTES / 2), aligned(4), may_alias));
 
@@ -11,48 +10,40 @@ typedef struct {
     uint64_t simple;
 } Boxes;
 
-typedef struct {
-    const float *coarse[3];
-    Floats center[3], limit;
-    Ints skip;
-} Sieve;
+INLINE HalfInts buckets_along(const GridAxis *axis, const double *coordinates) {
+    return (__builtin_convertvector(DOUBLES_AT(coordinates) * axis->per_length, HalfInts) - axis->first) & axis->fold;
+}
 
-INLINE Sieve sieve_for(const Grid *grid, const Probes *probes, int lane, int dims) {
-    float reach = (float)probes->radius[lane] * (1 + 4 * FLT_EPSILON) + grid->slack;
-    Sieve sieve = {.limit = floats_all(reach * reach), .skip = (Ints){0} + (int32_t)probes->skip[lane]};
-    for (int a = 0; a < dims; a++) {
-        sieve.coarse[a] = grid->coarse[a].items;
-        sieve.center[a] = floats_all((float)probes->center[a][lane]);
+void WIDE_NAME(grid_find_buckets)(const GridAxis axes[3], const Points *points, size_t begin, size_t end,
+                                  uint32_t *buckets) {
+    const GridAxis x = axes[0], y = axes[1], z = axes[2];
+    const double *xs = points->axis[0], *ys = points->axis[1], *zs = points->axis[2];
+    size_t i = begin;
+    for (; i + DOUBLES <= end; i += DOUBLES) {
+        HalfInts line = buckets_along(&y, ys + i);
+        if (z.size > 1) line += buckets_along(&z, zs + i) * y.size;
+        *(HalfInts *)(buckets + i) = line * x.size + buckets_along(&x, xs + i);
     }
-    return sieve;
-}
-
-/* `periods` is each axis's size where it wraps, and infinite elsewhere; or NULL when no edge is near. */
-INLINE uint32_t *sieve_vector(const Sieve *sieve, uint32_t row, uint32_t end, int dims, const float *periods,
-                              uint32_t *kept) {
-    Floats square = {0};
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) {
-        Floats gap = FLOATS_AT(sieve->coarse[a] + row) - sieve->center[a];
-        if (periods) gap = floats_min(floats_abs(gap), periods[a] - floats_abs(gap));
-        square = a ? square + gap * gap : gap * gap;
+    for (; i < end; i++) {
+        int32_t line = grid_cell_along(&y, ys[i]) & y.fold;
+        if (z.size > 1) line += (grid_cell_along(&z, zs[i]) & z.fold) * y.size;
+        buckets[i] = (uint32_t)(line * x.size + (grid_cell_along(&x, xs[i]) & x.fold));
     }
-    Ints rows = ints_counting() + (int32_t)row;
-    return append_lanes(kept, ints_bits((square <= sieve->limit) & (rows < (int32_t)end) & (rows != sieve->skip)), row);
 }
 
-INLINE uint32_t *sieve_run(const Sieve *sieve, uint32_t row, uint32_t end, int dims, const float *periods,
-                           uint32_t *kept) {
-    /* Two vectors hold nearly every run, and a wasted one costs less than a mispredicted branch. */
-    do {
-        kept = sieve_vector(sieve, row, end, dims, periods, kept);
-        kept = sieve_vector(sieve, row + FLOATS, end, dims, periods, kept);
-        row += 2 * FLOATS;
-    } while (row < end);
-    return kept;
+void WIDE_NAME(grid_range)(const double *coordinates, size_t count, int a, Bounds *bounds) {
+    Doubles low = doubles_all(coordinates[0]), high = low;
+    for (size_t i = 0; i < count; i += i + DOUBLES <= count ? DOUBLES : 1) {
+        Doubles next = i + DOUBLES <= count ? DOUBLES_AT(coordinates + i) : doubles_all(coordinates[i]);
+        low = doubles_min(low, next);
+        high = doubles_max(high, next);
+    }
+    bounds->low.axis[a] = bounds->high.axis[a] = coordinates[0];
+    for (int lane = 0; lane < DOUBLES; lane++) {
+        bounds->low.axis[a] = MIN(bounds->low.axis[a], low[lane]);
+        bounds->high.axis[a] = MAX(bounds->high.axis[a], high[lane]);
+    }
 }
-
-static double margin(const Grid *grid, int a) { return grid->space.size.axis[a] * 4 * DBL_EPSILON; }
 
 INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *boxes) {
     int lanes = PROBE_LANES - __builtin_clzll(probes->lanes);
@@ -63,7 +54,7 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
         Doubles first = doubles_all(axis.first), last = first + (axis.span - 1);
         for (int lane = 0; lane < lanes; lane += DOUBLES) {
             Doubles center = DOUBLES_AT(probes->center[a] + lane);
-            Doubles reach = DOUBLES_AT(probes->radius + lane) + margin(grid, a);
+            Doubles reach = DOUBLES_AT(probes->radius + lane) + sieve_margin(grid, a);
             Doubles from = center - reach, to = center + reach;
             /* The comparisons also replace the NaNs of idle lanes. */
             Doubles low = doubles_min(last, doubles_max(first, from * axis.per_length));
@@ -80,30 +71,32 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
 }
 
 INLINE uint32_t *sieve_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
-                           uint32_t *kept) {
-    Sieve sieve = sieve_for(grid, probes, lane, dims);
+                           uint64_t *tested, uint32_t *kept) {
+    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, false);
     size_t width = (size_t)grid->axes[0].size, height = (size_t)grid->axes[1].size;
     int32_t left = boxes->low[0][lane], right = boxes->high[0][lane] + 1;
     int32_t top = boxes->low[1][lane], bottom = boxes->high[1][lane];
     for (int32_t z = dims == 3 ? boxes->low[2][lane] : 0; z <= (dims == 3 ? boxes->high[2][lane] : 0); z++) {
         const uint32_t *line = grid->starts.items + ((size_t)z * height + (size_t)top) * width;
         for (int32_t y = top; y <= bottom; y++, line += width)
-            kept = sieve_run(&sieve, line[left], line[right], dims, NULL, kept);
+            kept = sieve_run(&sieve, NULL, line[left], line[right], dims, NULL, kept);
     }
+    *tested += sieve.tested;
     return kept;
 }
 
-static uint32_t *sieve_split_box(const Grid *grid, const Probes *probes, int lane, bool *crosses_edge, uint32_t *kept) {
+static uint32_t *sieve_split_box(const Grid *grid, const Probes *probes, int lane, Candidates *found, uint32_t *kept) {
     int dims = grid->space.dims == 3 ? 3 : 2;
-    Sieve sieve = sieve_for(grid, probes, lane, dims);
+    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, true);
     Spans spans[3] = {[2] = {.count = 1}};
     float periods[3];
     for (int a = 0; a < dims; a++) {
-        double center = probes->center[a][lane], reach = probes->radius[lane] + margin(grid, a);
-        *crosses_edge |= grid_spans(grid, a, center - reach, center + reach, &spans[a]);
-        periods[a] = grid->space.wraps[a] ? (float)grid->space.size.axis[a] : INFINITY;
+        double center = probes->center[a][lane], reach = probes->radius[lane] + sieve_margin(grid, a);
+        found->crosses_edge |= grid_spans(grid, a, center - reach, center + reach, &spans[a]);
+        periods[a] = sieve_period(grid, a);
     }
-    EACH_RUN (grid, spans, begin, end) kept = sieve_run(&sieve, begin, end, dims, periods, kept);
+    EACH_RUN (grid, spans, begin, end) kept = sieve_run(&sieve, NULL, begin, end, dims, periods, kept);
+    found->tested += sieve.tested;
     return kept;
 }
 
@@ -115,11 +108,9 @@ INLINE Status collect(const Grid *grid, const Probes *probes, int dims, Candidat
         /* Room for every row saves a check on each run. Pages that are never touched cost nothing. */
         TRY(ARRAY_RESERVE(found->rows, found->rows.count + grid->count + WIDE_PADDING));
         uint32_t *begin = found->rows.items + found->rows.count;
-        uint32_t *end = boxes.simple >> lane & 1 ? sieve_box(grid, probes, &boxes, lane, dims, begin)
-                                                 : sieve_split_box(grid, probes, lane, &found->crosses_edge, begin);
-        found->begin[lane] = (uint32_t)found->rows.count;
-        found->count[lane] = (uint32_t)(end - begin);
-        found->rows.count += (size_t)(end - begin);
+        uint32_t *end = boxes.simple >> lane & 1 ? sieve_box(grid, probes, &boxes, lane, dims, &found->tested, begin)
+                                                 : sieve_split_box(grid, probes, lane, found, begin);
+        candidates_close_lane(found, lane, end);
     }
     return STATUS_OK;
 }

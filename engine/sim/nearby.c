@@ -28,10 +28,6 @@ void nearby_update(Nearby *nearby, uint32_t row, Vec pos) {
     *head = nearby->latest.items[row] = (uint32_t)nearby->entries.count++;
 }
 
-static Vec point_at(const Points *points, int dims, size_t row) {
-    return vec(points->axis[0][row], points->axis[1][row], dims == 3 ? points->axis[2][row] : 0);
-}
-
 static Status rebuild(Nearby *nearby, const Space *space, const Points *points, double per_length) {
     size_t room = 64;
     while (room < points->count * 2) room *= 2;
@@ -45,7 +41,7 @@ static Status rebuild(Nearby *nearby, const Space *space, const Points *points, 
     nearby->per_length = per_length;
     nearby->ready = true;
     for (size_t row = 0; row < points->count; row++)
-        nearby_update(nearby, (uint32_t)row, point_at(points, space->dims, row));
+        nearby_update(nearby, (uint32_t)row, points_at(points, space->dims, row));
     return STATUS_OK;
 }
 
@@ -69,7 +65,7 @@ static int32_t nth_cell(Cells cells, int32_t n) { return (cells.first + n) % cel
 static void collect_cell(const Nearby *nearby, const Points *points, int dims, const int32_t cell[3], Rows *found) {
     for (uint32_t at = *head_of(nearby, cell[0], cell[1], cell[2]); at != NO_ROW; at = nearby->entries.items[at].next) {
         uint32_t row = nearby->entries.items[at].row;
-        Vec pos = point_at(points, dims, row);
+        Vec pos = points_at(points, dims, row);
         if (nearby->latest.items[row] == at && cell_at(nearby, pos.x) == cell[0] && cell_at(nearby, pos.y) == cell[1] &&
             cell_at(nearby, pos.z) == cell[2])
             found->items[found->count++] = row;

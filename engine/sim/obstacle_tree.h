@@ -12,11 +12,3 @@ struct Visit {
 };
 
 void obstacles_visit(const Obstacles *obstacles, Visit *visit);
-
-static inline Bounds bounds_union(Bounds a, Bounds b) {
-    for (int i = 0; i < 3; i++) {
-        a.low.axis[i] = MIN(a.low.axis[i], b.low.axis[i]);
-        a.high.axis[i] = MAX(a.high.axis[i], b.high.axis[i]);
-    }
-    return a;
-}

@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(Value) values;
     ARRAY(Agent) deaths;
     ARRAY(Demand) demands; /* by the species searched */
+    uint64_t tested;       /* pairs whose distance the index took */
     ARRAY(Deposit) deposits;
     size_t deposits_kept; /* how many are from rules that have finished */
     /* The worker's own room, while fields advance. */
@@ -40,6 +41,11 @@ typedef struct {
 static inline Status outbox_add_deposit(Outbox *outbox, const Field *field, uint32_t cell, double amount) {
     if (amount == 0 || cell == field->lattice->cells) return STATUS_OK;
     return ARRAY_PUSH(outbox->deposits, (Deposit){field->index, cell, amount});
+}
+
+static inline void outbox_count_tests(Outbox *outbox, Candidates *found) {
+    outbox->tested += found->tested;
+    found->tested = 0;
 }
 
 /* Adds a call and returns room for its values, or NULL if there is no memory. */

@@ -1,12 +1,8 @@
 /* The convex pieces that obstacles are made of. All that is ever asked of one is its nearest point. */
 #pragma once
-#include "base/vec.h"
+#include "sim/space.h"
 
 #include <stdint.h>
-
-typedef struct {
-    Vec low, high;
-} Bounds;
 
 typedef enum {
     PIECE_BALL,     /* center a, and radius b.x */

@@ -13,17 +13,21 @@ Status search_prepare(World *world, Species *species) {
     if (species->sorted) return STATUS_OK;
     double began = system_seconds();
     Points points = points_of(species);
+    species->lookup.grid = NULL;
     TRY(grid_build(&species->grid, &world->space, &points, species->cell, world->pool));
     TRY(species_reorder(species, species->grid.order.items, world->pool));
-    species->sorted = true;
     species->nearby.ready = false;
+    points = points_of(species);
+    TRY(index_build(&species->lookup, world->index, &species->grid, &points, species->cell > 0, world->pool));
+    species->sorted = true;
     world->seconds[PHASE_INDEX] += system_seconds() - began;
     return STATUS_OK;
 }
 
 static Status collect(const World *world, const Search *search, Candidates *found) {
     Species *species = search->species;
-    if (search->in_rule) return grid_collect_one(&species->grid, search->center, search->radius, search->skip, found);
+    if (search->in_rule)
+        return index_collect_one(&species->lookup, search->center, search->radius, search->skip, found);
     Points points = points_of(species);
     TRY(nearby_collect(&species->nearby, &world->space, &points, search->center, search->radius, &found->rows));
     size_t kept = 0;
@@ -97,7 +101,7 @@ Status search_nearest_each(const World *world, Species *species, const Probes *p
         for (uint64_t left = open.lanes; left; left &= left - 1)
             reaches[__builtin_ctzll(left)] = MIN(reach, probes->radius[__builtin_ctzll(left)]);
         scratch->rows.count = 0;
-        TRY(WIDE_CALL(grid_collect)(&species->grid, &open, scratch));
+        TRY(index_collect(&species->lookup, &open, scratch));
         for (uint64_t left = open.lanes; left; left &= left - 1) {
             int lane = __builtin_ctzll(left);
             Vec center = vec(open.center[0][lane], open.center[1][lane], open.center[2][lane]);

@@ -1,4 +1,4 @@
-/* Finding agents near a point. Rules search the world as it was when the step began, through each species' grid;
+/* Finding agents near a point. Rules search the world as it was when the step began, through each species' index;
  * code in sequence searches it as it is. Either way "within" means exactly that the offset's length is at most the
  * radius, and the nearest of equals is the one with the lowest id. */
 #pragma once

@@ -1,5 +1,6 @@
 /* The box that agents live in. Every position lies in [0, size) on an axis that wraps, and in [0, size] otherwise. */
 #pragma once
+#include "base/memory.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -7,6 +8,18 @@ typedef struct {
     int dims;
     bool wraps[3];
 } Space;
+
+typedef struct {
+    Vec low, high;
+} Bounds;
+
+static inline Bounds bounds_union(Bounds a, Bounds b) {
+    for (int i = 0; i < 3; i++) {
+        a.low.axis[i] = MIN(a.low.axis[i], b.low.axis[i]);
+        a.high.axis[i] = MAX(a.high.axis[i], b.high.axis[i]);
+    }
+    return a;
+}
 
 static inline double wrap_coordinate(double x, double size) {
     if (x >= 0 && x < size) return x + 0.0;

@@ -50,6 +50,7 @@ void species_destroy(Species *species) {
     ARRAY_FREE(species->variables);
     ARRAY_FREE(species->roster);
     grid_free(&species->grid);
+    index_free(&species->lookup);
     nearby_free(&species->nearby);
     memory_free(species->name);
     memory_free(species);

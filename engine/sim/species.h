@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "sim/demand.h"
-#include "sim/grid.h"
+#include "sim/index.h"
 #include "sim/nearby.h"
 #include "sim/solver.h"
 #include "sim/value.h"
@@ -63,6 +63,7 @@ typedef struct Species {
     bool rows_moved;     /* the world's slots do not know the rows yet */
     unsigned layout;     /* changes when a column gains memory or a variable holds something new */
     Grid grid;
+    Index lookup;  /* what rules search: the grid, or another index over its rows */
     double cell;   /* for the grid, from the radii that rules last asked for; 0 before they have */
     Demand demand; /* what they have asked for in this step */
     bool sorted;   /* the grid holds the rows as they are */

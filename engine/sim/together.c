@@ -1,5 +1,6 @@
 #include "sim/together.h"
 
+#include "base/system.h"
 #include "sim/deposits.h"
 #include "sim/search.h"
 
@@ -12,7 +13,11 @@ Status together_begin(World *world) {
     world_bury(world);
     TRY(obstacles_prepare(&world->obstacles));
     fields_refresh(&world->fields);
-    EACH_OUTBOX (outbox, world) outbox_drop(outbox, NULL);
+    world->index_work = (IndexWork){.began = system_seconds()};
+    EACH_OUTBOX (outbox, world) {
+        outbox_drop(outbox, NULL);
+        outbox->tested = 0;
+    }
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
         species->demand = (Demand){0};
@@ -27,6 +32,8 @@ void together_end_species(World *world, Species *species, bool keep) {
     deposits_end_rule(world, keep);
     EACH_OUTBOX (outbox, world) {
         if (!keep) outbox_drop(outbox, species);
+        if (keep) world->index_work.pairs += outbox->tested;
+        outbox->tested = 0;
         for (size_t i = 0; i < world->species.count; i++) {
             if (!world_species(world, i)->searched) continue;
             demand_merge(&world_species(world, i)->demand, &outbox->demands.items[i]);
@@ -36,6 +43,7 @@ void together_end_species(World *world, Species *species, bool keep) {
 }
 
 void together_end(World *world, bool keep) {
+    world->index_work.seconds = system_seconds() - world->index_work.began;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
         world->obstacles.may_trap |= species_column(species, VAR_POS, PART_X)->written ||

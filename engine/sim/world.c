@@ -12,6 +12,7 @@ Status world_create(World **created, int64_t seed, int threads) {
     world->space = (Space){.size = vec(100, 100, 0), .dims = 2};
     world->dt = 1. / 60;
     world->seed = seed;
+    world->index = (IndexChoice){INDEX_GRID, INDEX_LEAF_CAPACITY};
     world->random.key = hash_combine((uint64_t)seed, STREAM_SEQUENCE);
     world->outboxes = memory_new_aligned((size_t)threads, sizeof *world->outboxes);
     Status status = world->outboxes ? pool_create(&world->pool, threads) : FAIL_NO_MEMORY();
@@ -36,6 +37,7 @@ void world_destroy(World *world) {
     ARRAY_FREE(world->dead);
     ARRAY_FREE(world->palette);
     ARRAY_FREE(world->laters);
+    grouping_free(&world->grouping);
     memory_free(world);
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 #include "base/color.h"
 #include "base/random.h"
+#include "sim/grouping.h"
 #include "sim/obstacles.h"
 #include "sim/outbox.h"
 #include "sim/species.h"
@@ -36,6 +37,9 @@ typedef struct World {
     Pool *pool;
     Outbox *outboxes; /* one for each worker */
     ARRAY(Later) laters;
+    IndexChoice index;
+    IndexWork index_work; /* of the latest step */
+    Grouping grouping;
     double seconds[PHASE_COUNT]; /* wall time, summed over all steps */
 } World;
 

@@ -5,6 +5,8 @@
 ---@field size? Vec The world spans 0 to this. A third component makes it 3D.
 ---@field wrap? boolean|string True joins opposite edges, axes such as `"x"` join only those, and the rest are walls.
 ---@field dt? number Seconds of simulated time in a step: 1/60 by default.
+---@field index? IndexName How rules find neighbours: `"grid"` by default. It never changes a run, so it may be given alone at any time.
+---@field leaf_capacity? integer How many agents a box of the `"tree"` index holds before it splits: 32 by default.
 
 ---Call it while the scene loads to shape the world, and read it at any time.
 ---@class World

@@ -62,6 +62,14 @@ local KINDS = {
     again = function(record) api.world(record.options) end,
   },
   {
+    kind = "index",
+    list = function(add)
+      local name, capacity = engine.choose_index()
+      add { options = { index = name, leaf_capacity = capacity } }
+    end,
+    again = function(record) api.world(record.options) end,
+  },
+  {
     kind = "species",
     list = function(add)
       for _, one in ipairs(species.list) do

@@ -27,6 +27,8 @@ function HANDLERS.widget(message)
   if panel then panels.run(panel, message) end
 end
 
+function HANDLERS.index(message) engine.choose_index(message.name) end
+
 ---@param id integer?
 function messages.inspect(id) inspector.choose(id and engine.find_agent(id)) end
 

@@ -86,6 +86,7 @@ function report.encode(facts)
     end
     rule.notes = notes
   end
+  facts.index, facts.indexes = engine.choose_index(), engine.indexes
   facts.params = map(params.list, control_of)
   facts.buttons = map(live.declared.button, function(button) return button.name end)
   facts.keys = map(live.declared.key, function(key) return { key = key.name, about = key.about } end)

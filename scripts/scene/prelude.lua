@@ -3,6 +3,7 @@ local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
+local indexes = require "scene.indexes"
 local obstacles = require "scene.obstacles"
 local params = require "scene.params"
 local species = require "scene.species"
@@ -33,6 +34,7 @@ local function world_wrap(wrap)
 end
 
 local WORLD_OPTIONS = { size = world_size, wrap = world_wrap, dt = check.between(1e-12, 1e12) }
+WORLD_OPTIONS.index, WORLD_OPTIONS.leaf_capacity = indexes.check_name, indexes.check_leaf_capacity
 
 check.guard_reads(engine.world, "world has no")
 globals.world = setmetatable({}, {
@@ -41,6 +43,7 @@ globals.world = setmetatable({}, {
   __call = function(_, options)
     engine.require_sequence "reshape the world"
     check.options("world", options, WORLD_OPTIONS)
+    if indexes.choose(options) then return end
     local wrap = options.wrap == true and "xyz" or options.wrap or ""
     engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
     declarations.made.world = { size = engine.world.size, wrap = wrap, dt = engine.world.dt }

@@ -130,6 +130,16 @@ static int g_text(lua_State *lua) {
     return finish_mark(lua, label, style);
 }
 
+static int g_index(lua_State *lua) {
+    Watch *watch = begin_mark(lua, "index");
+    const Species *species = to_species(lua, 2);
+    if (!species) script_error(lua, "index needs a species, as in g:index(Bird), not %s.", describe(lua, 2));
+    Style style = read_style(lua, 3);
+    Mark line = {MARK_LINE, style.color, .width = style.width};
+    script_check(lua, capture_index(watch, species, style.under ? SECTION_SCENERY : watch->marks_into, line));
+    return 0;
+}
+
 static int engine_color(lua_State *lua) {
     lua_pushinteger(lua, world_color(scene_of(lua)->world, check_color(lua, 1)));
     return 1;
@@ -137,8 +147,8 @@ static int engine_color(lua_State *lua) {
 
 void open_marks(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"arrow", g_arrow},     {"box", g_box},   {"circle", g_circle}, {"line", g_line},
-        {"polygon", g_polygon}, {"text", g_text}, {NULL, NULL},
+        {"arrow", g_arrow}, {"box", g_box},         {"circle", g_circle}, {"index", g_index},
+        {"line", g_line},   {"polygon", g_polygon}, {"text", g_text},     {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", (const luaL_Reg[]){{"color", engine_color}, {NULL, NULL}});

@@ -1,7 +1,7 @@
 /* Marks that show on request: where agents have been, and the cells of the index. */
 #include "script/live/watch.h"
 
-enum { MOST_TRAILS = 500, MOST_CELL_BOXES = 1200, MOST_CELL_LINES = 600 };
+enum { MOST_TRAILS = 500, MOST_CELL_BOXES = 1200, MOST_CELL_LINES = 600, MOST_INDEX_LINES = 40000 };
 
 static const double TRAIL_INTERVAL = 0.1, LEAST_CELL_POINTS = 5;
 static const Color CELL_COLOR = 0x8b98b050;
@@ -86,6 +86,28 @@ static Status add_cell_boxes(Watch *watch, const Species *species) {
     return STATUS_OK;
 }
 
+typedef struct {
+    Watch *watch;
+    Section section;
+    Mark style;
+    size_t lines;
+    Status status;
+} Outlining;
+
+static bool add_index_line(void *context, Vec from, Vec to) {
+    Outlining *job = context;
+    job->style.a = from;
+    job->style.b = to;
+    job->status = draft_append(&job->watch->draft, job->section, &job->style, 1);
+    return job->status == STATUS_OK && ++job->lines < MOST_INDEX_LINES;
+}
+
+Status capture_index(Watch *watch, const Species *species, Section section, Mark style) {
+    Outlining job = {watch, section, style};
+    index_outline(&species->lookup, add_index_line, &job);
+    return job.status;
+}
+
 /* Each species has an index of its own. This shows the fullest. */
 Status capture_cells(Watch *watch) {
     const World *world = watch->scene->world;
@@ -95,5 +117,7 @@ Status capture_cells(Watch *watch) {
         if (species->grid.count > (fullest ? fullest->grid.count : 0)) fullest = species;
     }
     if (!fullest) return STATUS_OK;
+    if (fullest->lookup.kind != INDEX_GRID)
+        return capture_index(watch, fullest, SECTION_SCENERY, (Mark){MARK_LINE, CELL_COLOR, .width = 1});
     return world->space.dims == 3 ? add_cell_boxes(watch, fullest) : add_cell_lines(watch, &fullest->grid);
 }

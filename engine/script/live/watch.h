@@ -65,6 +65,7 @@ Status capture_fields(Watch *watch);
 /* overlays.c */
 Status capture_trails(Watch *watch);
 Status capture_cells(Watch *watch);
+Status capture_index(Watch *watch, const Species *species, Section section, Mark style);
 
 /* marks.c */
 void open_marks(lua_State *lua);

@@ -23,6 +23,8 @@ local function draw()
   for _, rule in ipairs(session.report.rules) do
     widgets.figure("Rule of " .. rule.species, rule.compiled and "compiled" or "interpreted")
   end
+  local index = widgets.chooser("timing/index", "Spatial index", session.report.index, session.report.indexes)
+  if index then session.tell { kind = "index", name = index } end
   widgets.figure("Hash", session.report.hash or "pause to see it")
 end
 

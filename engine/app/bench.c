@@ -1,0 +1,210 @@
+/* `throng bench`: how each index's time grows with the agents and the world, and shrinks with threads. */
+#include "app/commands.h"
+#include "app/output.h"
+#include "base/assets.h"
+#include "base/system.h"
+#include "base/writing.h"
+#include "gfx/chart.h"
+
+#include <errno.h>
+#include <string.h>
+
+extern const Assets BENCH_SCENES;
+
+enum { MOST_VALUES = 16, WARM_UP_STEPS = 2 };
+
+/* Of one measurement: how long it repeats for, and the longest that one of its steps may be expected to take. */
+static const double REPEAT_SECONDS = 0.25, SLOWEST_STEP = 2;
+
+typedef enum { AXIS_AGENTS, AXIS_WIDENING, AXIS_THREADS, AXES } Axis;
+
+typedef struct {
+    const char *name, *title;
+    int dimensions, plots; /* see scripts/bench/flocks.lua */
+    Axis axis;
+    double agents;              /* where they do not vary */
+    double values[MOST_VALUES]; /* rising, up to a 0 */
+} Experiment;
+
+#define AGENT_COUNTS 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6
+
+static const Experiment EXPERIMENTS[] = {
+    {"agents-2d", "More agents, in 2D", 2, 1, AXIS_AGENTS, 0, {AGENT_COUNTS}},
+    {"agents-3d", "More agents, in 3D", 3, 1, AXIS_AGENTS, 0, {AGENT_COUNTS}},
+    {"world-2d", "A wider world, in 2D", 2, 5, AXIS_WIDENING, 10000, {1, 2, 5, 10, 20, 50, 100, 300, 1000}},
+    {"world-3d", "A wider world, in 3D", 3, 3, AXIS_WIDENING, 10800, {1, 2, 3, 5, 10, 30, 100, 300, 1000}},
+    {"threads", "More threads", 2, 5, AXIS_THREADS, 50000, {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256}},
+};
+
+static const char *const AXIS_LABELS[AXES] = {"agents", "times as wide", "threads"};
+
+typedef struct {
+    double step, index; /* the seconds of the fastest step, and its index's part of them */
+    double pairs, width, dt;
+} Timing;
+
+typedef struct {
+    const Arguments *arguments;
+    const char *folder;
+    char csv_path[PATH_SIZE];
+    FILE *csv;
+    int most_threads;
+    double dt;
+} Bench;
+
+/* The fastest step is the one that other programs disturbed least. Flocks change little in this many. */
+static Status time_steps(Scene *scene, int64_t most_steps, Timing *timing) {
+    const World *world = scene_world(scene);
+    for (int i = 0; i < WARM_UP_STEPS; i++) TRY(scene_step(scene));
+    *timing = (Timing){INFINITY, .width = world->space.size.x, .dt = world->dt};
+    double until = system_seconds() + REPEAT_SECONDS;
+    for (int64_t i = 0; i < most_steps && (i < 3 || system_seconds() < until); i++) {
+        double began = system_seconds(), indexing = world->seconds[PHASE_INDEX];
+        TRY(scene_step(scene));
+        double seconds = system_seconds() - began;
+        if (i == 0) timing->pairs = (double)world->index_work.pairs;
+        if (seconds >= timing->step) continue;
+        timing->step = seconds;
+        timing->index = world->seconds[PHASE_INDEX] - indexing;
+    }
+    return STATUS_OK;
+}
+
+static Status measure(const Bench *bench, const Experiment *experiment, IndexKind kind, const double point[AXES],
+                      Timing *timing) {
+    const double numbers[] = {point[AXIS_AGENTS], point[AXIS_WIDENING], experiment->dimensions, experiment->plots};
+    Setting settings[] = {{"agents"}, {"widening"}, {"dimensions"}, {"plots"}};
+    char texts[COUNT_OF(settings)][32];
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        snprintf(texts[i], sizeof texts[i], "%.0f", numbers[i]);
+        settings[i].value = texts[i];
+    }
+    SceneOptions options = bench->arguments->options;
+    options.threads = (int)point[AXIS_THREADS];
+    options.index = INDEX_NAMES[kind];
+    options.settings = settings;
+    options.setting_count = COUNT_OF(settings);
+    const Asset *file = BENCH_SCENES.files;
+    Scene *scene;
+    TRY(scene_open(&scene, &(SceneSource){file->name, file->data, file->size}, &options));
+    Status status = time_steps(scene, 30, timing);
+    scene_close(scene);
+    return status;
+}
+
+static Status csv_failure(const Bench *bench) {
+    return FAIL(STATUS_ERROR, "%s: cannot write this file: %s", bench->csv_path, strerror(errno));
+}
+
+/* A row has either a timing, or the reason why it has none. */
+static Status report(Bench *bench, const Experiment *experiment, IndexKind kind, const double point[AXES],
+                     const Timing *timing, const char *skipped) {
+    printf("  %-12s %8.0f %-14s", INDEX_NAMES[kind], point[experiment->axis], AXIS_LABELS[experiment->axis]);
+    fprintf(bench->csv, "%s,%s,%d,%.0f,%.0f,%.0f,", experiment->name, INDEX_NAMES[kind], experiment->dimensions,
+            point[AXIS_AGENTS], point[AXIS_WIDENING], point[AXIS_THREADS]);
+    if (skipped) {
+        printf("skipped: %s\n", skipped);
+        fputs(",,,,,", bench->csv);
+        write_csv_text(bench->csv, skipped);
+    } else {
+        printf("%10.3f ms per step, slowdown %.3g\n", timing->step * 1e3, timing->step / timing->dt);
+        fprintf(bench->csv, "%.6g,%.4g,%.4g,%.4g,%.0f,", timing->width, timing->step * 1e3, timing->step / timing->dt,
+                timing->index * 1e3, timing->pairs);
+    }
+    fputc('\n', bench->csv);
+    fflush(stdout);
+    return fflush(bench->csv) == 0 ? STATUS_OK : csv_failure(bench);
+}
+
+/* Carries on the growth between the last two measurements, taken as between linear and square. */
+static double expected_seconds(const ChartPoint *points, size_t count, double agents) {
+    if (count < 2) return 0;
+    ChartPoint before = points[count - 2], last = points[count - 1];
+    double power = MIN(MAX(log(last.y / before.y) / log(last.x / before.x), 1), 2);
+    return last.y / 1e3 * pow(agents / last.x, power);
+}
+
+static double fixed_agents(const Bench *bench, const Experiment *experiment) {
+    return MIN(experiment->agents, (double)bench->arguments->most_agents);
+}
+
+static Status run_index(Bench *bench, const Experiment *experiment, IndexKind kind, ChartPoint *points, size_t *count) {
+    double point[AXES] = {fixed_agents(bench, experiment), 1, 1};
+    for (const double *value = experiment->values; *value > 0 && !system_interrupted(); value++) {
+        point[experiment->axis] = *value;
+        if (point[AXIS_THREADS] > bench->most_threads || point[AXIS_AGENTS] > (double)bench->arguments->most_agents)
+            break;
+        Timing timing = {0};
+        char reason[MESSAGE_SIZE] = "";
+        double expected = experiment->axis == AXIS_AGENTS ? expected_seconds(points, *count, *value) : 0;
+        if (expected > SLOWEST_STEP) {
+            snprintf(reason, sizeof reason, "one step would take about %.0f seconds", expected);
+        } else {
+            Status status = measure(bench, experiment, kind, point, &timing);
+            const char *refusal = status == STATUS_OK ? NULL : strstr(status_message(), "the index");
+            if (status != STATUS_OK && !refusal) return status;
+            if (refusal) snprintf(reason, sizeof reason, "%.*s", (int)strcspn(refusal, "."), refusal);
+        }
+        TRY(report(bench, experiment, kind, point, &timing, *reason ? reason : NULL));
+        if (*reason) continue;
+        points[(*count)++] = (ChartPoint){*value, timing.step * 1e3};
+        bench->dt = timing.dt;
+    }
+    return STATUS_OK;
+}
+
+static void describe(const Bench *bench, const Experiment *experiment, char text[MESSAGE_SIZE]) {
+    const char *threads = experiment->axis == AXIS_THREADS ? "" : ", on one thread";
+    if (experiment->axis == AXIS_AGENTS)
+        snprintf(text, MESSAGE_SIZE, "One dense school that fills its world%s", threads);
+    else
+        snprintf(text, MESSAGE_SIZE, "The same %.0f agents in %.0f flocks%s", fixed_agents(bench, experiment),
+                 pow(experiment->plots, experiment->dimensions), threads);
+}
+
+static Status run_experiment(Bench *bench, const Experiment *experiment) {
+    printf("%s\n", experiment->title);
+    const char *only = bench->arguments->options.index;
+    ChartPoint points[INDEX_KINDS][MOST_VALUES];
+    ChartLine lines[INDEX_KINDS] = {0};
+    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) {
+        if (only && strcmp(only, INDEX_NAMES[kind]) != 0) continue;
+        lines[kind] = (ChartLine){INDEX_NAMES[kind], points[kind]};
+        TRY(run_index(bench, experiment, kind, points[kind], &lines[kind].count));
+    }
+    if (system_interrupted()) return STATUS_OK;
+    char path[PATH_SIZE], subtitle[MESSAGE_SIZE];
+    describe(bench, experiment, subtitle);
+    snprintf(path, sizeof path, "%s/%s.png", bench->folder, experiment->name);
+    Chart chart = {experiment->title,
+                   subtitle,
+                   .x = {AXIS_LABELS[experiment->axis], true},
+                   .y = {"milliseconds per step", true},
+                   .right_label = "slowdown",
+                   .right_factor = 1e-3 / bench->dt,
+                   .lines = lines,
+                   .line_count = INDEX_KINDS};
+    return chart_write_png(&chart, path);
+}
+
+static Status run_experiments(Bench *bench) {
+    fputs("experiment,index,dimensions,agents,widening,threads,world_width,ms_per_step,slowdown,ms_indexing,pairs,"
+          "skipped\n",
+          bench->csv);
+    system_catch_interrupt();
+    for (size_t i = 0; i < COUNT_OF(EXPERIMENTS) && !system_interrupted(); i++)
+        TRY(run_experiment(bench, &EXPERIMENTS[i]));
+    printf("The table and the charts are in %s\n", bench->folder);
+    return STATUS_OK;
+}
+
+Status command_bench(const Arguments *arguments) {
+    Bench bench = {arguments, arguments->out ? arguments->out : "throng-bench", .dt = 1};
+    bench.most_threads = arguments->options.threads ? arguments->options.threads : system_cores();
+    snprintf(bench.csv_path, sizeof bench.csv_path, "%s/bench.csv", bench.folder);
+    TRY(file_make_folder(bench.folder));
+    bench.csv = fopen(bench.csv_path, "w");
+    if (!bench.csv) return csv_failure(&bench);
+    Status status = run_experiments(&bench);
+    return fclose(bench.csv) != 0 && status == STATUS_OK ? csv_failure(&bench) : status;
+}
