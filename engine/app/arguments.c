@@ -32,6 +32,7 @@ typedef enum {
     SERIES,
     EVERY,
     OVERWRITE,
+    PROGRESS,
     TIMEOUT,
     AGENTS,
     HELP,
@@ -63,6 +64,7 @@ static const struct {
     [SERIES] = {"--series", "FILE", SWEEP, "also write every run's measures over time"},
     [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
+    [PROGRESS] = {"--progress", NULL, SWEEP, "without a terminal, report progress twice a second, not every ten"},
     [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "the longest that one call into the scene may take"},
     [AGENTS] = {"--agents", "N", BENCH, "the most agents that bench tries (default 1000000)"},
     [HELP] = {"--help", NULL, ANY, "show this text"},
@@ -73,7 +75,7 @@ static const char *const COMMANDS[] = {
     [COMMAND_RUN] = "run", [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list", [COMMAND_SWEEP] = "sweep",
     [COMMAND_NEW] = "new", [COMMAND_BENCH] = "bench", [COMMAND_HELP] = "help"};
 
-void arguments_print_help(void) {
+void arguments_print_help(AppCommand topic) {
     puts("Throng: a sandbox for emergent behaviour.\n\n"
          "  throng [SCENE]        open the window\n"
          "  throng run SCENE      run without a window, and print a summary\n"
@@ -82,10 +84,13 @@ void arguments_print_help(void) {
          "  throng new NAME       start a scene of your own in NAME.lua\n"
          "  throng bench          time the spatial indexes, and chart how they scale\n"
          "  throng list           name the built-in scenes\n\n"
-         "SCENE is a built-in name, or the path of a Lua file.\n\nOptions:");
+         "SCENE is a built-in name, or the path of a Lua file.\n");
+    bool all = topic == COMMAND_WINDOW || topic == COMMAND_HELP;
+    printf(all ? "Options:\n" : "Options of %s:\n", COMMANDS[topic]);
     for (int i = 0; i < OPTION_COUNT; i++)
-        printf("  %s %-*s %s\n", OPTIONS[i].name, 20 - (int)strlen(OPTIONS[i].name),
-               OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
+        if (all || OPTIONS[i].commands >> topic & 1)
+            printf("  %s %-*s %s\n", OPTIONS[i].name, 20 - (int)strlen(OPTIONS[i].name),
+                   OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
     puts("\nExit status: 0, 1 for an error in a scene or file, 2 for wrong usage.");
 }
 
@@ -138,6 +143,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case AGENTS: return parse_integer(option, value, 30, 1000000, &arguments->most_agents);
     case SERIES: arguments->sweep.series = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
+    case PROGRESS: arguments->sweep.progress = true; break;
     case TIMEOUT:
         arguments->timeout = strtod(value, NULL);
         if (!(arguments->timeout > 0)) return FAIL(STATUS_USAGE, "--timeout takes seconds, not '%s'.", value);
@@ -191,6 +197,7 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
                              .sweep = {.repeats = 1, .out = "runs.csv"}};
     for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS) && count > 1; i++)
         if (strcmp(words[1], COMMANDS[i]) == 0) arguments->command = (AppCommand)i;
+    arguments->topic = arguments->command;
     for (int at = arguments->command == COMMAND_WINDOW ? 1 : 2; at < count && arguments->command < COMMAND_HELP; at++)
         TRY(words[at][0] == '-' ? parse_option(arguments, count, words, &at) : parse_scene(arguments, words[at]));
     if (arguments->command == COMMAND_NEW && !arguments->scene)

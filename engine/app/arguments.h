@@ -19,11 +19,11 @@ typedef struct {
     ARRAY(Setting) varied;
     int64_t repeats, every;
     const char *out, *series, *chart;
-    bool overwrite;
+    bool overwrite, progress;
 } SweepArguments;
 
 typedef struct {
-    AppCommand command;
+    AppCommand command, topic; /* the topic is the command that --help came with */
     const char *scene, *csv, *png, *out, *save, *load;
     int64_t steps, most_agents;
     Framing framing;
@@ -37,4 +37,4 @@ typedef struct {
 /* Call arguments_free whatever it returns. */
 Status arguments_parse(Arguments *arguments, int count, char **words);
 void arguments_free(Arguments *arguments);
-void arguments_print_help(void);
+void arguments_print_help(AppCommand topic);

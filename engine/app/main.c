@@ -16,7 +16,7 @@ static Status dispatch(const Arguments *arguments) {
     case COMMAND_BENCH: return command_bench(arguments);
     case COMMAND_NEW: return command_new(arguments->scene);
     case COMMAND_VERSION: printf("throng %s (%s)\n", THRONG_VERSION, simd_name()); return STATUS_OK;
-    default: arguments_print_help(); return STATUS_OK;
+    default: arguments_print_help(arguments->topic); return STATUS_OK;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "app/commands.h"
 #include "app/saving.h"
 #include "app/simulation.h"
+#include "base/process.h"
 #include "base/system.h"
 
 typedef struct {
@@ -10,7 +11,12 @@ typedef struct {
     Ui *ui;
     Canvas canvas;
     double draw_due; /* drawing oftener than the screen shows would be wasted */
+    Process errand;
 } Window;
+
+static Status start_errand(void *errand, const char *const *words) { return process_start_program(errand, words); }
+static bool listen_to_errand(void *errand, char *said, size_t size) { return process_listen(errand, said, size); }
+static void stop_errand(void *errand) { process_end(errand); }
 
 static Status take_inputs(Window *window, double wait) {
     Input input;
@@ -39,9 +45,10 @@ static Status run_frames(Window *window) {
 
 static Status open_and_run(Window *window, Simulations *simulations, const Arguments *arguments) {
     TRY(display_open(&window->display));
+    UiErrand errand = {&window->errand, start_errand, listen_to_errand, stop_errand};
     TRY(ui_open(&window->ui,
                 &(UiOptions){simulations_link(simulations), window->display, &BUILT_IN_SCENES,
-                             arguments->load ? arguments->load : arguments->scene, arguments->options.seed}));
+                             arguments->load ? arguments->load : arguments->scene, arguments->options.seed, errand}));
     for (size_t i = 0; i < arguments->settings.count; i++)
         TRY(ui_set(window->ui, arguments->settings.items[i].name, arguments->settings.items[i].value));
     return run_frames(window);
@@ -62,6 +69,7 @@ Status command_window(const Arguments *arguments) {
     simulations.options = arguments->options;
     Window window = {0};
     Status status = open_and_run(&window, &simulations, arguments);
+    process_end(&window.errand);
     ui_close(window.ui);
     simulations_close(&simulations);
     display_close(window.display);

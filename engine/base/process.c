@@ -5,10 +5,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -16,6 +18,8 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
+#elif defined __APPLE__
+#include <mach-o/dyld.h>
 #endif
 
 static void end_with_parent(pid_t parent) {
@@ -110,4 +114,48 @@ Status process_load_library(const char *name, int version, const LibrarySymbol *
         memcpy(symbols[i].pointer, &address, sizeof address);
     }
     return STATUS_OK;
+}
+
+static bool own_path(char path[PATH_MAX]) {
+#ifdef __APPLE__
+    return _NSGetExecutablePath(path, &(uint32_t){PATH_MAX}) == 0;
+#else
+    return realpath("/proc/self/exe", path) != NULL;
+#endif
+}
+
+Status process_start_program(Process *child, const char *const *words) {
+    char path[PATH_MAX];
+    size_t count = 0;
+    while (words[count]) count++;
+    const char **all = memory_new(count + 2, sizeof *all);
+    if (!all) return FAIL_NO_MEMORY();
+    all[0] = path;
+    memcpy(all + 1, words, count * sizeof *words);
+    int ends[2];
+    pid_t parent = getpid(), id = -1;
+    bool connected = own_path(path) && pipe(ends) == 0;
+    if (connected) id = fork();
+    if (id == 0) {
+        end_with_parent(parent);
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        execv(path, (char *const *)all);
+        _exit(1);
+    }
+    Status status = id > 0 ? STATUS_OK : FAIL(STATUS_ERROR, "cannot start a process: %s", strerror(errno));
+    if (connected) close(ends[1]);
+    if (connected && id < 0) close(ends[0]);
+    if (id > 0) *child = (Process){id, ends[0]};
+    memory_free(all);
+    return status;
+}
+
+bool process_listen(Process *child, char *said, size_t size) {
+    said[0] = '\0';
+    if (!child->id || process_await(child, 1, 0) < 0) return child->id;
+    ssize_t got = read(child->line, said, size - 1);
+    said[MAX(got, 0)] = '\0';
+    if (got == 0) process_end(child);
+    return child->id;
 }

@@ -26,6 +26,12 @@ enum { PROCESS_MOST_AWAITED = 256 };
 /* The index of one that has sent something or gone, or -1 if none has after that long. */
 int process_await(const Process *processes, size_t count, double seconds);
 
+/* Runs this program afresh with these words, up to a NULL, after its name. That is safe with threads too. */
+Status process_start_program(Process *child, const char *const *words);
+
+/* What such a child has printed since, without waiting. Returns false once it has ended. */
+bool process_listen(Process *child, char *said, size_t size);
+
 /* Zeroed memory that children started later share with their parent. It lasts as long as the process. */
 void *process_shared_memory(size_t size);
 

@@ -76,6 +76,7 @@ static int start(lua_State *L) {
     add_module(L, "native.camera", CAMERA_BINDINGS);
     add_module(L, "native.link", LINK_BINDINGS);
     add_module(L, "native.host", HOST_BINDINGS);
+    add_module(L, "native.errand", ERRAND_BINDINGS);
 
     lua_getglobal(L, "require");
     lua_pushliteral(L, "ui.main");

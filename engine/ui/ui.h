@@ -13,12 +13,21 @@ typedef struct {
     Packet *(*receive)(void *context); /* NULL if no frame is waiting */
 } UiLink;
 
+/* The way to run the program again beside the window, one copy at a time, as for a sweep. */
+typedef struct {
+    void *context;
+    Status (*start)(void *context, const char *const *words); /* its command line, up to a NULL */
+    bool (*listen)(void *context, char *said, size_t size);   /* what it has printed since; false once it has ended */
+    void (*stop)(void *context);
+} UiErrand;
+
 typedef struct {
     UiLink link;
     Display *display;     /* may be NULL */
     const Assets *scenes; /* for the gallery */
     const char *scene;    /* a built-in name or a path to open at once, or NULL */
     int64_t seed;
+    UiErrand errand; /* all zeros where there are no processes */
 } UiOptions;
 
 typedef struct {

@@ -21,7 +21,18 @@ local desk = {}
 
 --- In the order in which they stack. To add a panel, list it here, and give it a key in keymap.lua.
 desk.PANELS = {} ---@type Panel[]
-for i, name in ipairs { "about", "tools", "controls", "view", "inspector", "plots", "timing", "code", "console" } do
+for i, name in ipairs {
+  "about",
+  "tools",
+  "controls",
+  "view",
+  "inspector",
+  "plots",
+  "experiment",
+  "timing",
+  "code",
+  "console",
+} do
   desk.PANELS[i] = require("ui.panels." .. name)
 end
 

@@ -25,6 +25,7 @@ keymap.GROUPS = {
     { "panel.controls", "c" },
     { "panel.tools", "t" },
     { "panel.plots", "p" },
+    { "panel.experiment", "u" },
     { "panel.code", "e" },
     { "panel.console", "l", "`" },
     { "panel.view", "v" },

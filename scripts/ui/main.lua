@@ -4,6 +4,7 @@ local commands = require("ui.commands")
 local desk = require("ui.desk")
 local dialogs = require("ui.dialogs")
 local document = require("ui.document")
+local experiment = require("ui.experiment")
 local gallery = require("ui.gallery")
 local gfx = require("native.gfx")
 local host = require("native.host")
@@ -85,6 +86,7 @@ function main.update()
   if now >= next_watch then
     stale, next_watch = document.watch() or stale, now + WATCH_INTERVAL
     recovery.keep()
+    stale = experiment.watch() or stale
   end
   if state.quit then recovery.forget() end
   if notices.message and now > notices.message.ends then

@@ -2,6 +2,7 @@
 -- widget in pixels, and the scene's state. A script can then drive the window with real input and check the effect.
 local codec = require("wire.codec")
 local document = require("ui.document")
+local experiment = require("ui.experiment")
 local files = require("ui.files")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -45,6 +46,7 @@ return function(scale)
       fault = session.fault,
       report = session.report,
       latest = session.series.latest,
+      experiment = { running = experiment.running, said = experiment.said, measures = experiment.measures },
       log = session.log[#session.log],
     }
   )

@@ -5,7 +5,7 @@
 #include "base/system.h"
 #include "base/writing.h"
 
-static const double REPORT_ON_TERMINAL = 0.2, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
+static const double REPORT_OFTEN = 0.5, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
 
 typedef struct {
     Plan plan;
@@ -94,8 +94,8 @@ static void report_progress(Sweep *sweep) {
     double now = system_seconds();
     size_t done = sweep->journal.done, runs = sweep->plan.runs, fresh = done - sweep->done_before;
     bool terminal = system_is_terminal(stderr);
-    if (now < sweep->next_report || (!fresh && !terminal)) return;
-    sweep->next_report = now + (terminal ? REPORT_ON_TERMINAL : REPORT_IN_LOG);
+    if (now < sweep->next_report || done == runs) return;
+    sweep->next_report = now + (terminal || sweep->plan.arguments->sweep.progress ? REPORT_OFTEN : REPORT_IN_LOG);
     fprintf(stderr, "%s%zu of %zu runs (%zu%%)", terminal ? "\r" : "", done, runs, done * 100 / runs);
     if (fresh) print_time_left((now - sweep->began) / (double)fresh * (double)(runs - done));
     fputs(terminal ? "\033[K" : "\n", stderr);

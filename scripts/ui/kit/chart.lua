@@ -40,8 +40,9 @@ local function roomy(low, high)
 end
 
 --- Draws the axes, and gives the rect inside them.
+---@param names? string[] stand at 1, 2, 3... in place of numbers
 ---@return Rect
-local function axes(rect, left, right, low, high)
+local function axes(rect, left, right, low, high, names)
   local levels, margin = chart.ticks(low, high, math.max(math.floor(rect.h / 30), 3)), 0
   for _, level in ipairs(levels) do
     margin = math.max(margin, gfx.text_width(brief(level), "regular", LABEL_SIZE))
@@ -55,7 +56,12 @@ local function axes(rect, left, right, low, high)
     text.draw(brief(level), layout.rect(rect.x, y - 8, margin - 5, 16), style)
   end
   gfx.box(inner.x, inner.y + inner.h, inner.w, 1, color.hover)
-  for _, tick in ipairs(chart.ticks(left, right, math.max(math.floor(inner.w / 45), 2))) do
+  for i, name in ipairs(names or {}) do
+    local width = inner.w / #names
+    style.align = 0.5
+    text.draw(name, layout.rect(inner.x + (i - 1) * width, rect.y + rect.h - 13, width, 16), style)
+  end
+  for _, tick in ipairs(names and {} or chart.ticks(left, right, math.max(math.floor(inner.w / 45), 2))) do
     local x, label = inner.x + inner.w * (tick - left) / (right - left), brief(tick)
     local width = gfx.text_width(label, "regular", LABEL_SIZE)
     gfx.box(x - 1, inner.y + inner.h, 1, 4, color.hover)
@@ -155,6 +161,55 @@ function chart.bars(histogram, tone, height)
     end
   end
   layout.stack(key.x, key.y, key.w, function() legend(text.title(histogram.name), tone, reading) end)
+end
+
+--- Where the values stand along the axis: at their numbers if they all are numbers, and otherwise evenly.
+local function positions_of(values)
+  local positions = {}
+  for i, value in ipairs(values) do
+    positions[i] = tonumber(value)
+    if not positions[i] then break end
+  end
+  if #positions == #values and #values > 1 then return positions, true end
+  for i = 1, #values do
+    positions[i] = i
+  end
+  return positions, false
+end
+
+--- A mean for each of a parameter's values, with a bar of one standard deviation each way.
+---@param measure { name: string, spreads: Spread[] }
+---@param values string[]
+---@param tone integer
+---@param height number
+function chart.spreads(measure, values, tone, height)
+  local key, rect, positions, numeric = layout.row(theme.LINE - 2), layout.row(height), positions_of(values)
+  local left, right, low, high = math.huge, -math.huge, math.huge, -math.huge
+  for i, spread in ipairs(measure.spreads) do
+    left, right = math.min(left, positions[i]), math.max(right, positions[i])
+    if spread.mean == spread.mean then
+      low, high = math.min(low, spread.mean - spread.deviation), math.max(high, spread.mean + spread.deviation)
+    end
+  end
+  local room = numeric and right > left and (right - left) * 0.03 or 0.5
+  left, right, low, high = left - room, right + room, roomy(low, high)
+  local inner, points, reading, nearest = axes(rect, left, right, low, high, not numeric and values or nil), {}, "", 20
+  for i, spread in ipairs(measure.spreads) do
+    local x, y =
+      inner.x + inner.w * (positions[i] - left) / (right - left),
+      inner.y + inner.h * (high - spread.mean) / (high - low)
+    local reach = inner.h * spread.deviation / (high - low)
+    if y == y then
+      gfx.box(x - 1.5, y - reach, 3, 2 * reach, theme.fade(tone, 0.45))
+      gfx.disc(x, y, 2.5, tone)
+      points[#points + 1], points[#points + 2] = x, y
+    end
+    if y == y and layout.hovered(inner) and math.abs(input.x - x) < nearest then
+      nearest, reading = math.abs(input.x - x), ("%s: %.3g ± %.2g"):format(values[i], spread.mean, spread.deviation)
+    end
+  end
+  if numeric then gfx.lines(points, 1.5, tone) end
+  layout.stack(key.x, key.y, key.w, function() legend(text.title(measure.name), tone, reading) end)
 end
 
 return chart

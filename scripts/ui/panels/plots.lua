@@ -1,6 +1,7 @@
 -- The scene's measures and histograms, and their export.
 local Series = require("ui.series")
 local chart = require("ui.kit.chart")
+local commands = require("ui.commands")
 local document = require("ui.document")
 local files = require("ui.files")
 local gfx = require("native.gfx")
@@ -74,7 +75,8 @@ local function draw()
   end
   draw_charts(HEIGHT)
   if measures > 1 and widgets.switch("plots/together", "On one chart", together) ~= nil then together = not together end
-  local clicked = widgets.buttons("plots", { "Save CSV", "Save PNG" })
+  local clicked = widgets.buttons("plots", { "Save CSV", "Save PNG", "Experiment" })
+  if clicked == 3 then return commands.find("panel.experiment").run() end
   if clicked then (clicked == 1 and save_csv or save_png)() end
 end
 
