@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(throng VERSION 0.1.0 LANGUAGES C)
+project(throng VERSION 0.1.0 DESCRIPTION "A sandbox for emergent behaviour" LANGUAGES C)
 
 option(THRONG_WERROR "Treat warnings as errors" OFF)
 option(THRONG_FUZZ "Build the fuzz targets with libFuzzer, which needs clang" OFF)
@@ -8,6 +8,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
@@ -37,6 +38,9 @@ endif()
 
 add_executable(throng engine/app/main.c)
 target_link_libraries(throng PRIVATE throng_app)
+
+include(cmake/Library.cmake)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)

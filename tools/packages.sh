@@ -55,6 +55,13 @@ missing_packages() {
   done <tools/packages.txt | sort -u
 }
 
+# Prints "MIRROR RELEASE" for each of Debian's own repositories that this system uses.
+debian_repositories() {
+  [ -n "$(apt-get indextargets 'Label: Debian')" ] || as_root apt-get update -qq >&2
+  # shellcheck disable=SC2016 # apt expands these
+  apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Identifier: Packages' 'Label: Debian' | sort -u
+}
+
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
 # install_packages GROUP...

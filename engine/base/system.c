@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
@@ -123,3 +124,15 @@ void thread_join(Thread *thread) {
     pthread_join(thread->handle, NULL);
     memory_free(thread);
 }
+
+static locale_t c_locale;
+
+static void make_c_locale(void) { c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0); }
+
+void *system_use_c_locale(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_c_locale);
+    return uselocale(c_locale);
+}
+
+void system_restore_locale(void *previous) { uselocale(previous); }

@@ -3,37 +3,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static Status cannot_write(const char *path) {
-    return FAIL(STATUS_ERROR, "%s: cannot write this file: %s", path, strerror(errno));
-}
 
 Status file_check_plain(const char *path) {
     struct stat found;
     if (stat(path, &found) != 0 || S_ISREG(found.st_mode)) return STATUS_OK;
     return FAIL(STATUS_ERROR, "%s: this is %s, not a file.", path,
                 S_ISDIR(found.st_mode) ? "a folder" : "a device or pipe");
-}
-
-Status file_replace(const char *path, Status (*write)(FILE *file, void *context), void *context) {
-    TRY(file_check_plain(path));
-    char resolved[PATH_MAX], draft[PATH_MAX + 16];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    snprintf(draft, sizeof draft, "%s.unfinished", target);
-    FILE *file = fopen(draft, "wb");
-    if (!file) return cannot_write(path);
-    Status status = write(file, context);
-    if (status == STATUS_OK && (fflush(file) != 0 || ferror(file) || fsync(fileno(file)) != 0))
-        status = cannot_write(path);
-    if (fclose(file) != 0 && status == STATUS_OK) status = cannot_write(path);
-    if (status == STATUS_OK && rename(draft, target) != 0) status = cannot_write(path);
-    if (status != STATUS_OK) remove(draft);
-    return status;
 }
 
 FILE *file_open_to_update(const char *path) {

@@ -1,12 +1,9 @@
-/* Writing files so that a full disk, a kill or a second program loses nothing. */
+/* What writing files takes beyond the C library. To replace a whole file safely, see replace.h. */
 #pragma once
 #include "base/status.h"
 
 #include <stdbool.h>
 #include <stdio.h>
-
-/* The file gets all that `write` writes, or stays as it was. A link is followed, not replaced. */
-Status file_replace(const char *path, Status (*write)(FILE *file, void *context), void *context);
 
 /* Fails if the path is a folder, a device or anything else that is not a plain file. It may be absent. */
 Status file_check_plain(const char *path);

@@ -1,7 +1,7 @@
 #include "app/sweep/table.h"
 
 #include "app/output.h"
-#include "base/writing.h"
+#include "base/replace.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -126,7 +126,7 @@ Status table_save(Journal *journal, TableKind kind) {
     Table table = {journal, kind};
     Status status = measure_list_gather(&table.measures, journal);
     table.columns = table.measures.names.count;
-    if (status == STATUS_OK) status = file_replace(table_path(journal->plan, kind), write_table, &table);
+    if (status == STATUS_OK) status = replace_file_with(table_path(journal->plan, kind), write_table, &table);
     measure_list_free(&table.measures);
     return status;
 }

@@ -1,0 +1,13 @@
+# Fills the man page's TEMPLATE with the commands and options that THRONG --help lists, so the two cannot disagree.
+execute_process(COMMAND ${THRONG} --help OUTPUT_VARIABLE help RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "Cannot run ${THRONG} to make its man page: ${failed}")
+endif()
+string(REPLACE "-" "\\-" help "${help}")
+string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n.B \\1\n" help "${help}")
+string(REGEX REPLACE "^[^\n]*\n\n" "" help "${help}")
+string(REPLACE "\n\nOptions:" "\n.SH OPTIONS" help "${help}")
+string(REPLACE "\n\nExit status: " "\n.SH EXIT STATUS\n" help "${help}")
+string(REPLACE "\n\n" "\n.PP\n" help "${help}")
+string(STRIP "${help}" HELP)
+configure_file(${TEMPLATE} ${PAGE} @ONLY)

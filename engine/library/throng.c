@@ -1,0 +1,221 @@
+/* The public C API, over the script layer's door. */
+#include "throng.h"
+
+#include "base/files.h"
+#include "script/state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static Scene *scene_in(ThrongWorld *world) { return (Scene *)world; }
+static Vec inner_vec(ThrongVec v) { return vec(v.x, v.y, v.z); }
+static ThrongVec outer_vec(Vec v) { return (ThrongVec){v.x, v.y, v.z}; }
+
+static ThrongStatus outer_status(Status status) {
+    if (status == STATUS_OK) return THRONG_OK;
+    return status == STATUS_USAGE       ? THRONG_WRONG_USE
+           : status == STATUS_NO_MEMORY ? THRONG_NO_MEMORY
+                                        : THRONG_SCENE_ERROR;
+}
+
+static Status missing_argument(const char *function) { return FAIL(STATUS_USAGE, "%s was given NULL.", function); }
+
+static ThrongStatus leave(void *host_locale, Status status) {
+    system_restore_locale(host_locale);
+    return outer_status(status);
+}
+
+/* Makes a call if its arguments are `given`, in the C locale: a host's own might write 1.5 as 1,5. */
+#define RETURN_CALL(given, call)                                                                                       \
+    do {                                                                                                               \
+        void *host_locale = system_use_c_locale();                                                                     \
+        return leave(host_locale, (given) ? (call) : missing_argument(__func__));                                      \
+    } while (0)
+
+const char *throng_version(void) { return THRONG_VERSION; }
+const char *throng_error(void) { return status_message(); }
+
+static Status open_source(ThrongWorld **world, const SceneSource *source, const ThrongOptions *given) {
+    if (!given) given = &(const ThrongOptions){0};
+    if (given->threads < 0 || given->threads > POOL_MAX_WORKERS)
+        return FAIL(STATUS_USAGE, "threads must be from 0 to %d, not %d.", POOL_MAX_WORKERS, given->threads);
+    for (size_t i = 0; i < given->setting_count; i++)
+        if (!given->settings || !given->settings[i].name || !given->settings[i].value)
+            return FAIL(STATUS_USAGE, "a setting needs a name and a value.");
+    Setting *settings = memory_new(given->setting_count, sizeof *settings);
+    if (!settings) return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < given->setting_count; i++)
+        settings[i] = (Setting){given->settings[i].name, given->settings[i].value};
+    SceneOptions options = {.seed = given->seed,
+                            .threads = given->threads,
+                            .settings = settings,
+                            .setting_count = given->setting_count,
+                            .print = given->print,
+                            .print_context = given->print_context};
+    Scene *scene = NULL;
+    Status status = scene_open(&scene, source, &options);
+    *world = (ThrongWorld *)scene;
+    memory_free(settings);
+    return status;
+}
+
+static Status open_file(ThrongWorld **world, const char *path, const ThrongOptions *options) {
+    Text text;
+    TRY(files_read(path, &text));
+    Status status = open_source(world, &(SceneSource){path, text.bytes, text.size, .is_file = true}, options);
+    memory_free(text.bytes);
+    return status;
+}
+
+ThrongStatus throng_open_file(ThrongWorld **world, const char *path, const ThrongOptions *options) {
+    if (world) *world = NULL;
+    RETURN_CALL(world && path, open_file(world, path, options));
+}
+
+ThrongStatus throng_open_text(ThrongWorld **world, const char *name, const char *text, const ThrongOptions *options) {
+    if (world) *world = NULL;
+    RETURN_CALL(world && name && text, open_source(world, &(SceneSource){name, text, strlen(text)}, options));
+}
+
+void throng_close(ThrongWorld *world) { scene_close(scene_in(world)); }
+
+static Status take_steps(Scene *scene, int64_t steps) {
+    for (int64_t i = 0; i < steps && !scene->world->stopped; i++) TRY(scene_step(scene));
+    return STATUS_OK;
+}
+
+ThrongStatus throng_step(ThrongWorld *world, int64_t steps) { RETURN_CALL(world, take_steps(scene_in(world), steps)); }
+
+typedef struct {
+    const char *function, *first, *second;
+} Request;
+
+static void call_script(Scene *scene, void *context) {
+    const Request *request = context;
+    push_module(scene->lua, "scene.embedding");
+    lua_getfield(scene->lua, -1, request->function);
+    lua_pushstring(scene->lua, request->first);
+    lua_pushstring(scene->lua, request->second);
+    lua_call(scene->lua, 2, 0);
+}
+
+static Status ask_script(Scene *scene, Request request) {
+    Status status = script_protect(scene, MODE_SEQUENCE, call_script, &request);
+    world_bury(scene->world);
+    return status;
+}
+
+ThrongStatus throng_set(ThrongWorld *world, const char *name, const char *value) {
+    RETURN_CALL(world && name && value, ask_script(scene_in(world), (Request){"set", name, value}));
+}
+
+static Status set_number(Scene *scene, const char *name, double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.17g", value);
+    return ask_script(scene, (Request){"set", name, text});
+}
+
+ThrongStatus throng_set_number(ThrongWorld *world, const char *name, double value) {
+    RETURN_CALL(world && name, set_number(scene_in(world), name, value));
+}
+
+ThrongStatus throng_run(ThrongWorld *world, const char *lua) {
+    RETURN_CALL(world && lua, ask_script(scene_in(world), (Request){"run", lua}));
+}
+
+static Status add_obstacle(World *world, Obstacle shape, const ThrongVec *points, int64_t *id) {
+    shape.points = memory_new(shape.point_count, sizeof *shape.points);
+    if (!shape.points) return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < shape.point_count; i++) shape.points[i] = inner_vec(points[i]);
+    Status status = obstacles_add(&world->obstacles, &world->space, &shape);
+    memory_free(shape.points);
+    if (id) *id = status == STATUS_OK ? world->obstacles.last_id : 0;
+    return status == STATUS_ERROR ? STATUS_USAGE : status;
+}
+
+ThrongStatus throng_add_ball(ThrongWorld *world, ThrongVec center, double radius, int64_t *id) {
+    Obstacle shape = {OBSTACLE_BALL, .radius = radius, .point_count = 1};
+    RETURN_CALL(world, add_obstacle(scene_in(world)->world, shape, &center, id));
+}
+
+ThrongStatus throng_add_box(ThrongWorld *world, ThrongVec min, ThrongVec max, int64_t *id) {
+    const ThrongVec corners[] = {min, max};
+    RETURN_CALL(world, add_obstacle(scene_in(world)->world, (Obstacle){OBSTACLE_BOX, .point_count = 2}, corners, id));
+}
+
+ThrongStatus throng_add_wall(ThrongWorld *world, ThrongVec from, ThrongVec to, int64_t *id) {
+    const ThrongVec ends[] = {from, to};
+    RETURN_CALL(world, add_obstacle(scene_in(world)->world, (Obstacle){OBSTACLE_WALL, .point_count = 2}, ends, id));
+}
+
+ThrongStatus throng_add_polygon(ThrongWorld *world, const ThrongVec *corners, size_t count, int64_t *id) {
+    Obstacle shape = {OBSTACLE_POLYGON, .point_count = count, .ring_ends = &count, .ring_count = 1};
+    RETURN_CALL(world && corners, add_obstacle(scene_in(world)->world, shape, corners, id));
+}
+
+static Status remove_obstacle(World *world, int64_t id) {
+    if (!obstacles_find(&world->obstacles, id)) return FAIL(STATUS_USAGE, "there is no obstacle %lld.", (long long)id);
+    obstacles_remove(&world->obstacles, id);
+    return STATUS_OK;
+}
+
+ThrongStatus throng_remove_obstacle(ThrongWorld *world, int64_t id) {
+    RETURN_CALL(world, remove_obstacle(scene_in(world)->world, id));
+}
+
+ThrongState throng_state(ThrongWorld *world) {
+    if (!world) return (ThrongState){0};
+    const World *inner = scene_in(world)->world;
+    return (ThrongState){outer_vec(inner->space.size), inner->dt, inner->steps, inner->stopped, inner->species.count};
+}
+
+const char *throng_species_name(ThrongWorld *world, size_t index) {
+    return index < throng_state(world).species_count ? world_species(scene_in(world)->world, index)->name : NULL;
+}
+
+static size_t copy_agents(const World *world, const Species *species, const ThrongAgents *into) {
+    bool some_dead = species->living < species->rows; /* a failed step leaves them unburied */
+    for (size_t row = 0, at = 0; row < species->rows && at < into->capacity; row++) {
+        if (some_dead && !world_alive(world, species_agent(species, row))) continue;
+        if (into->ids) into->ids[at] = species_agent(species, row).id;
+        if (into->positions) into->positions[at] = outer_vec(species_vec(species, VAR_POS, row));
+        if (into->headings) into->headings[at] = outer_vec(species_heading(species, row, COPY_NOW));
+        if (into->velocities) into->velocities[at] = outer_vec(species_vec(species, VAR_VEL, row));
+        at++;
+    }
+    return species->living;
+}
+
+static Status read_agents(const World *world, const char *name, const ThrongAgents *into, size_t *count) {
+    Suggestion suggestion = suggest_begin(name);
+    *count = 0;
+    for (size_t i = 0; i < world->species.count; i++) {
+        const Species *species = world_species(world, i);
+        suggest_offer(&suggestion, species->name);
+        if (strcmp(name, species->name) != 0) continue;
+        *count = copy_agents(world, species, into ? into : &(ThrongAgents){0});
+        return STATUS_OK;
+    }
+    return FAIL(STATUS_USAGE, "there is no species '%s'.%s", name, suggest_text(&suggestion));
+}
+
+ThrongStatus throng_read_agents(ThrongWorld *world, const char *species, const ThrongAgents *into, size_t *count) {
+    RETURN_CALL(world && species && count, read_agents(scene_in(world)->world, species, into, count));
+}
+
+static Status read_measure(Scene *scene, const char *name, double *value) {
+    Suggestion suggestion = suggest_begin(name);
+    for (size_t i = 0; i < scene_measure_count(scene); i++) {
+        if (strcmp(name, scene_measure_name(scene, i)) == 0) return scene_measure(scene, i, value);
+        suggest_offer(&suggestion, scene_measure_name(scene, i));
+    }
+    return FAIL(STATUS_USAGE, "there is no measure '%s'.%s", name, suggest_text(&suggestion));
+}
+
+ThrongStatus throng_measure(ThrongWorld *world, const char *name, double *value) {
+    RETURN_CALL(world && name && value, read_measure(scene_in(world), name, value));
+}
+
+ThrongStatus throng_hash(ThrongWorld *world, uint64_t *hash) {
+    RETURN_CALL(world && hash, scene_hash(scene_in(world), hash));
+}

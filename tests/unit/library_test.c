@@ -1,0 +1,175 @@
+/* libthrong, through its public header and the shared library alone. */
+#define _GNU_SOURCE
+#include "throng.h"
+#include "unit.h"
+
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DOTS = 200 };
+
+static const char SCENE[] = "world { size = vec(40, 20), dt = 0.5 }\n"
+                            "param 'pace' { default = 1, min = 0, max = 4 }\n"
+                            "param 'wobble' { default = 0 }\n"
+                            "Dot = species 'dot' { radius = 0 }\n"
+                            "function scene.setup()\n"
+                            "  for i = 1, 200 do Dot:spawn { pos = vec(1, i / 16), heading = vec(1, 0) } end\n"
+                            "end\n"
+                            "function Dot:step()\n"
+                            "  self.speed = params.pace\n"
+                            "  self:turn(math.random() * params.wobble)\n"
+                            "  if params.wobble < 0 then error 'dizzy' end\n"
+                            "end\n"
+                            "measure('x', function() return Dot:mean('pos').x end)\n";
+
+#define assert_ok(call) assert_int_equal(call, THRONG_OK)
+#define assert_fails(call, status, text) (assert_int_equal(call, status), assert_non_null(strstr(throng_error(), text)))
+
+static ThrongWorld *open_dots(int64_t seed, const char *wobble) {
+    ThrongWorld *world;
+    ThrongOptions options = {seed, 1, &(ThrongSetting){"wobble", wobble}, 1};
+    assert_ok(throng_open_text(&world, "dots", SCENE, &options));
+    return world;
+}
+
+static double mean_x(ThrongWorld *world) {
+    double x;
+    assert_ok(throng_measure(world, "x", &x));
+    return x;
+}
+
+static void agents_are_where_the_rule_takes_them(void **state) {
+    ThrongWorld *world = open_dots(1, "0");
+    assert_ok(throng_step(world, 4));
+    assert_ok(throng_set_number(world, "pace", 2.5));
+    assert_ok(throng_step(world, 2));
+    int64_t ids[DOTS];
+    ThrongVec positions[DOTS], headings[DOTS], velocities[DOTS];
+    size_t count;
+    assert_ok(throng_read_agents(world, "dot", &(ThrongAgents){DOTS, ids, positions, headings, velocities}, &count));
+    assert_int_equal(count, DOTS);
+    for (size_t i = 0; i < count; i++) {
+        assert_true(positions[i].x == 1 + 4 * 0.5 + 2 * 0.5 * 2.5 && positions[i].y == (double)ids[i] / 16);
+        assert_true(headings[i].x == 1 && velocities[i].x == 2.5);
+    }
+    ThrongState now = throng_state(world);
+    assert_true(now.steps == 6 && now.dt == 0.5 && now.size.x == 40 && now.species_count == 1);
+    assert_string_equal(throng_species_name(world, 0), "dot");
+    assert_null(throng_species_name(world, 1));
+
+    ids[3] = -1;
+    assert_ok(throng_run(world, "for dot in Dot:all() do if dot.id > 10 then dot:die() end end world:stop()"));
+    assert_ok(throng_read_agents(world, "dot", &(ThrongAgents){3, ids}, &count));
+    assert_true(count == 10 && ids[3] == -1 && throng_state(world).stopped);
+    throng_close(world);
+}
+
+static ThrongStatus add_barrier(ThrongWorld *world, int kind, int64_t *id) {
+    const ThrongVec corners[] = {{10, -1}, {12, -1}, {12, 21}, {10, 21}};
+    if (kind == 0) return throng_add_wall(world, corners[0], corners[3], id);
+    if (kind == 1) return throng_add_box(world, corners[0], corners[2], id);
+    if (kind == 2) return throng_add_polygon(world, corners, 4, id);
+    return throng_add_ball(world, (ThrongVec){10010, 10}, 10000, id);
+}
+
+static void obstacles_stop_agents_until_removed(void **state) {
+    for (int kind = 0; kind < 4; kind++) {
+        ThrongWorld *world = open_dots(1, "0");
+        int64_t id;
+        assert_ok(add_barrier(world, kind, &id));
+        assert_ok(throng_step(world, 19));
+        assert_true(fabs(mean_x(world) - 10) < 0.01);
+        assert_ok(throng_remove_obstacle(world, id));
+        assert_fails(throng_remove_obstacle(world, id), THRONG_WRONG_USE, "no obstacle");
+        assert_ok(throng_run(world, "for dot in Dot:all() do dot.heading = vec(1, 0) end"));
+        assert_ok(throng_step(world, 10));
+        assert_true(fabs(mean_x(world) - 15) < 0.01);
+        throng_close(world);
+    }
+}
+
+static void *take_steps(void *world) {
+    for (int i = 0; i < 50; i++) throng_step(world, 1);
+    return NULL;
+}
+
+static uint64_t hash_and_close(ThrongWorld *world) {
+    uint64_t hash;
+    assert_ok(throng_hash(world, &hash));
+    throng_close(world);
+    return hash;
+}
+
+static void worlds_live_side_by_side(void **state) {
+    ThrongWorld *worlds[4];
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++) worlds[i] = open_dots(i % 2, "1");
+    for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, take_steps, worlds[i]);
+    uint64_t hashes[4];
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        hashes[i] = hash_and_close(worlds[i]);
+    }
+    ThrongWorld *alone = open_dots(0, "1");
+    take_steps(alone);
+    assert_true(hashes[0] == hash_and_close(alone) && hashes[0] == hashes[2]);
+    assert_true(hashes[1] == hashes[3] && hashes[0] != hashes[1]);
+}
+
+static void errors_are_returned(void **state) {
+    ThrongWorld *world;
+    assert_fails(throng_open_text(&world, "bad", "\nlocal = 1", NULL), THRONG_SCENE_ERROR, "bad:2:");
+    assert_null(world);
+    assert_fails(throng_open_file(&world, "no/such.lua", NULL), THRONG_SCENE_ERROR, "no/such.lua");
+    assert_fails(throng_open_text(&world, "dots", SCENE, &(ThrongOptions){.threads = -1}), THRONG_WRONG_USE, "threads");
+    assert_fails(throng_step(NULL, 1), THRONG_WRONG_USE, "throng_step was given NULL");
+
+    world = open_dots(1, "0");
+    size_t count;
+    assert_fails(throng_set(world, "pase", "1"), THRONG_WRONG_USE, "Did you mean 'pace'?");
+    assert_fails(throng_set_number(world, "pace", 5), THRONG_WRONG_USE, "from 0 to 4");
+    assert_fails(throng_set_number(world, "pace", NAN), THRONG_WRONG_USE, "must be");
+    assert_fails(throng_read_agents(world, "dots", NULL, &count), THRONG_WRONG_USE, "Did you mean 'dot'?");
+    assert_fails(throng_measure(world, "y", &(double){0}), THRONG_WRONG_USE, "no measure 'y'");
+    assert_int_equal(throng_add_ball(world, (ThrongVec){NAN, 0}, 1, NULL), THRONG_WRONG_USE);
+    assert_int_equal(throng_add_ball(world, (ThrongVec){1, 1}, -1, NULL), THRONG_WRONG_USE);
+    assert_int_equal(throng_add_polygon(world, &(ThrongVec){0}, 0, NULL), THRONG_WRONG_USE);
+    assert_fails(throng_run(world, "error 'mine'"), THRONG_SCENE_ERROR, "mine");
+    assert_ok(throng_set(world, "wobble", "-1"));
+    assert_fails(throng_step(world, 1), THRONG_SCENE_ERROR, "dots:11: dizzy");
+    assert_ok(throng_set(world, "wobble", "0"));
+    assert_ok(throng_step(world, 2));
+    assert_true(mean_x(world) == 2);
+    throng_close(world);
+    throng_close(NULL);
+}
+
+static void keep_line(void *kept, const char *line, size_t size) { snprintf(kept, 32, "%.*s", (int)size, line); }
+
+static void a_host_with_decimal_commas_changes_nothing(void **state) {
+    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+    char printed[32] = "", own[32];
+    ThrongWorld *world;
+    assert_ok(throng_open_text(&world, "dots", SCENE, &(ThrongOptions){.print = keep_line, .print_context = printed}));
+    assert_ok(throng_set_number(world, "pace", 1.5));
+    assert_ok(throng_run(world, "print(params.pace)"));
+    throng_close(world);
+    snprintf(own, sizeof own, "%g", 1.5);
+    setlocale(LC_NUMERIC, "C");
+    assert_string_equal(printed, "1.5");
+    assert_string_equal(own, "1,5");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agents_are_where_the_rule_takes_them),
+        cmocka_unit_test(obstacles_stop_agents_until_removed),
+        cmocka_unit_test(worlds_live_side_by_side),
+        cmocka_unit_test(errors_are_returned),
+        cmocka_unit_test(a_host_with_decimal_commas_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
