@@ -25,6 +25,12 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+# A locale with decimal commas, for a host of the library to set.
+if(EXISTS /usr/share/i18n/locales/de_DE)
+  add_custom_command(TARGET library_test POST_BUILD COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+  set_tests_properties(unit/library PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 # throng_lua_test(NAME FILE) runs the cases of a Lua file against the built program. See run.lua.
 function(throng_lua_test name file)
   add_test(NAME ${name} COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/tests/run.lua ${file} $<TARGET_FILE:throng>)

@@ -34,6 +34,7 @@ is_installed() {
   case $1 in
     program:*) first_program "${names[@]}" ;;
     library:*) pkg-config --exists "${names[0]}" ;;
+    file:*) [ -e "${names[0]}" ] ;;
     lua:program) lua_program ;;
     lua:library) has_lua_library ;;
     sanitizers:*) echo 'int main(void) { return 0; }' | "${names[0]}" -fsanitize=address -x c -o /dev/null - ;;

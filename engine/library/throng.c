@@ -36,7 +36,8 @@ const char *throng_version(void) { return THRONG_VERSION; }
 const char *throng_error(void) { return status_message(); }
 
 static Status open_source(ThrongWorld **world, const SceneSource *source, const ThrongOptions *given) {
-    if (!given) given = &(const ThrongOptions){0};
+    static const ThrongOptions USUAL;
+    if (!given) given = &USUAL;
     if (given->threads < 0 || given->threads > POOL_MAX_WORKERS)
         return FAIL(STATUS_USAGE, "threads must be from 0 to %d, not %d.", POOL_MAX_WORKERS, given->threads);
     for (size_t i = 0; i < given->setting_count; i++)

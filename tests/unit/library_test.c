@@ -150,7 +150,7 @@ static void errors_are_returned(void **state) {
 static void keep_line(void *kept, const char *line, size_t size) { snprintf(kept, 32, "%.*s", (int)size, line); }
 
 static void a_host_with_decimal_commas_changes_nothing(void **state) {
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+    if (!setlocale(LC_NUMERIC, "de_DE")) skip();
     char printed[32] = "", own[32];
     ThrongWorld *world;
     assert_ok(throng_open_text(&world, "dots", SCENE, &(ThrongOptions){.print = keep_line, .print_context = printed}));
