@@ -71,6 +71,8 @@ globals.obstacle = obstacles.declare
 globals.param = params.declare
 globals.params = params.view
 globals.species = species.declare
+globals.steer = require "scene.steer"
+check.guard_reads(globals.steer, "steer has no behaviour")
 
 require "scene.live"
 
