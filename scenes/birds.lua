@@ -45,11 +45,9 @@ local function keep_clear(bird)
 end
 
 function Bird:step()
-  local wish = steer.separate(self, ELBOW_ROOM) * 2 * params.separation
-    + steer.align(self, params.sight) * params.alignment
-    + steer.cohere(self, params.sight) * 0.5 * params.cohesion
-    + keep_clear(self) * 4
-    + steer.stay_inside(self, MARGIN) * 2
+  local weights = { 2 * params.separation, params.alignment, 0.4 * params.cohesion }
+  local wish = steer.flock(self, params.sight, ELBOW_ROOM, weights)
+  wish = wish + keep_clear(self) * 4 + steer.stay_inside(self, MARGIN) * 2
   steer.turn(self, wish * AGILITY)
   self.speed = SPEED
   self.color = vec(0.68 + 0.3 * self.heading.x, 0.72 + 0.16 * self.heading.y, 0.76 - 0.22 * self.heading.x)

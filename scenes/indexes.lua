@@ -24,9 +24,9 @@ param "width" { default = 1, min = 0.25, max = 60, label = "Width of the world, 
 
 world { size = vec(240, 135) * params.width, wrap = true }
 
-local SPEED, SIGHT, ELBOW_ROOM = 8, 2.5, 1
+local SPEED, SIGHT, ELBOW_ROOM = 8, 2.5, 1.5
 local FLOCKS = 12 -- at the start
-local COLORS = { "sky", "orange", "green", "pink", "yellow", "blue", "red" }
+local COLORS = { "sky", "orange", "teal", "pink", "yellow", "rust", "violet" }
 local RECOUNT_STEPS = 20
 
 local Bird = species "bird" { shape = "arrow", radius = 0.45, vars = { flock = 0 } }
@@ -39,7 +39,7 @@ local function choose_index()
 end
 
 function scene.setup()
-  local homes, spread = {}, math.sqrt(params.birds / FLOCKS) * 0.6
+  local homes, spread = {}, math.sqrt(params.birds / FLOCKS) * 0.7
   for i = 1, FLOCKS do
     homes[i] = vec(math.random() * world.size.x, math.random() * world.size.y)
   end
@@ -55,7 +55,7 @@ function scene.update()
 end
 
 function Bird:step()
-  steer.turn(self, steer.separate(self, ELBOW_ROOM) * 6 + steer.align(self, SIGHT) * 3 + steer.cohere(self, SIGHT) * 1.5)
+  steer.turn(self, steer.flock(self, SIGHT, ELBOW_ROOM))
   self.color = self.flock > 0 and COLORS[self.flock % #COLORS + 1] or "gray"
 end
 

@@ -26,7 +26,7 @@ local ROCKS, BITES = 14, 25 -- how many fish one piece of food feeds
 local COLORS = { "orange", "yellow", "sky" }
 
 local Fish = species "fish" { shape = "fish", radius = 0.5, vars = { touching = false, bumps = 0 } }
-local Shark = species "shark" { shape = "fish", radius = 2.4, color = "#aab6c8" }
+local Shark = species "shark" { shape = "shark", radius = 2.4, color = "#aab6c8" }
 local Food = species "food" { radius = 0.6, color = "green", vars = { bites = BITES } }
 
 local function floor_at(x, y) return 5 + 3 * math.sin(x / 11) * math.cos(y / 9) + 1.5 * math.sin((x + 2 * y) / 13) end
@@ -66,9 +66,7 @@ end
 function Fish:step()
   local food, offset = self:nearest(SMELL, Food)
   if food and offset:length() < 1 then self:later(bite, food) end
-  local wish = steer.separate(self, ELBOW_ROOM) * 5
-    + steer.align(self, SIGHT) * 2
-    + steer.cohere(self, SIGHT)
+  local wish = steer.flock(self, SIGHT, ELBOW_ROOM, { 6, 2, 0.7 })
     + steer.seek(self, food and food.pos, SMELL) * 3
     + steer.evade(self, Shark, FEAR) * 8
     + steer.stay_inside(self, 6) * 6

@@ -17,16 +17,16 @@ world { size = vec(160, 90), wrap = true }
 
 param "fish" { default = 500, min = 1, max = 10000, step = 1, label = "Fish of each kind" }
 param "schooling" { default = true, label = "Blue fish school" }
-param "fear" { default = 9, min = 0, max = 25, label = "How far a fish sees the shark" }
+param "fear" { default = 7, min = 0, max = 25, label = "How far a fish sees the shark" }
 param "shark" { choices = { "hunts", "mouse" }, label = "The shark" }
-param "shark_speed" { default = 11, min = 0, max = 30, label = "The shark's speed" }
+param "shark_speed" { default = 15, min = 0, max = 30, label = "The shark's speed" }
 
 local SPEED, DASH = 6, 4 -- a frightened fish is faster by up to DASH
 local SIGHT, ELBOW_ROOM = 3.5, 1.3
 local SCENT = 16 -- how far the shark senses fish
 local JAWS = 1.8 -- any nearer is touched
 
-local Shark = species "shark" { shape = "fish", radius = 2.6, color = "#aab6c8" }
+local Shark = species "shark" { shape = "shark", radius = 2.6, color = "#aab6c8" }
 local Schooler = species "schooler" { shape = "fish", radius = 0.5, color = "sky", vars = { safe = 1 } }
 local Loner = species "loner" { shape = "fish", radius = 0.5, color = "yellow", vars = { safe = 1 } }
 

@@ -22,7 +22,7 @@
 ---@field [integer] ShapePart
 ---@field stride? number How many radii the agent goes in one swing to and fro. 2 by default.
 
----@alias Shape "disc"|"square"|"arrow"|"bird"|"fish"|"ant"|"person"|ShapeParts
+---@alias Shape "disc"|"square"|"arrow"|"bird"|"fish"|"shark"|"ant"|"person"|ShapeParts
 
 ---@class Style
 ---@field color? Color The theme's ink by default.

@@ -58,6 +58,19 @@ return {
     { ball = vec(0.98, 0), size = vec(0.42, 0.37), gloss = 0.6 },
     { ball = vec(1.1, 0.24, 0.1), size = 0.09, color = "#10131a", mirror = true, detail = 8 },
   },
+  shark = {
+    stride = 4,
+    {
+      polygon = { vec(-0.85, 0), vec(-1.7, 0.3, 0.6), vec(-1.35, 0), vec(-1.5, -0.2, -0.38) },
+      swing = { vec(0, 0.07), vec(0, 0.4), vec(0, 0.27), vec(0, 0.33) },
+      shade = -0.2,
+    },
+    { polygon = { vec(0.55, 0.2, -0.08), vec(-0.1, 0.85, -0.3), vec(0.1, 0.2, -0.08) }, shade = -0.2, mirror = true },
+    { ball = vec(-0.55, 0), size = vec(0.6, 0.15, 0.17), gloss = 0.4, swing = vec(0, 0.07) },
+    { ball = vec(0.3, 0), size = vec(1, 0.27, 0.29), gloss = 0.4 },
+    { polygon = { vec(0.4, 0, 0.26), vec(-0.2, 0, 0.72), vec(-0.12, 0, 0.24) }, shade = -0.25 },
+    { ball = vec(0.98, 0.16, 0.06), size = 0.035, color = "#10131a", mirror = true, detail = 7 },
+  },
   person = {
     stride = 5,
     {

@@ -8,6 +8,7 @@ local world = require("engine").globals.world
 local steer = {}
 
 local ZERO, EAST, NORTH, UP = vec(), vec(1, 0), vec(0, 1), vec(0, 0, 1)
+local FLOCK_WEIGHTS = { 6, 3, 1 }
 local FAN = 1.6 -- the usual opening of the antennas
 
 local function expect_agent(self, name)
@@ -53,12 +54,16 @@ end
 
 -- Among others
 
+local function crowding(offset, room)
+  local distance = offset:length()
+  return offset * (distance > 0 and 1 / distance - 1 / room or 0)
+end
+
 function steer.separate(self, room, view, kind)
   look(self, "separate", room, view)
   local away = ZERO
   for _, offset in self:neighbors(room, kind) do
-    local distance = offset:length()
-    if distance > 0 and sees(self, offset, view) then away = away - offset * (1 / distance - 1 / room) end
+    if sees(self, offset, view) then away = away - crowding(offset, room) end
   end
   return away:limit(1)
 end
@@ -79,6 +84,20 @@ function steer.cohere(self, sight, view, kind)
     if sees(self, offset, view) then towards = towards + offset end
   end
   return towards:unit()
+end
+
+-- The weighted sum of those three, in one loop.
+function steer.flock(self, sight, room, weights, view)
+  look(self, "flock", sight, view)
+  local away, along, towards = ZERO, ZERO, ZERO
+  for other, offset in self:neighbors(sight) do
+    if sees(self, offset, view) then
+      if offset:length() <= room then away = away - crowding(offset, room) end
+      along, towards = along + other.vel, towards + offset
+    end
+  end
+  weights = weights or FLOCK_WEIGHTS
+  return away:limit(1) * weights[1] + along:unit() * weights[2] + towards:unit() * weights[3]
 end
 
 -- Towards and away from places

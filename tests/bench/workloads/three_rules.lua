@@ -1,5 +1,5 @@
 -- The three flocking rules from the behaviour library, and the same sums as one loop written by hand.
-param "form" { choices = { "hand", "library" } }
+param "form" { choices = { "hand", "together", "apart" } }
 
 local COUNT, SIGHT, ROOM = 100000, 1, 0.4
 local side = math.sqrt(COUNT * math.pi / 16)
@@ -25,7 +25,9 @@ function FORMS.hand(self, dt)
   self.heading = self.heading + (away:limit(1) * 6 + along:unit() * 3 + towards:unit()) * dt
 end
 
-function FORMS.library(self)
+function FORMS.together(self) steer.turn(self, steer.flock(self, SIGHT, ROOM)) end
+
+function FORMS.apart(self)
   steer.turn(self, steer.separate(self, ROOM) * 6 + steer.align(self, SIGHT) * 3 + steer.cohere(self, SIGHT))
 end
 
