@@ -75,6 +75,23 @@ static Syms lower_type(Compiler *c, Syms arguments, int unused) {
     return cases_end(c, &cases);
 }
 
+/* Vectors, agents and species answer with the name of their kind, which is how a helper can check its arguments. */
+static Syms lower_getmetatable(Compiler *c, Syms arguments, int unused) {
+    if (!arguments.count) return one(c, abandon(c));
+    Sym value = usable(c, arguments.items[0]);
+    Objects objects = value.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, value) : (Objects){0};
+    bool only_species = true;
+    for (size_t i = 0; i < objects.count; i++) only_species &= identify(c, objects.items[i]).kind == THING_SPECIES;
+    if (!only_species || value.type.kinds & KINDS(KIND_STRING)) return one(c, cannot_compile(c, "getmetatable"));
+    static const char *const NAMES[KIND_COUNT] = {
+        [KIND_VECTOR] = "vector", [KIND_AGENT] = "agent", [KIND_OBJECT] = "species"};
+    Sym name = sym_nil(c);
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        if (NAMES[kind] && value.type.kinds & KINDS(kind))
+            name = sym_select(c, is_kind(c, value, KINDS(kind)), sym_constant(c, string_value(c, NAMES[kind])), name);
+    return one(c, name);
+}
+
 static Syms lower_insert(Compiler *c, Syms arguments, int unused) {
     if (arguments.count != 2) refuse(c, "table.insert compiles only when it adds to the end");
     Sym end = arithmetic(c, BC_ADD, length_of(c, arguments.items[0]), integer(c, 1));
@@ -99,9 +116,16 @@ static Syms lower_unpack(Compiler *c, Syms arguments, int unused) {
 }
 
 static const Builtin BASIC_BUILTINS[] = {
-    {"assert", lower_assert},       {"error", lower_error},         {"ipairs", lower_ipairs},
-    {"select", lower_select},       {"table.insert", lower_insert}, {"table.remove", lower_remove},
-    {"table.unpack", lower_unpack}, {"type", lower_type},           {NULL},
+    {"assert", lower_assert},
+    {"error", lower_error},
+    {"ipairs", lower_ipairs},
+    {"select", lower_select},
+    {"table.insert", lower_insert},
+    {"table.remove", lower_remove},
+    {"table.unpack", lower_unpack},
+    {"type", lower_type},
+    {"getmetatable", lower_getmetatable},
+    {NULL},
 };
 
 /* These give every agent the same answer, so they are asked once, before the rule runs. */

@@ -11,24 +11,40 @@ local ZERO, EAST, NORTH, UP = vec(), vec(1, 0), vec(0, 1), vec(0, 0, 1)
 local FLOCK_WEIGHTS = { 6, 3, 1 }
 local FAN = 1.6 -- the usual opening of the antennas
 
+-- Compiled, these checks cost nothing.
+local function expect(holds, name, what)
+  if not holds then error(name .. " needs " .. what .. ".") end
+end
+
 local function expect_agent(self, name)
-  if type(self) ~= "userdata" then error(name .. " needs the agent first, as in steer." .. name .. "(self, ...).") end
+  if getmetatable(self) ~= "agent" then error(name .. " needs the agent first, as in steer." .. name .. "(self, ...).") end
+end
+
+local function expect_distance(distance, name)
+  expect(type(distance) == "number" and distance >= 0, name, "a distance of 0 or more")
+end
+
+local function expect_wish(wish, name)
+  expect(getmetatable(wish) == "vector", name, "a wish, such as steer.wander(self) * 2")
+end
+
+local function expect_view(view, name)
+  expect(not view or type(view) == "number" and view >= 0 and view < 7, name, "a view in radians, such as math.rad(270)")
 end
 
 local function look(self, name, reach, view)
   expect_agent(self, name)
-  if reach and view then self:show_view(reach, view) end
+  expect_distance(reach, name)
+  expect_view(view, name)
+  if view and reach < math.huge then self:show_view(reach, view) end
 end
 
 local function sees(self, offset, view)
   return not view or view >= 2 * math.pi or self.heading:dot(offset) >= math.cos(view / 2) * offset:length()
 end
 
--- 1 at no distance, fading to 0 at the reach. With no reach it never fades.
-local function nearness(distance, reach)
-  if not reach then return 1 end
-  return distance < reach and 1 - distance / reach or 0
-end
+-- 1 at no distance, fading to 0 at the reach. With an endless reach it never fades.
+local function nearness(distance, reach) return distance < reach and 1 - distance / reach or 0 end
 
 -- Unit vectors ahead of the agent, to its side and above it. In 2D the last is zero.
 local function frame(self)
@@ -42,12 +58,15 @@ end
 
 function steer.turn(self, wish)
   expect_agent(self, "turn")
+  expect_wish(wish, "turn")
   self:show_arrow(wish:limit(3) * self.radius * 3)
   self.heading = self.heading + wish * world.dt
 end
 
 function steer.move(self, wish, speed, agility)
   expect_agent(self, "move")
+  expect_wish(wish, "move")
+  expect(type(speed) == "number", "move", "a speed after the wish")
   self:show_arrow(wish:limit(1) * self.radius * 9)
   self.vel = self.vel + (wish:limit(1) * speed - self.vel) * math.min((agility or 4) * world.dt, 1)
 end
@@ -89,6 +108,9 @@ end
 -- The weighted sum of those three, in one loop.
 function steer.flock(self, sight, room, weights, view)
   look(self, "flock", sight, view)
+  expect_distance(room, "flock")
+  weights = weights or FLOCK_WEIGHTS
+  expect(type(weights) == "table" and #weights == 3, "flock", "a list of three weights, such as { 6, 3, 1 }")
   local away, along, towards = ZERO, ZERO, ZERO
   for other, offset in self:neighbors(sight) do
     if sees(self, offset, view) then
@@ -96,7 +118,6 @@ function steer.flock(self, sight, room, weights, view)
       along, towards = along + other.vel, towards + offset
     end
   end
-  weights = weights or FLOCK_WEIGHTS
   return away:limit(1) * weights[1] + along:unit() * weights[2] + towards:unit() * weights[3]
 end
 
@@ -107,20 +128,27 @@ local function way_to(self, pos, view)
   return offset and sees(self, offset, view) and offset or ZERO
 end
 
+local function look_at(self, name, pos, reach, view)
+  look(self, name, reach, view)
+  expect(not pos or getmetatable(pos) == "vector", name, "a position, such as other.pos")
+  return way_to(self, pos, view)
+end
+
+local function drawn_by(offset, reach) return offset:with_length(nearness(offset:length(), reach)) end
+
 function steer.seek(self, pos, reach, view)
-  look(self, "seek", reach, view)
-  local offset = way_to(self, pos, view)
-  return offset:with_length(nearness(offset:length(), reach))
+  reach = reach or math.huge
+  return drawn_by(look_at(self, "seek", pos, reach, view), reach)
 end
 
 function steer.flee(self, pos, reach, view)
-  expect_agent(self, "flee")
-  return -steer.seek(self, pos, reach, view)
+  reach = reach or math.huge
+  return -drawn_by(look_at(self, "flee", pos, reach, view), reach)
 end
 
 function steer.arrive(self, pos, slowing, view)
-  expect_agent(self, "arrive")
-  return (way_to(self, pos, view) / slowing):limit(1)
+  local offset = look_at(self, "arrive", pos, slowing, view)
+  return offset:length() < slowing and offset / slowing or offset:unit()
 end
 
 -- After and away from other agents
@@ -138,8 +166,10 @@ local function nearest_seen(self, kind, reach, view)
 end
 
 -- Towards where the target will be in the time that the two would take to meet head on.
-local function intercept(self, target, reach, view)
-  if type(target) == "table" then target = nearest_seen(self, target, reach or math.huge, view) end
+local function intercept(self, name, target, reach, view)
+  look(self, name, reach, view)
+  if getmetatable(target) == "species" then target = nearest_seen(self, target, reach, view) end
+  expect(not target or getmetatable(target) == "agent", name, "an agent or a species")
   if not (target and target.alive) then return ZERO end
   local offset = way_to(self, target.pos, view)
   local distance, closing = offset:length(), self.speed + target.speed
@@ -147,15 +177,8 @@ local function intercept(self, target, reach, view)
   return (offset + lead):with_length(nearness(distance, reach))
 end
 
-function steer.pursue(self, target, reach, view)
-  look(self, "pursue", reach, view)
-  return intercept(self, target, reach, view)
-end
-
-function steer.evade(self, target, reach, view)
-  look(self, "evade", reach, view)
-  return -intercept(self, target, reach, view)
-end
+function steer.pursue(self, target, reach, view) return intercept(self, "pursue", target, reach or math.huge, view) end
+function steer.evade(self, target, reach, view) return -intercept(self, "evade", target, reach or math.huge, view) end
 
 -- Alone
 
@@ -166,7 +189,7 @@ local function drift(self, pace)
 end
 
 function steer.wander(self, view)
-  expect_agent(self, "wander")
+  look(self, "wander", math.huge, view)
   local ahead, side, above = frame(self)
   local swing = side * drift(self, 1)
   if world.size.z > 0 then swing = (swing + above * drift(self, 0.73)):limit(1) end
@@ -190,7 +213,8 @@ local function nearest_leg(self, path)
 end
 
 function steer.follow(self, path, ahead, view)
-  expect_agent(self, "follow")
+  look(self, "follow", ahead, view)
+  expect(type(path) == "table" and #path >= 2, "follow", "a list of at least two positions")
   local leg, along = nearest_leg(self, path)
   local left, aim = along + ahead, path[#path]
   for _ = 2, #path do
@@ -225,7 +249,7 @@ function steer.stay_inside(self, margin, view, min, max)
 end
 
 function steer.antennas(self, view)
-  expect_agent(self, "antennas")
+  look(self, "antennas", math.huge, view)
   local ahead, side, above = frame(self)
   local half = (view or FAN) / 2
   local forward, across = ahead * math.cos(half), side * math.sin(half)
@@ -237,6 +261,7 @@ end
 
 function steer.avoid(self, reach, view)
   expect_agent(self, "avoid")
+  expect_distance(reach, "avoid")
   local away, urgency = ZERO, 0
   for _, antenna in ipairs(steer.antennas(self, view)) do
     local distance, normal = self:cast(antenna, reach)

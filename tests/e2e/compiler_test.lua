@@ -203,6 +203,14 @@ compiles "ipairs over values" [[
   end
 ]]
 
+compiles "telling vectors, agents and species apart" [[
+  local WORTH = { vector = 1, agent = 10, species = 100 }
+  local function worth(value) return WORTH[getmetatable(value) or ""] or 1000 end
+  function Ant:step()
+    self.out = worth(self.pos) + worth(Ant) + worth(3) + worth((self:nearest(0.4))) + worth(self.on and self or self.vel)
+  end
+]]
+
 compiles "ipairs over functions" [[
   local URGES = { function(ant) return ant.pos.x end, function(ant) return ant:nearest(0.4) and 1 or 0 end }
   function Ant:step()

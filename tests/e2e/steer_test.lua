@@ -143,6 +143,7 @@ test("mistakes are named at the scene's own line", function()
     ["steer.seek(self, self)"] = "seek needs a position",
     ["steer.pursue(self, vec(1, 1))"] = "pursue needs an agent or a species",
     ["steer.follow(self, { vec() }, 1)"] = "follow needs a list of at least two positions",
+    ["steer.align(self, 3, 270)"] = "align needs a view in radians",
     ["steer.turn(self, 3)"] = "turn needs a wish",
   } do
     local file = throng.scene('local Dot = species "dot" {} Dot:spawn {}\nfunction Dot:step() ' .. call .. " end")
