@@ -36,6 +36,11 @@ if(MPI_FOUND)
     COMPILE_DEFINITIONS THRONG_HAS_MPI COMPILE_OPTIONS "${MPI_INCLUDE_DIRS}")
 endif()
 
+if(EMSCRIPTEN)
+  include(cmake/wasm/Module.cmake)
+  return()
+endif()
+
 add_executable(throng engine/app/main.c)
 target_link_libraries(throng PRIVATE throng_app)
 

@@ -10,6 +10,9 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+_Static_assert(__clang_major__ >= 16, "older versions of clang miscompile WebAssembly SIMD");
 #endif
 
 /* Chosen at start-up. THRONG_SIMD=baseline in the environment turns AVX2 off. */
@@ -95,6 +98,8 @@ INLINE Doubles doubles_sqrt(Doubles a) {
     return _mm256_sqrt_pd(a);
 #elif defined(__SSE2__)
     return _mm_sqrt_pd(a);
+#elif defined(__wasm_simd128__)
+    return (Doubles)wasm_f64x2_sqrt((v128_t)a);
 #else
     return (Doubles){sqrt(a[0]), sqrt(a[1])};
 #endif
@@ -103,6 +108,8 @@ INLINE Doubles doubles_sqrt(Doubles a) {
 INLINE Doubles doubles_floor(Doubles a) {
 #if WIDE_BYTES == 32
     return _mm256_floor_pd(a);
+#elif defined(__wasm_simd128__)
+    return (Doubles)wasm_f64x2_floor((v128_t)a);
 #else
     return (Doubles){floor(a[0]), floor(a[1])};
 #endif
@@ -114,6 +121,8 @@ INLINE unsigned longs_bits(Longs mask) {
     return (unsigned)_mm256_movemask_pd((Doubles)mask);
 #elif defined(__SSE2__)
     return (unsigned)_mm_movemask_pd((Doubles)mask);
+#elif defined(__wasm_simd128__)
+    return wasm_i64x2_bitmask((v128_t)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));
 #endif
@@ -124,6 +133,8 @@ INLINE unsigned ints_bits(Ints mask) {
     return (unsigned)_mm256_movemask_ps((Floats)mask);
 #elif defined(__SSE2__)
     return (unsigned)_mm_movemask_ps((Floats)mask);
+#elif defined(__wasm_simd128__)
+    return wasm_i32x4_bitmask((v128_t)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
@@ -153,6 +164,9 @@ INLINE uint32_t *append_lanes(uint32_t *end, unsigned bits, uint32_t first) {
     const uint8_t *lanes = SIMD_LANES_OF_BITS[bits];
 #if WIDE_BYTES == 32
     INTS_AT(end) = (Ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lanes)) + (int32_t)first;
+    return end + __builtin_popcount(bits);
+#elif defined(__wasm_simd128__)
+    INTS_AT(end) = (Ints)wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(lanes)) + (int32_t)first;
     return end + __builtin_popcount(bits);
 #else
     INTS_AT(end) = (Ints){lanes[0], lanes[1], lanes[2], lanes[3]} + (int32_t)first;

@@ -59,8 +59,19 @@ static int host_real_path(lua_State *L) {
     return 1;
 }
 
+static int host_page(lua_State *L) {
+    Ui *ui = ui_of(L);
+    size_t size;
+    const char *news = luaL_optlstring(L, 1, "", &size);
+    packet_free(ui->news);
+    ui->news = ui->options.page ? ui->options.page(news, size) : NULL;
+    lua_pushlstring(L, ui->news ? ui->news->bytes : "", ui->news ? ui->news->size : 0);
+    return 1;
+}
+
 const luaL_Reg HOST_BINDINGS[] = {
     {"own_folder", host_own_folder},
+    {"page", host_page},
     {"lock", host_lock},
     {"real_path", host_real_path},
     {"seconds", host_seconds},

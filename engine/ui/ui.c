@@ -79,7 +79,7 @@ static int start(lua_State *L) {
     add_module(L, "native.errand", ERRAND_BINDINGS);
 
     lua_getglobal(L, "require");
-    lua_pushliteral(L, "ui.main");
+    lua_pushstring(L, options->page ? "ui.page" : "ui.main");
     lua_call(L, 1, 1);
     lua_setfield(L, LUA_REGISTRYINDEX, MAIN);
     begin_call(L, "start");

@@ -28,6 +28,8 @@ typedef struct {
     const char *scene;    /* a built-in name or a path to open at once, or NULL */
     int64_t seed;
     UiErrand errand; /* all zeros where there are no processes */
+    /* In a browser: tells the page the news, and gives its next request or NULL. See scripts/ui/page.lua. */
+    Packet *(*page)(const char *news, size_t size);
 } UiOptions;
 
 typedef struct {

@@ -86,7 +86,9 @@ end
 
 local function send_pace() send("play", { session.playing and not session.hidden and session.speed or 0 }) end
 
-local function text_of(value) return math.type(value) == "float" and ("%.17g"):format(value) or tostring(value) end
+--- A value as `--set` takes it.
+---@return string
+function session.text_of(value) return math.type(value) == "float" and ("%.17g"):format(value) or tostring(value) end
 
 ---@param kind "open"|"reload"
 local function send_source(kind)
@@ -100,7 +102,7 @@ local function renew()
   session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
   session.runs, session.series = session.runs + 1, Series.new({})
   for name, value in pairs(session.settings) do
-    send("setting", { name = name, text = text_of(value) })
+    send("setting", { name = name, text = session.text_of(value) })
   end
 end
 
@@ -203,7 +205,7 @@ end
 ---@param value any
 function session.set_param(name, value)
   session.settings[name], session.changed[name] = value, true
-  send("param", { name = name, text = text_of(value) })
+  send("param", { name = name, text = session.text_of(value) })
   session.expect("param/" .. name, value)
 end
 

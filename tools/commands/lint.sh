@@ -1,7 +1,8 @@
-## lint [CHECK...]: check format, lua, types, shell, warnings and tidy, or only those named
+## lint [CHECK...]: check format, lua, types, shell, web, warnings and tidy, or only those named
 source tools/packages.sh
 source tools/build.sh
 source tools/sources.sh
+source tools/web/site.sh
 
 check_format() {
   c_files | xargs clang-format --dry-run --Werror && lua_files | xargs "$(lua_program)" tools/stylua.lua --check
@@ -21,6 +22,8 @@ check_types() {
   return $failed
 }
 
+check_web() { run_npm_script lint; }
+
 check_warnings() { build_variant gcc && build_variant clang; }
 
 check_tidy() {
@@ -33,7 +36,7 @@ check_tidy() {
   done | xargs -P "$(core_count)" -n 4 clang-tidy -p "$folder" --quiet 2>&1 | sed '/ warnings* generated\.$/d'
 }
 
-checks=(format lua types shell warnings tidy)
+checks=(format lua types shell web warnings tidy)
 for check in "$@"; do
   declare -F "check_$check" >/dev/null || { echo "No check is called '$check'. Choose from: ${checks[*]}." >&2 && exit 2; }
 done

@@ -1,0 +1,207 @@
+-- The interface's door in a browser: ui.main, with the page's editor in place of the code panel.
+-- The page sends requests and hears news, both through wire.codec. web/src/engine/news.ts describes them.
+local catalog = require("ui.catalog")
+local codec = require("wire.codec")
+local commands = require("ui.commands")
+local desk = require("ui.desk")
+local document = require("ui.document")
+local host = require("native.host")
+local input = require("ui.kit.input")
+local layout = require("ui.kit.layout")
+local link = require("native.link")
+local main = require("ui.main")
+local session = require("ui.session")
+local snapshots = require("ui.snapshots")
+local state = require("ui.state")
+local theme = require("ui.kit.theme")
+local view = require("ui.view")
+
+local page = setmetatable({}, { __index = main })
+
+local STOPPED = "The scene was stopped, because it did not answer. Look for a loop that never ends."
+
+local known_source ---@type string? what the page's editor last gave or was given
+local halted_run ---@type integer? the run whose worker was ended
+local stopping_run ---@type integer? the run that was asked to pause, and has not answered
+
+local function tell(news) host.page(codec.encode(news)) end
+
+for i, panel in ipairs(desk.PANELS) do
+  if panel.id == "code" then table.remove(desk.PANELS, i) end
+end
+commands.find("save").run = function() tell { kind = "run" } end
+commands.find("snapshot.open").run = function() tell { kind = "choose_file" } end
+session.listen(function(frame) known_source = frame.source == "" and known_source or nil end)
+
+local function halted() return halted_run == session.runs end
+
+--- A worker cannot be interrupted, only ended. Its last frame stays in view.
+---@param message string
+local function halt(message)
+  link.renew()
+  halted_run, session.opened, session.fault = session.runs, false, { kind = "run", message = message }
+end
+
+local open, play, stalled = session.open, session.play, session.stalled
+
+---@diagnostic disable: duplicate-set-field
+function session.open(...)
+  known_source = nil
+  open(...)
+end
+
+function session.play(playing)
+  play(playing)
+  if playing and halted() then session.restart() end
+end
+
+function session.stalled() return not halted() and stalled() end
+---@diagnostic enable: duplicate-set-field
+
+local requests = {}
+
+function requests.open(run)
+  document.open_text(run.name, run.source)
+  -- Settings that were typed into a link are checked. Those of kept work may be for parameters that have gone since.
+  session.seed, session.settings, session.strict = tonumber(run.seed), run.settings, run.strict or false
+  known_source = run.source
+  session.restart()
+  state.tool, state.open.inspector = nil, false
+  view.fit()
+  desk.show_gallery(false)
+end
+
+function requests.built_in(run)
+  if not catalog[run.name] then
+    return tell { kind = "refused", message = ("This Throng has no scene called '%s'."):format(run.name) }
+  end
+  run.name, run.source, run.strict = run.name .. ".lua", catalog[run.name].source, true
+  requests.open(run)
+  tell { kind = "opened", name = run.name, source = run.source, built_in = true, linked = true }
+end
+
+function requests.reload(request)
+  known_source = request.source
+  session.reload(session.name, request.source)
+  if not session.playing then session.play(true) end
+end
+
+function requests.stop()
+  if not session.name or halted() then return end
+  if session.caught_up() and not session.running() then return end
+  session.play(false)
+  stopping_run = session.runs
+end
+
+function requests.found_loop(found)
+  if found.run ~= session.runs or not halted() then return end
+  session.fault.message = ("%s:%d: %s"):format(session.name, found.line, STOPPED)
+end
+
+function requests.snapshot(request)
+  -- With no scene open, loading starts a new worker.
+  if halted() or session.stalled() then session.name = nil end
+  snapshots.open(request.path)
+  os.remove(request.path)
+end
+
+function requests.crashed(request) halt(request.message) end
+function requests.gallery() desk.show_gallery(true) end
+function requests.command(request) commands.find(request.name).run() end
+
+function requests.panels(request)
+  for id, shown in pairs(request.open) do
+    state.open[id] = shown
+  end
+end
+
+--- Lengths are in widths of the view.
+function requests.pinch(request)
+  if state.gallery or not session.frame then return end
+  local width = layout.screen.w
+  view.pan(request.dx * width, request.dy * width)
+  view.zoom(request.factor, request.x * width, request.y * width)
+end
+
+local function problems()
+  local list = {}
+  local function add(message, severity)
+    local line, rest = session.locate(message)
+    list[#list + 1] = { line = line, message = rest, severity = severity }
+  end
+  if session.fault then add(session.fault.message, "error") end
+  for _, rule in ipairs(session.report and session.report.rules or {}) do
+    for _, note in ipairs(rule.notes) do
+      add(note, "warning")
+    end
+  end
+  return list
+end
+
+local function settings_as_text()
+  local settings = {}
+  for name, value in pairs(session.settings) do
+    settings[name] = session.text_of(value)
+  end
+  return settings
+end
+
+local function report()
+  if session.name and session.source ~= "" and session.source ~= known_source then
+    known_source = session.source
+    local entry = catalog[session.name:gsub("%.lua$", "")]
+    local built_in = entry ~= nil and entry.source == session.source
+    tell { kind = "opened", name = session.name, source = session.source, built_in = built_in }
+  end
+  tell {
+    kind = "status",
+    gallery = state.gallery,
+    code = state.open.code and not state.zen or false,
+    zen = state.zen,
+    light = theme.light,
+    typing = input.focus ~= nil,
+    scrolls = layout.covered or state.gallery or state.help,
+    stalled = session.stalled(),
+    seed = tostring(session.seed),
+    settings = settings_as_text(),
+    problems = problems(),
+  }
+end
+
+--- Stop pauses a scene that answers in time, and ends one that does not.
+local function see_stop_through()
+  if stopping_run ~= session.runs or session.caught_up() then
+    stopping_run = nil
+  elseif session.stalled() then
+    stopping_run = nil
+    tell {
+      kind = "stopped",
+      run = session.runs,
+      source = session.source,
+      seed = tostring(session.seed),
+      settings = settings_as_text(),
+      steps = session.opened and session.frame.steps or 0,
+    }
+    halt(STOPPED)
+    main.input { kind = "refresh" }
+  end
+end
+
+function page.update()
+  for request in function() return codec.decode(host.page()) end do
+    requests[request.kind](request)
+    main.input { kind = "refresh" }
+  end
+  see_stop_through()
+  -- A page does not quit, and a refused setting shows as the scene's fault.
+  return (main.update()), false
+end
+
+function page.draw(...)
+  main.draw(...)
+  -- The keys for the code are the editor's.
+  if input.focus == "code" then input.focus = nil end
+  report()
+end
+
+return page

@@ -1,0 +1,46 @@
+// Files from the user's computer, and to it.
+import type { View } from "../view/view";
+import type { Desk } from "./desk";
+import { download, element, notifyOf, onClick } from "./elements";
+
+const MEGABYTE = 1_000_000;
+const LARGEST = { scene: MEGABYTE, snapshot: 200 * MEGABYTE };
+
+export function followFiles(view: View, desk: Desk): void {
+  async function open(file?: File): Promise<void> {
+    if (!file) return;
+    const isSnapshot = /\.throng$/i.test(file.name) || (await file.slice(1, 8).text()) === "THRONG\n";
+    const kind = isSnapshot ? "snapshot" : "scene";
+    if (file.size > LARGEST[kind])
+      throw new Error(
+        `${file.name} is larger than a ${kind} may be in a browser, which is ${LARGEST[kind] / MEGABYTE} MB.`,
+      );
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    if (isSnapshot) view.openSnapshot(file.name, bytes);
+    else desk.openFile(file.name, view.decodeText(file.name, bytes));
+  }
+
+  const chooser = element("chooser", HTMLInputElement);
+  onClick("open", () => chooser.click());
+  chooser.onchange = () => {
+    open(chooser.files?.[0]).catch(notifyOf);
+    chooser.value = "";
+  };
+
+  // Before the editor sees it, which would paste the file into the scene that is open.
+  const takeDrop = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "drop") open(event.dataTransfer.files[0]).catch(notifyOf);
+  };
+  addEventListener("dragover", takeDrop, true);
+  addEventListener("drop", takeDrop, true);
+
+  onClick("show-downloads", () => element("download-dialog", HTMLDialogElement).showModal());
+  onClick("download-scene", () => {
+    if (desk.run) download(desk.run.name, desk.run.source);
+  });
+  onClick("download-snapshot", () => view.ask({ kind: "command", name: "snapshot.save" }));
+  onClick("download-picture", () => view.ask({ kind: "command", name: "screenshot" }));
+}

@@ -1,0 +1,33 @@
+// All that decides a run. Links and stored work both hold one, and neither can be trusted to be whole.
+export interface Run {
+  /** The file's name, such as "ants.lua". */
+  name: string;
+  source: string;
+  /** In decimal, because a seed has 64 bits. */
+  seed: string;
+  /** Parameters as `--set` takes them. */
+  settings: Record<string, string>;
+}
+
+export function isSeed(text: string): boolean {
+  return /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
+}
+
+/** A name that is safe as a file's on any system. */
+export function sceneFileName(name: string): string {
+  const stem = name.replace(/\.lua(\.txt)?$/i, "").replace(/[^\p{L}\p{M}\p{N} _()-]+/gu, "_");
+  return `${Array.from(stem).slice(0, 60).join("").trim() || "scene"}.lua`;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asRun(value: unknown): Run | undefined {
+  if (!isRecord(value)) return undefined;
+  const { name, source, seed, settings } = value;
+  if (typeof name !== "string" || typeof source !== "string" || typeof seed !== "string" || !isSeed(seed))
+    return undefined;
+  if (!isRecord(settings) || !Object.values(settings).every((setting) => typeof setting === "string")) return undefined;
+  return { name: sceneFileName(name), source, seed, settings: settings as Run["settings"] };
+}
