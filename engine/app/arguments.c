@@ -1,5 +1,6 @@
 #include "app/arguments.h"
 
+#include "app/limit_options.h"
 #include "base/suggest.h"
 
 #include <errno.h>
@@ -65,8 +66,8 @@ static const struct {
     [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
     [PROGRESS] = {"--progress", NULL, SWEEP, "without a terminal, report progress twice a second, not every ten"},
-    [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "the longest that one call into the scene may take"},
     [AGENTS] = {"--agents", "N", BENCH, "the most agents that bench tries (default 1000000)"},
+    [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "as under Limits; in a sweep the default is 60"},
     [HELP] = {"--help", NULL, ANY, "show this text"},
     [VERSION] = {"--version", NULL, ANY, "show the version"},
 };
@@ -91,6 +92,7 @@ void arguments_print_help(AppCommand topic) {
         if (all || OPTIONS[i].commands >> topic & 1)
             printf("  %s %-*s %s\n", OPTIONS[i].name, 20 - (int)strlen(OPTIONS[i].name),
                    OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
+    if (all || SCENES >> topic & 1) limit_options_print_help();
     puts("\nExit status: 0, 1 for an error in a scene or file, 2 for wrong usage.");
 }
 
@@ -144,10 +146,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case SERIES: arguments->sweep.series = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
     case PROGRESS: arguments->sweep.progress = true; break;
-    case TIMEOUT:
-        arguments->timeout = strtod(value, NULL);
-        if (!(arguments->timeout > 0)) return FAIL(STATUS_USAGE, "--timeout takes seconds, not '%s'.", value);
-        break;
+    case TIMEOUT: return limit_option_parse(LIMIT_TIME, value, &arguments->timeout);
     default: arguments->command = option == HELP ? COMMAND_HELP : COMMAND_VERSION;
     }
     return STATUS_OK;
@@ -161,9 +160,13 @@ static Status parse_option(Arguments *arguments, int count, char **words, int *a
     Option option = strcmp(word, "-h") == 0 ? HELP : STEPS;
     for (; option < OPTION_COUNT && strcmp(word, "-h") != 0 && strcmp(word, OPTIONS[option].name) != 0; option++)
         suggest_offer(&suggestion, OPTIONS[option].name);
+    Limit limit = limit_option_find(word, &suggestion);
+    bool is_own = option < OPTION_COUNT && OPTIONS[option].commands >> arguments->command & 1;
+    if (limit < LIMIT_COUNT && !is_own)
+        return limit_option_apply(limit, value ? value : ++*at < count ? words[*at] : NULL);
     if (option == OPTION_COUNT)
         return FAIL(STATUS_USAGE, "there is no option '%s'.%s", word, suggest_text(&suggestion));
-    if (!(OPTIONS[option].commands >> arguments->command & 1))
+    if (!is_own)
         return FAIL(STATUS_USAGE, "%s is an option of 'throng %s'.", word,
                     OPTIONS[option].commands & RUN     ? "run"
                     : OPTIONS[option].commands & SWEEP ? "sweep"

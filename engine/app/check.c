@@ -1,20 +1,23 @@
 /* `throng check` and `throng list`. */
 #include "app/catalog.h"
 #include "app/commands.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
 static void print_notes(const char *notes) {
-    if (*notes) puts(notes);
+    if (*notes) text_printf_line(stdout, "%s", notes);
 }
+
+static void print_note(void *unused, const char *line, size_t size) { text_show_line(stdout, line, size); }
 
 static Status report_rules(Scene *scene) {
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
         if (report.mode == RULE_NONE) continue;
-        printf("%s: step is %s\n", scene_rule_name(scene, i),
-               report.mode == RULE_COMPILED ? "compiled" : "interpreted");
+        text_printf_line(stdout, "%s: step is %s", scene_rule_name(scene, i),
+                         report.mode == RULE_COMPILED ? "compiled" : "interpreted");
         print_notes(report.slow_note);
         print_notes(report.remarks);
     }
@@ -32,7 +35,9 @@ static Status check_scene(Scene *scene) {
 
 Status command_check(const Arguments *arguments) {
     Scene *scene;
-    TRY(catalog_open(&scene, arguments->scene, &arguments->options));
+    SceneOptions options = arguments->options;
+    options.note = print_note;
+    TRY(catalog_open(&scene, arguments->scene, &options));
     Status status = check_scene(scene);
     scene_close(scene);
     return status;

@@ -1,16 +1,27 @@
 #include "app/commands.h"
 #include "base/simd.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+/* So that Ctrl-C in an endless loop shows where that is. */
+static Status watched(Status (*command)(const Arguments *arguments), Arguments arguments) {
+    system_catch_interrupt();
+    if (SYSTEM_HAS_THREADS)
+        TRY(watchdog_create(&arguments.options.watchdog, &(WatchdogOptions){.heeds_interrupt = true}));
+    Status status = command(&arguments);
+    watchdog_destroy(arguments.options.watchdog);
+    return status;
+}
+
 static Status dispatch(const Arguments *arguments) {
     switch (arguments->command) {
     case COMMAND_WINDOW: return command_window(arguments);
-    case COMMAND_RUN: return command_run(arguments);
-    case COMMAND_CHECK: return command_check(arguments);
+    case COMMAND_RUN: return watched(command_run, *arguments);
+    case COMMAND_CHECK: return watched(command_check, *arguments);
     case COMMAND_LIST: return command_list();
     case COMMAND_SWEEP: return command_sweep(arguments);
     case COMMAND_BENCH: return command_bench(arguments);
@@ -28,6 +39,6 @@ int main(int count, char **words) {
     if (fflush(stdout) != 0 && status == STATUS_OK)
         status = FAIL(STATUS_ERROR, "cannot write the output: %s", strerror(errno));
     if (status == STATUS_OK) return system_interrupted() ? EXIT_INTERRUPTED : 0;
-    fprintf(stderr, "%s%s\n", status == STATUS_USAGE ? "throng: " : "", status_message());
-    return status == STATUS_USAGE ? 2 : 1;
+    text_printf_line(stderr, "%s%s", status == STATUS_USAGE ? "throng: " : "", status_message());
+    return status == STATUS_USAGE ? 2 : status == STATUS_STOPPED ? EXIT_INTERRUPTED : 1;
 }

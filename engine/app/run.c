@@ -4,6 +4,7 @@
 #include "app/output.h"
 #include "app/saving.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -69,7 +70,12 @@ static void show_progress(Run *run, int64_t done) {
 static void print_from_scene(void *context, const char *line, size_t size) {
     Run *run = context;
     clear_progress(run);
-    write_line(run->arguments->json ? stderr : stdout, line, size);
+    text_show_line(run->arguments->json ? stderr : stdout, line, size);
+}
+
+static void print_note(void *run, const char *line, size_t size) {
+    clear_progress(run);
+    text_show_line(stderr, line, size);
 }
 
 /* A long run's summary is worth having even if its snapshot fails. */
@@ -85,7 +91,6 @@ static Status finish(Run *run, int64_t steps) {
 static Status run_steps(Run *run) {
     if (run->arguments->csv) TRY(begin_csv(run));
     TRY(add_csv_row(run));
-    system_catch_interrupt();
     int64_t first_step = scene_world(run->scene)->steps;
     run->began = system_seconds();
     run->next_progress = system_is_terminal(stderr) ? PROGRESS_AFTER : INFINITY;
@@ -105,6 +110,7 @@ Status command_run(const Arguments *arguments) {
     Run run = {.arguments = arguments};
     SceneOptions options = arguments->options;
     options.print = print_from_scene;
+    options.note = print_note;
     options.print_context = &run;
     if (arguments->save) TRY(saving_check_path(arguments->save));
     TRY(arguments->load ? saving_resume(&run.scene, arguments, &options)

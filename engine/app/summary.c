@@ -1,6 +1,7 @@
 /* The summary at the end of `throng run`, for people or as JSON. */
 #include "app/commands.h"
 #include "app/output.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -67,9 +68,10 @@ static void print_text(const Summary *summary) {
            pool_workers(world->pool) == 1 ? "" : "s");
     for (size_t i = 0; i < scene_rule_count(summary->scene); i++)
         if (summary->rules[i] != RULE_NONE)
-            printf("%s: step is %s\n", scene_rule_name(summary->scene, i), mode_name(summary->rules[i]));
+            text_printf_line(stdout, "%s: step is %s", scene_rule_name(summary->scene, i),
+                             mode_name(summary->rules[i]));
     for (size_t i = 0; i < scene_measure_count(summary->scene); i++)
-        printf("%s = %.8g\n", scene_measure_name(summary->scene, i), summary->measures[i]);
+        text_printf_line(stdout, "%s = %.8g", scene_measure_name(summary->scene, i), summary->measures[i]);
 }
 
 Status print_summary(Scene *scene, int64_t steps, double seconds, bool json) {

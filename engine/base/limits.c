@@ -11,7 +11,7 @@ const LimitInfo LIMITS[LIMIT_COUNT] = {
     [LIMIT_AGENTS] = {"--max-agents", "N", "agents alive at once",
                       "there would be more agents than the limit of %.15g. Do they multiply without end?", 1, 5e6},
     [LIMIT_CELLS] = {"--max-cells", "N", "cells in all fields",
-                     "the fields would have more cells than the limit of %.15g. Make each cell larger.", 1, 5e7},
+                     "there is a limit of %.15g cells in all fields. Give it a larger cell.", 1, 1e8},
     [LIMIT_FILE] = {"--max-file", "MB", "the size of a scene, module or data file",
                     "the file is larger than the limit of %.15g MB.", MEGABYTE, 64},
     [LIMIT_NESTING] = {"--max-nesting", "N", "modules and coroutines inside one another",

@@ -1,7 +1,10 @@
 #include "base/memory.h"
 
+#include "base/limits.h"
+#include "base/system.h"
+
 #include <stdalign.h>
-#include <stdbool.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,20 +17,63 @@ struct ArenaPage {
     alignas(max_align_t) char bytes[];
 };
 
+static atomic_size_t in_use;
+static bool (*veto)(void);
+static _Thread_local bool exempt, past_limit;
+
+size_t memory_in_use(void) { return in_use; }
+void memory_release(size_t size) { in_use -= size; }
+void memory_exempt_thread(void) { exempt = true; }
+void memory_set_veto(bool (*asked)(void)) { veto = asked; }
+bool memory_vetoed(void) { return veto && veto(); }
+
+static bool fits(size_t size) {
+    past_limit = !exempt && (double)in_use + (double)size > limit_of(LIMIT_MEMORY);
+    return !past_limit;
+}
+
+bool memory_claim(size_t size) {
+    if (!fits(size)) return false;
+    in_use += size;
+    return true;
+}
+
+void status_set_no_memory(void) {
+    if (past_limit)
+        limit_passed(LIMIT_MEMORY);
+    else
+        status_set_message("not enough memory");
+}
+
 static bool too_large(size_t count, size_t size) { return size && count > SIZE_MAX / 4 / size; }
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
-void *memory_new(size_t count, size_t size) { return too_large(count, size) ? NULL : calloc(MAX(count * size, 1), 1); }
+static bool may_take(size_t count, size_t size, size_t held) {
+    past_limit = false;
+    return !too_large(count, size) && !memory_vetoed() && (count * size <= held || fits(count * size - held));
+}
+
+static void *counted(void *block) {
+    in_use += system_block_size(block);
+    return block;
+}
+
+void *memory_new(size_t count, size_t size) {
+    return may_take(count, size, 0) ? counted(calloc(MAX(count * size, 1), 1)) : NULL;
+}
 
 void *memory_new_aligned(size_t count, size_t size) {
-    if (too_large(count, size)) return NULL;
+    if (!may_take(count, size, 0)) return NULL;
     size_t bytes = round_up(MAX(count * size, 1), CACHE_LINE);
-    void *block = aligned_alloc(CACHE_LINE, bytes);
+    void *block = counted(aligned_alloc(CACHE_LINE, bytes));
     return block ? memset(block, 0, bytes) : NULL;
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-    return too_large(count, size) ? NULL : realloc(block, MAX(count * size, 1));
+    size_t held = system_block_size(block);
+    void *resized = may_take(count, size, held) ? counted(realloc(block, MAX(count * size, 1))) : NULL;
+    if (resized) memory_release(held);
+    return resized;
 }
 
 char *memory_copy_string(const char *text) {
@@ -36,7 +82,10 @@ char *memory_copy_string(const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-void memory_free(void *block) { free(block); }
+void memory_free(void *block) {
+    memory_release(system_block_size(block));
+    free(block);
+}
 
 Status memory_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     size_t grown = MAX(needed, MAX(*capacity + *capacity / 2, FIRST_CAPACITY));

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/status.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -16,6 +17,18 @@ void *memory_new_aligned(size_t count, size_t size); /* on a cache line; cannot 
 void *memory_resize(void *block, size_t count, size_t size);
 char *memory_copy_string(const char *text);
 void memory_free(void *block);
+
+/* What the process holds, as counted against the limit (limits.h). Lua's allocator claims its share itself. */
+size_t memory_in_use(void);
+bool memory_claim(size_t size);
+void memory_release(size_t size);
+
+/* From now on the limit refuses this thread nothing, so a window lives on when its scene has taken everything. */
+void memory_exempt_thread(void);
+
+/* For testing the paths of failure: while `veto` is set, it is asked before each allocation. */
+void memory_set_veto(bool (*veto)(void));
+bool memory_vetoed(void);
 
 /* A growable array. All zeros is an empty one. */
 #define ARRAY(Type)                                                                                                    \

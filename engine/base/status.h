@@ -16,12 +16,15 @@ enum { MESSAGE_SIZE = 1024 };
 
 void status_set_message(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Names the memory limit if that is why this thread was last refused. */
+void status_set_no_memory(void);
+
 /* The reason for this thread's latest failure. */
 const char *status_message(void);
 
 /* `return FAIL(STATUS_ERROR, "...", ...)`. The arguments may include status_message(). */
 #define FAIL(status, ...) (status_set_message(__VA_ARGS__), (status))
-#define FAIL_NO_MEMORY() FAIL(STATUS_NO_MEMORY, "not enough memory")
+#define FAIL_NO_MEMORY() (status_set_no_memory(), STATUS_NO_MEMORY)
 
 #define TRY(call)                                                                                                      \
     do {                                                                                                               \

@@ -18,6 +18,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#define malloc_usable_size malloc_size
+#else
+#include <malloc.h>
+#endif
+
 enum { STACK_SIZE = 8 << 20, READ_SIZE = 1 << 16 };
 
 struct Thread {
@@ -79,13 +86,15 @@ bool system_is_file(const char *path) {
     return stat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
+size_t system_block_size(void *block) { return block ? malloc_usable_size(block) : 0; }
+
 bool system_is_terminal(FILE *file) { return isatty(fileno(file)); }
 
 static atomic_bool interrupted;
 
 static void on_interrupt(int signal_number) {
     if (atomic_exchange(&interrupted, true)) _exit(EXIT_INTERRUPTED);
-    alarm(2);
+    alarm(3);
 }
 
 void system_catch_interrupt(void) {

@@ -26,11 +26,14 @@ bool system_real_path(const char *path, char real[PATH_SIZE]);
 /* Whether it is an ordinary file, and not a folder, pipe or device. */
 bool system_is_file(const char *path);
 
+/* How much memory a block from malloc takes; 0 for NULL. */
+size_t system_block_size(void *block);
+
 bool system_is_terminal(FILE *file);
 
 enum { EXIT_INTERRUPTED = 130 };
 
-/* From now on Ctrl-C only sets a flag. If it comes again, or goes unheeded for two seconds, the process ends. */
+/* From now on Ctrl-C only sets a flag. If it comes again, or goes unheeded for three seconds, the process ends. */
 void system_catch_interrupt(void);
 bool system_interrupted(void);
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdarg.h>
 #include <string.h>
 
 #define SIGNATURE(bytes, meaning)                                                                                      \
@@ -133,4 +134,31 @@ Status text_decode(const char *name, const char *bytes, size_t size, Text *text)
     memory_free(text->bytes);
     *text = (Text){0};
     return status;
+}
+
+void text_show(FILE *file, const char *text, size_t size) {
+    const char *end = text + size, *written = text;
+    for (const char *at = text; at < end;) {
+        const char *start = at;
+        int32_t character = text_next(&at, end);
+        if (character != NOT_UTF8 && !text_is_control(character)) continue;
+        fwrite(written, 1, (size_t)(start - written), file);
+        for (written = start; written < at; written++) fprintf(file, "\\x%02x", (unsigned char)*written);
+    }
+    fwrite(written, 1, (size_t)(end - written), file);
+}
+
+void text_show_line(FILE *file, const char *text, size_t size) {
+    text_show(file, text, size);
+    fputc('\n', file);
+    fflush(file);
+}
+
+void text_printf_line(FILE *file, const char *format, ...) {
+    char line[4 * MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    text_show_line(file, line, strlen(line));
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
     char *bytes; /* its owner frees them; a zero byte follows, and none is among them */
@@ -24,3 +25,10 @@ int32_t text_next(const char **at, const char *end);
 static inline bool text_is_control(int32_t character) {
     return (character < ' ' && character != '\t' && character != '\n') || (character >= 0x7f && character < 0xa0);
 }
+
+/* Writes text from a scene or a file, with control codes and stray bytes spelled out, as in \x1b. */
+void text_show(FILE *file, const char *text, size_t size);
+
+/* The same with a newline, and at once. */
+void text_printf_line(FILE *file, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_show_line(FILE *file, const char *text, size_t size);

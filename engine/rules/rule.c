@@ -104,7 +104,8 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
         machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
         machine->lengths.count = 0;
         map_clear(&machine->heap);
-        gave_up = WIDE_CALL(machine_run)(machine, batch->program->code);
+        gave_up = alarm_ringing(&batch->world->alarm) ? batch->program->code
+                                                      : WIDE_CALL(machine_run)(machine, batch->program->code);
     }
     if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
 }
@@ -149,14 +150,19 @@ Status rule_run(Rule *rule, bool *finished) {
     const Instruction *gave_up = rule->batch.gave_up;
     *finished = !gave_up;
     rule->gave_up_note[0] = '\0';
-    if (gave_up)
+    if (gave_up && gave_up->place)
         snprintf(rule->gave_up_note, sizeof rule->gave_up_note,
                  "%s:%d: note: step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
                  "string used as a number, or a list with gaps.",
                  gave_up->place->file, gave_up->place->line);
-    else
-        mark_written(&compilation->program, rule->species);
+    if (!gave_up) mark_written(&compilation->program, rule->species);
     return STATUS_OK;
+}
+
+const char *rule_gave_up_at(const Rule *rule, int *line) {
+    const Instruction *gave_up = rule->batch.gave_up;
+    *line = gave_up && gave_up->place ? gave_up->place->line : 0;
+    return *line ? gave_up->place->file : "";
 }
 
 const char *rule_slow_note(const Rule *rule) {

@@ -20,8 +20,11 @@ void rule_reset(Rule *rule);
 /* Fetches the upvalues, globals and parameters that `step` reads, and compiles it again if their types have changed. */
 Status rule_prepare(Rule *rule, Value step, bool *compiled);
 
-/* Runs a prepared rule for every agent, unless it gives up. */
+/* Runs a prepared rule for every agent, unless it gives up, as it also does when the world's alarm rings. */
 Status rule_run(Rule *rule, bool *finished);
+
+/* The file and line at which that run gave up; "" if there are none. */
+const char *rule_gave_up_at(const Rule *rule, int *line);
 
 /* "file:line: note: ..." on why the rule did not compile or gave up, or "". */
 const char *rule_slow_note(const Rule *rule);

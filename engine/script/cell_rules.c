@@ -38,8 +38,8 @@ static void run_each(Scene *scene, void *unused) {
         push_field(scene->lua, i);
         script->stepped = push_callback(scene->lua, field->name, "step");
         if (!script->stepped) continue;
-        bool finished = false, compiled = prepare_rule(scene, script->rule);
-        if (compiled) script_check(scene->lua, rule_run(script->rule, &finished));
+        bool compiled = prepare_rule(scene, script->rule);
+        bool finished = compiled && run_compiled(scene, script->rule);
         script->gave_up = compiled && !finished;
         if (script->gave_up) deposits_end_rule(scene->world, false);
         if (!finished) interpret(scene, field);

@@ -16,23 +16,29 @@ static size_t place_length(const char *message, const char *chunk) {
     return digits && strncmp(message + length + 1 + digits, ": ", 2) == 0 ? length + digits + 3 : 0;
 }
 
-/* Lua cuts a long file name to its end. */
-static size_t scene_name_length(const Scene *scene, const char *message) {
-    size_t length = strlen(scene->name), kept = LUA_IDSIZE - 4;
-    if (place_length(message, scene->name)) return length;
-    return length > kept && strncmp(message, "...", 3) == 0 && place_length(message + 3, scene->name + length - kept)
+/* The length of the file's name at the start of a message, where Lua cuts a long one to its end; or 0. */
+static size_t name_length(const char *message, const char *file) {
+    size_t length = strlen(file), kept = LUA_IDSIZE - 4;
+    if (place_length(message, file)) return length;
+    return length > kept && strncmp(message, "...", 3) == 0 && place_length(message + 3, file + length - kept)
                ? kept + 3
                : 0;
 }
 
+static bool push_if_placed(lua_State *lua, const char *message) {
+    push_table(lua, TABLE_SOURCES);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        const char *chunk = lua_tostring(lua, -2);
+        size_t name = chunk[0] == '@' ? name_length(message, chunk + 1) : 0;
+        if (name) return lua_pushfstring(lua, "%s%s", chunk + 1, message + name);
+    }
+    return false;
+}
+
 /* Built-in scripts are not the user's business, so their faults are laid at the nearest line that is. */
 static void push_with_place(lua_State *lua, const char *message) {
-    const Scene *scene = scene_of(lua);
-    size_t name = scene_name_length(scene, message);
-    if (name) {
-        lua_pushfstring(lua, "%s%s", scene->name, message + name);
-        return;
-    }
+    const char *name = scene_of(lua)->name;
+    if (push_if_placed(lua, message)) return;
     lua_Debug frame;
     for (int level = 0; lua_getstack(lua, level, &frame); level++) {
         lua_getinfo(lua, "Sl", &frame);
@@ -41,7 +47,8 @@ static void push_with_place(lua_State *lua, const char *message) {
         lua_pushfstring(lua, "%s:%d: %s", frame.source + 1, frame.currentline, message);
         return;
     }
-    lua_pushfstring(lua, "%s: %s", scene->name, message);
+    bool named = strncmp(message, name, strlen(name)) == 0 && message[strlen(name)] == ':';
+    lua_pushfstring(lua, "%s%s%s", named ? "" : name, named ? "" : ": ", message);
 }
 
 /* A species is an ordinary table, so a misspelt method is just nil until it is called. */
@@ -62,12 +69,36 @@ static void add_method_suggestion(lua_State *lua) {
     lua_concat(lua, 2);
 }
 
-static int explain_error(lua_State *lua) {
+int place_error(lua_State *lua) {
+    if (scene_of(lua)->guard.halted) return 1;
     bool readable = lua_isstring(lua, 1) || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL;
     push_with_place(lua, readable ? luaL_tolstring(lua, 1, NULL)
                                   : lua_pushfstring(lua, "error was called with %s, not a message", describe(lua, 1)));
+    return 1;
+}
+
+static int explain_error(lua_State *lua) {
     add_method_suggestion(lua);
     return 1;
+}
+
+/* Rewords the message on top, if there is time and memory for that. */
+static Status fail_with_message(Scene *scene) {
+    lua_State *lua = scene->lua;
+    Status status = scene->failure;
+    const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error without a message";
+    lua_pushcfunction(lua, explain_error);
+    lua_pushvalue(lua, -2);
+    bool explained = lua_pcall(lua, 1, 1, 0) == LUA_OK && lua_type(lua, -1) == LUA_TSTRING;
+    return FAIL(status, "%s", explained ? lua_tostring(lua, -1) : message);
+}
+
+static Status conclude(Scene *scene, int outcome) {
+    if (scene->guard.halted) return FAIL(scene->guard.halted, "%s", scene->guard.message);
+    if (outcome != LUA_ERRMEM) return outcome == LUA_OK ? STATUS_OK : fail_with_message(scene);
+    status_set_no_memory();
+    place_message(scene, &scene->guard.starved_at);
+    return STATUS_NO_MEMORY;
 }
 
 typedef struct {
@@ -79,6 +110,7 @@ static int run_task(lua_State *lua) {
     const Task *task = lua_touserdata(lua, 1);
     lua_pop(lua, 1);
     luaL_checkstack(lua, 4 * LUA_MINSTACK, NULL);
+    script_poll(lua, NULL);
     task->body(scene_of(lua), task->context);
     return 0;
 }
@@ -93,16 +125,19 @@ Status script_protect(Scene *scene, Mode mode, void (*body)(Scene *scene, void *
                                           : &scene->watching_random;
     scene->failure = STATUS_ERROR;
     int top = lua_gettop(lua);
-    lua_pushcfunction(lua, explain_error);
+    guard_enter(scene);
+    lua_State *outer_thread = scene->guard.running;
+    guard_switch_to(lua);
+    lua_pushcfunction(lua, place_error);
     lua_pushcfunction(lua, run_task);
     lua_pushlightuserdata(lua, &(Task){body, context});
-    int outcome = lua_pcall(lua, 1, 0, top + 1);
-    if (outcome == LUA_ERRMEM) status_set_message("%s: not enough memory", scene->name);
-    if (outcome != LUA_OK && outcome != LUA_ERRMEM) status_set_message("%s", lua_tostring(lua, -1));
+    Status status = conclude(scene, lua_pcall(lua, 1, 0, top + 1));
     lua_settop(lua, top);
+    guard_switch_to(outer_thread);
+    guard_leave(scene);
     scene->mode = outer_mode;
     scene->random = outer_random;
-    return outcome == LUA_OK ? STATUS_OK : outcome == LUA_ERRMEM ? STATUS_NO_MEMORY : scene->failure;
+    return status;
 }
 
 void script_error(lua_State *lua, const char *format, ...) {
@@ -130,8 +165,26 @@ void script_error_in(lua_State *lua, int index, const char *format, ...) {
 
 void script_check(lua_State *lua, Status status) {
     if (status == STATUS_OK) return;
+    if (status == STATUS_NO_MEMORY || status == STATUS_LIMIT) script_halt(lua, status);
     scene_of(lua)->failure = status;
     script_error(lua, "%s", status_message());
+}
+
+void script_note(lua_State *lua, Note note, const char *text) {
+    Scene *scene = scene_of(lua);
+    lua_Debug caller;
+    if (scene->notes_given >> note & 1 || !lua_getstack(lua, 1, &caller)) return;
+    lua_getinfo(lua, "S", &caller);
+    if (strncmp(caller.source, "=scripts/", strlen("=scripts/")) == 0) return;
+    scene->notes_given |= 1U << note;
+    SourceLine line;
+    find_line(lua, &line);
+    status_set_message("note: %s", text);
+    place_message(scene, &line);
+    const SceneOptions *options = &scene->options;
+    if (options->note || options->print)
+        (options->note ? options->note : options->print)(options->print_context, status_message(),
+                                                         strlen(status_message()));
 }
 
 const char *article_for(const char *noun) { return noun[0] && strchr("aeiouAEIOU", noun[0]) ? "an" : "a"; }

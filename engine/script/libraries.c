@@ -24,6 +24,28 @@ void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions) 
     }
 }
 
+void replace_builtin(lua_State *lua, const char *owner, const char *name, lua_CFunction function) {
+    lua_getglobal(lua, *owner ? owner : LUA_GNAME);
+    add_builtins(lua, owner, (const luaL_Reg[]){{name, function}, {NULL, NULL}});
+    lua_pop(lua, 1);
+}
+
+void keep_stock(lua_State *lua, Stock stock, const char *owner, const char *name) {
+    lua_getglobal(lua, *owner ? owner : LUA_GNAME);
+    lua_getfield(lua, -1, name);
+    scene_of(lua)->stock[stock] = lua_tocfunction(lua, -1);
+    lua_pop(lua, 2);
+}
+
+void make_keys_weak(lua_State *lua, RegistryTable table) {
+    push_table(lua, table);
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 1);
+}
+
 void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *functions) {
     luaL_setfuncs(lua, functions, 0);
     lua_pushstring(lua, type_name);
@@ -38,20 +60,6 @@ static void open_standard(lua_State *lua, const char *name, lua_CFunction open) 
         if (lua_iscfunction(lua, -1))
             name_builtin(lua, strcmp(name, LUA_GNAME) == 0 ? "" : name, lua_tostring(lua, -2));
     lua_pop(lua, 1);
-}
-
-static int print_line(lua_State *lua) {
-    const SceneOptions *options = &scene_of(lua)->options;
-    int count = lua_gettop(lua);
-    luaL_Buffer line;
-    luaL_buffinit(lua, &line);
-    for (int i = 1; i <= count; i++) {
-        if (i > 1) luaL_addchar(&line, '\t');
-        luaL_tolstring(lua, i, NULL);
-        luaL_addvalue(&line);
-    }
-    if (options->print) options->print(options->print_context, luaL_buffaddr(&line), luaL_bufflen(&line));
-    return 0;
 }
 
 void push_module(lua_State *lua, const char *name) {
@@ -156,9 +164,11 @@ void open_libraries(Scene *scene) {
     }
     for (size_t i = 0; i < COUNT_OF(STANDARD); i++) open_standard(lua, STANDARD[i].name, STANDARD[i].func);
     lua_pushglobaltable(lua);
-    add_builtins(lua, "", (const luaL_Reg[]){{"print", print_line}, {NULL, NULL}});
     open_engine(scene);
     open_sandbox(lua);
+    open_guarded(lua);
+    open_steady_order(lua);
+    open_steady_names(lua);
     open_math(lua);
     open_vec(lua);
     open_agents(lua);

@@ -28,7 +28,7 @@ int find_member(lua_State *lua, size_t species, int key) {
 
 void no_such_member(lua_State *lua, size_t species, int key, bool methods_too) {
     const Scene *scene = scene_of(lua);
-    const char *name = luaL_tolstring(lua, key, NULL), *owner = world_species(scene->world, species)->name;
+    const char *name = push_shown(lua, key, NULL), *owner = world_species(scene->world, species)->name;
     Suggestion suggestion = suggest_begin(name);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, scene->species.items[species].members);
     offer_keys(lua, -1, &suggestion);
@@ -54,7 +54,7 @@ Value member_get(const Species *species, size_t row, Copy copy, int member) {
 
 static _Noreturn void not_finite(lua_State *lua, const char *name, int index) {
     script_error(lua, "%s must be finite and of a sensible size, not %s. Was something divided by zero?", name,
-                 luaL_tolstring(lua, index, NULL));
+                 push_shown(lua, index, NULL));
 }
 
 Value check_color(lua_State *lua, int index) {

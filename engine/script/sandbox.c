@@ -1,6 +1,5 @@
 /* What a scene can reach outside itself: modules and data files beside it, and nothing else. */
 #include "base/files.h"
-#include "base/limits.h"
 #include "script/state.h"
 
 #include <string.h>
@@ -78,7 +77,9 @@ void run_file(lua_State *lua, const char *name) {
     if (strncmp(text.bytes, "#!", 2) == 0) memcpy(text.bytes, "--", 2);
     push_text(lua, text);
     if (!load_chunk(lua, chunk_name)) lua_error(lua);
-    lua_call(lua, 0, 1);
+    int result = lua_gettop(lua);
+    call_nested(lua, lua, 0);
+    lua_settop(lua, result);
     lua_replace(lua, -3);
     lua_pop(lua, 1);
 }
@@ -106,12 +107,9 @@ static int require_file(lua_State *lua) {
     lua_settop(lua, 1);
     push_table(lua, TABLE_REQUIRED);
     if (lua_getfield(lua, 2, module) != LUA_TNIL) return 1;
-    Scene *scene = scene_of(lua);
     const char *file = push_module_file(lua, module), *shown = push_shown_name(lua, file);
     push_file(lua, file);
-    script_check(lua, limit_check(LIMIT_NESTING, ++scene->nesting));
     run_file(lua, shown);
-    scene->nesting--;
     if (lua_isnil(lua, -1)) lua_pushboolean(lua, true);
     lua_pushvalue(lua, -1);
     lua_setfield(lua, 2, module);

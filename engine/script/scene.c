@@ -26,12 +26,11 @@ static Status start(Scene *scene, const SceneSource *source) {
     int threads = scene->options.threads ? scene->options.threads : MIN(system_cores(), POOL_MAX_WORKERS);
     TRY(world_create(&scene->world, scene->options.seed, threads));
     scene->name = memory_copy_string(source->name);
+    if (!scene->name) return FAIL_NO_MEMORY();
     char folder[PATH_SIZE];
     if (source->is_file && files_folder_of(source->name, folder) && !(scene->folder = memory_copy_string(folder)))
         return FAIL_NO_MEMORY();
-    scene->lua = luaL_newstate();
-    if (!scene->name || !scene->lua) return FAIL_NO_MEMORY();
-    *(Scene **)lua_getextraspace(scene->lua) = scene;
+    TRY(guard_open(scene));
     scene->host = host_of(scene);
     return STATUS_OK;
 }
@@ -76,7 +75,7 @@ void scene_close(Scene *scene) {
     if (!scene) return;
     scene->mode = MODE_WATCHING;
     scene->random = &scene->watching_random;
-    if (scene->lua) lua_close(scene->lua);
+    guard_close(scene);
     for (size_t i = 0; i < scene->species.count; i++) rule_destroy(scene->species.items[i].rule);
     for (size_t i = 0; i < scene->fields.count; i++) rule_destroy(scene->fields.items[i].rule);
     for (size_t i = 0; i < scene->measures.count; i++) memory_free(scene->measures.items[i].name);

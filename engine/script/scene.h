@@ -2,6 +2,7 @@
  * One thread at a time may use a scene. No Lua error escapes: each becomes a Status with a "file:line: message". */
 #pragma once
 #include "base/status.h"
+#include "script/watchdog.h"
 #include "sim/world.h"
 
 #include <stdbool.h>
@@ -34,6 +35,8 @@ typedef struct {
     size_t setting_count;
     void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */
     void *print_context;
+    void (*note)(void *context, const char *line, size_t size); /* gets the engine's notes; without it, `print` does */
+    Watchdog *watchdog;                                         /* to stop it from outside; may be NULL */
 } SceneOptions;
 
 /* Loads the scene and runs its setup. A wrong setting is STATUS_USAGE. */

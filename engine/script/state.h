@@ -1,7 +1,9 @@
 /* The inside of a scene, for the bindings. They run within script_protect, and report faults by raising Lua errors. */
 #pragma once
 #include "base/suggest.h"
+#include "base/text.h"
 #include "rules/rule.h"
+#include "script/guard.h"
 #include "script/scene.h"
 
 #include <lauxlib.h>
@@ -36,8 +38,24 @@ typedef enum {
     TABLE_CHUNKS,      /* from a chunk's name to the set of all its texts that closures may still come from */
     TABLE_PUBLIC,      /* these two are snapshot/names.c's */
     TABLE_PRISTINE,
+    TABLE_ORDERS,  /* weakly, the sorted keys of the tables that loops are going through */
+    TABLE_PRINTED, /* weakly, from table or function to the number that it is printed with */
     TABLE_COUNT,
 } RegistryTable;
+
+/* Standard functions that their replacements call. */
+typedef enum {
+    STOCK_CLOSE,
+    STOCK_CREATE,
+    STOCK_FORMAT,
+    STOCK_PAIRS,
+    STOCK_REP,
+    STOCK_RESUME,
+    STOCK_SETMETATABLE,
+    STOCK_COUNT,
+} Stock;
+
+typedef enum { NOTE_UNSTEADY_KEYS, NOTE_WEAK_TABLE } Note;
 
 /* A sum over a species that rules may ask for again and again. */
 typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER } TallyKind;
@@ -90,7 +108,11 @@ struct Scene {
 
     Rows free_numbers;
     size_t sweep_at;
-    int nesting;
+
+    Guard guard;
+    lua_CFunction stock[STOCK_COUNT];
+    int64_t last_printed;
+    unsigned notes_given;
 
     struct Watch *watch; /* NULL unless frames are being made of it */
 };
@@ -129,7 +151,15 @@ _Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE
 
 /* For a fault in what the function at `index` returned: names the line where it is defined. */
 _Noreturn void script_error_in(lua_State *lua, int index, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Raises unless all is well. Want of memory and limits halt the scene (guard.h). */
 void script_check(lua_State *lua, Status status);
+
+/* The message handler: makes an error a string that starts at the user's line. */
+int place_error(lua_State *lua);
+
+/* Tells the user, once in a run, about what the scene's own code has just called. */
+void script_note(lua_State *lua, Note note, const char *text);
 
 /* "a vector", "nil", "the string 'x'": for messages. It may push a string. */
 const char *describe(lua_State *lua, int index);
@@ -147,11 +177,33 @@ void open_libraries(Scene *scene);
 /* Adds functions to the table on top, and names them "owner.name" for the rule compiler. */
 void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions);
 
+/* For the standard libraries. The `owner` of a global is "". */
+void replace_builtin(lua_State *lua, const char *owner, const char *name, lua_CFunction function);
+void keep_stock(lua_State *lua, Stock stock, const char *owner, const char *name);
+static inline int call_stock(lua_State *lua, Stock stock) { return scene_of(lua)->stock[stock](lua); }
+
+void make_keys_weak(lua_State *lua, RegistryTable table);
+
 /* Fills the metatable on top, and hides it from scenes. */
 void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *functions);
 
 /* Pushes a built-in script's module, such as "scene.params". */
 void push_module(lua_State *lua, const char *name);
+
+/* guarded_library.c */
+void open_guarded(lua_State *lua);
+
+/* Like lua_call, within the limit on nesting, for a function that runs code in `inside`. Returns the stack's height. */
+int call_nested(lua_State *lua, lua_State *inside, int arguments);
+
+/* steady_order.c */
+void open_steady_order(lua_State *lua);
+
+/* steady_names.c */
+void open_steady_names(lua_State *lua);
+
+/* Like luaL_tolstring, with no address in it. */
+const char *push_shown(lua_State *lua, int index, size_t *size);
 
 /* sandbox.c */
 void open_sandbox(lua_State *lua);
@@ -254,6 +306,9 @@ bool push_callback(lua_State *lua, const char *owner, const char *name);
 
 /* Compiles the step on top of the stack, if it can and may. */
 bool prepare_rule(Scene *scene, Rule *rule);
+
+/* Runs a prepared rule. Returns false if it gave up. */
+bool run_compiled(Scene *scene, Rule *rule);
 
 /* Calls scene[name](dt) if the scene defines it. */
 void call_scene_function(Scene *scene, const char *name, bool with_dt);

@@ -54,13 +54,24 @@ bool prepare_rule(Scene *scene, Rule *rule) {
     return compiled;
 }
 
+/* After a stop, the interpreter would begin again, and blame the first line instead of the loop. */
+bool run_compiled(Scene *scene, Rule *rule) {
+    bool finished;
+    script_check(scene->lua, rule_run(rule, &finished));
+    if (finished) return true;
+    SourceLine line;
+    snprintf(line.file, sizeof line.file, "%s", rule_gave_up_at(rule, &line.line));
+    script_poll(scene->lua, line.file[0] ? &line : NULL);
+    return false;
+}
+
 static void run_rule(Scene *scene, void *context) {
     const Turn *turn = context;
     SpeciesScript *script = &scene->species.items[turn->species->index];
     scene->self = (Agent){0};
     if (!turn->species->rows || !push_step(scene, turn->species)) return;
-    bool finished = false, compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
-    if (compiled) script_check(scene->lua, rule_run(script->rule, &finished));
+    bool compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
+    bool finished = compiled && run_compiled(scene, script->rule);
     script->gave_up = compiled && !finished;
     if (script->gave_up) together_end_species(scene->world, turn->species, false);
     if (!finished) interpret(scene, turn);
@@ -114,7 +125,7 @@ static void lap(World *world, Phase phase, double *since) {
     *since = now;
 }
 
-Status scene_step(Scene *scene) {
+static Status step(Scene *scene) {
     World *world = scene->world;
     double since = system_seconds() - world->seconds[PHASE_INDEX];
     TRY(run_rules(scene));
@@ -128,6 +139,13 @@ Status scene_step(Scene *scene) {
     TRY(forget_unused_chunks(scene));
     lap(world, PHASE_SEQUENCE, &since);
     return STATUS_OK;
+}
+
+Status scene_step(Scene *scene) {
+    guard_enter(scene);
+    Status status = step(scene);
+    guard_leave(scene);
+    return status;
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "sim/field.h"
 
+#include "base/limits.h"
 #include "sim/deposits.h"
 #include "sim/diffusion.h"
 #include "sim/world.h"
@@ -8,11 +9,13 @@ static Status check_size(const World *world, const char *name, double cell) {
     double wanted = 1, taken = 0;
     for (int a = 0; a < 3; a++) wanted *= lattice_count_along(&world->space, a, cell);
     for (size_t i = 0; i < world->fields.list.count; i++) taken += world_field(world, i)->lattice->cells;
-    if (wanted + taken <= MOST_FIELD_CELLS) return STATUS_OK;
-    return FAIL(
-        STATUS_ERROR,
-        "the field '%s' is too large: it needs %.10g cells, and %s limit of %.0f million. Give it a larger cell.", name,
-        wanted, taken > 0 ? "with the other fields that passes the" : "there is a", MOST_FIELD_CELLS / 1e6);
+    double most = MIN(limit_of(LIMIT_CELLS), MOST_FIELD_CELLS);
+    if (wanted + taken <= most) return STATUS_OK;
+    return FAIL(STATUS_LIMIT,
+                "the field '%s' is too large: it needs %.10g cells, and %s limit of %.10g million. Give it a larger "
+                "cell, or raise %s.",
+                name, wanted, taken > 0 ? "with the other fields that passes the" : "there is a", most / 1e6,
+                LIMITS[LIMIT_CELLS].flag);
 }
 
 static Status share_lattice(World *world, double cell, Lattice **lattice) {
@@ -53,8 +56,7 @@ Status world_add_field(World *world, const char *name, double cell, Field **adde
                      .spare = memory_new(room, sizeof(double))};
     if (!field->name || !field->values || !field->spare) {
         field_destroy(field);
-        return FAIL(STATUS_NO_MEMORY, "not enough memory for the %u cells of the field '%s'. Give it a larger cell.",
-                    lattice->cells, name);
+        return FAIL_NO_MEMORY();
     }
     *added = field;
     return ARRAY_PUSH(world->fields.list, field);

@@ -6,7 +6,7 @@
 typedef struct World World;
 
 /* In all of a world's fields together, at 16 bytes each. */
-#define MOST_FIELD_CELLS 1e8
+#define MOST_FIELD_CELLS 1e9 /* whatever the limit is set to: cells are numbered in 32 bits */
 
 /* Any number of smaller amounts can be added up without overflow. */
 #define FIELD_LIMIT 1e200

@@ -1,5 +1,6 @@
 #include "sim/world.h"
 
+#include "base/limits.h"
 #include "base/maths.h"
 
 const char *const PHASE_NAMES[PHASE_COUNT] = {"index", "rules", "motion", "fields", "sequence"};
@@ -95,6 +96,8 @@ static Status open_core_columns(const World *world, Species *species) {
 }
 
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent) {
+    size_t held = world->slots.count - world->free_slots.count;
+    TRY(limit_check(LIMIT_AGENTS, (double)(held - world->dead.count + 1)));
     TRY(open_core_columns(world, species));
     TRY(ARRAY_RESERVE(world->slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(world->free_slots, world->slots.count + 1));

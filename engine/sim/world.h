@@ -5,6 +5,7 @@
 #pragma once
 #include "base/color.h"
 #include "base/random.h"
+#include "base/system_alarm.h"
 #include "sim/grouping.h"
 #include "sim/obstacles.h"
 #include "sim/outbox.h"
@@ -34,6 +35,7 @@ typedef struct World {
     Obstacles obstacles;
     Solver *solver;
     Candidates scratch;
+    Alarm alarm; /* rings when the step must be given up */
     Pool *pool;
     Outbox *outboxes; /* one for each worker */
     ARRAY(Later) laters;

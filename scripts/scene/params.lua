@@ -106,7 +106,13 @@ end
 ---@return string? fault
 function params.set_text(param, text)
   local value = text ---@type any
-  if type(param.default) == "number" then value = tonumber(text) or text end
+  if type(param.default) == "number" then
+    if text:match "^%s*[-+]?[1-9]%d?%d?,%d%d%d%s*$" then
+      local either = "the parameter '%s' cannot be '%s', which could mean %s or %s. Write one of those."
+      return either:format(param.name, text, text:gsub(",", ""), (text:gsub(",", ".")))
+    end
+    value = tonumber((text:gsub(",", "."):gsub("\u{2212}", "-"))) or text
+  end
   if type(param.default) == "boolean" and SWITCH_WORDS[text:lower()] ~= nil then value = SWITCH_WORDS[text:lower()] end
   return params.set(param, value)
 end

@@ -3,6 +3,7 @@
 #include "app/sweep/crew.h"
 #include "app/sweep/table.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "base/writing.h"
 
 static const double REPORT_OFTEN = 0.5, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
@@ -146,8 +147,8 @@ static Status report_failures(Sweep *sweep) {
     if (!failed) return STATUS_OK;
     TRY(journal_read(&sweep->journal, first, &outcome));
     if (failed == plan->runs) return FAIL(STATUS_ERROR, "%s\nEvery run failed.", outcome_error(outcome));
-    fprintf(stderr, "%zu of them failed: see the column 'error'. The first, in line %zu:\n%s\n", failed, first + 2,
-            outcome_error(outcome));
+    text_printf_line(stderr, "%zu of them failed: see the column 'error'. The first, in line %zu:\n%s", failed,
+                     first + 2, outcome_error(outcome));
     return STATUS_OK;
 }
 

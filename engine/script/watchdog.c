@@ -1,0 +1,164 @@
+#include "base/limits.h"
+#include "script/state.h"
+
+#include <pthread.h>
+#include <time.h>
+
+static const double TICK = 0.02, INTERRUPT_GRACE = 1, NAP = 0.5;
+
+/* Counted in nudges that the thread has taken, so that one which a busy machine holds up does not seem stuck. */
+enum { STUCK_NUDGES = 20 };
+static const double STUCK_SECONDS = 3;
+
+struct Watchdog {
+    WatchdogOptions options;
+    bool can_nudge;
+    Thread *thread;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool closing;
+
+    /* The call in progress. */
+    Scene *scene;
+    uintptr_t scene_thread;
+    double began, rang, interrupted;
+    atomic_bool stopped, stuck, placed;
+    atomic_int nudges;
+    SourceLine stuck_at; /* once `placed` */
+};
+
+static _Thread_local Watchdog *volatile watching;
+
+static void on_nudge(void) {
+    Watchdog *watchdog = watching;
+    if (!watchdog || !alarm_ringing(&watchdog->scene->world->alarm)) return;
+    Guard *guard = &watchdog->scene->guard;
+    guard_arm(watchdog->scene);
+    if (watchdog->stuck) system_nap(NAP);
+    /* No Lua instruction has run for so long, so the frames are at rest. */
+    if (++watchdog->nudges < STUCK_NUDGES || watchdog->placed || guard->allocating) return;
+    if (!guard->halted) find_line(guard->running, &watchdog->stuck_at);
+    watchdog->placed = true;
+}
+
+Status watchdog_verdict(const Watchdog *watchdog) {
+    return watchdog->stopped ? FAIL(STATUS_STOPPED, "the scene was stopped here. Is there a loop that never ends?")
+                             : limit_passed(LIMIT_TIME);
+}
+
+static void ring(Watchdog *watchdog) {
+    if (!watchdog->rang) watchdog->rang = system_seconds();
+    watchdog->scene->world->alarm.ringing = true;
+    system_nudge(watchdog->scene_thread);
+}
+
+static void report_stuck(Watchdog *watchdog) {
+    watchdog->stuck = true;
+    if (watchdog_verdict(watchdog) == STATUS_STOPPED) status_set_message("the scene was stopped.");
+    status_set_message("%s It was stuck in one slow call, such as a string pattern.", status_message());
+    place_message(watchdog->scene, watchdog->placed ? &watchdog->stuck_at : &(SourceLine){0});
+    if (watchdog->options.on_stuck) {
+        pthread_mutex_unlock(&watchdog->lock);
+        watchdog->options.on_stuck(watchdog->options.context, status_message());
+        pthread_mutex_lock(&watchdog->lock);
+        return;
+    }
+    text_printf_line(stderr, "%s", status_message());
+    system_exit_now(system_interrupted() ? EXIT_INTERRUPTED : 1);
+}
+
+static void inspect(Watchdog *watchdog) {
+    double now = system_seconds();
+    if (watchdog->options.heeds_interrupt && system_interrupted() && !watchdog->interrupted)
+        watchdog->interrupted = now;
+    if (watchdog->interrupted && now > watchdog->interrupted + INTERRUPT_GRACE) watchdog->stopped = true;
+    if (!watchdog->stopped && now < watchdog->began + limit_of(LIMIT_TIME)) return;
+    ring(watchdog);
+    if (!watchdog->stuck && (watchdog->placed || now > watchdog->rang + STUCK_SECONDS)) report_stuck(watchdog);
+}
+
+static void wait_for(Watchdog *watchdog, double seconds) {
+    struct timespec until;
+    timespec_get(&until, TIME_UTC);
+    long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
+    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
+}
+
+static void watch(void *context) {
+    Watchdog *watchdog = context;
+    pthread_mutex_lock(&watchdog->lock);
+    while (!watchdog->closing) {
+        /* A stuck thread runs only between the end of one nap and the next nudge. */
+        wait_for(watchdog, watchdog->stuck ? NAP + TICK / 4 : TICK);
+        if (watchdog->scene) inspect(watchdog);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
+    Watchdog *watchdog = memory_new(1, sizeof *watchdog);
+    if (!watchdog) return FAIL_NO_MEMORY();
+    watchdog->options = *options;
+    watchdog->can_nudge = system_on_nudge(on_nudge);
+    pthread_mutex_init(&watchdog->lock, NULL);
+    pthread_cond_init(&watchdog->wake, NULL);
+    Status status = SYSTEM_HAS_THREADS ? thread_start(&watchdog->thread, watch, watchdog) : STATUS_OK;
+    if (status != STATUS_OK) watchdog_destroy(watchdog);
+    *created = status == STATUS_OK ? watchdog : NULL;
+    return status;
+}
+
+void watchdog_destroy(Watchdog *watchdog) {
+    if (!watchdog) return;
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->closing = true;
+    pthread_cond_signal(&watchdog->wake);
+    pthread_mutex_unlock(&watchdog->lock);
+    if (watchdog->thread) thread_join(watchdog->thread);
+    pthread_cond_destroy(&watchdog->wake);
+    pthread_mutex_destroy(&watchdog->lock);
+    memory_free(watchdog);
+}
+
+bool watchdog_can_nudge(const Watchdog *watchdog) { return watchdog->can_nudge; }
+
+void watchdog_enter(Watchdog *watchdog, Scene *scene) {
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->scene = scene;
+    watchdog->scene_thread = system_this_thread();
+    watchdog->began = system_seconds();
+    scene->world->alarm.deadline = watchdog->began + limit_of(LIMIT_TIME);
+    watching = watchdog;
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void watchdog_leave(Watchdog *watchdog) {
+    watching = NULL;
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->scene->world->alarm.ringing = false;
+    watchdog->scene->world->alarm.deadline = 0;
+    watchdog->scene = NULL;
+    if (watchdog->rang) {
+        watchdog->rang = watchdog->interrupted = watchdog->nudges = 0;
+        watchdog->stopped = watchdog->stuck = watchdog->placed = false;
+        watchdog->stuck_at.file[0] = '\0';
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void watchdog_stop(Watchdog *watchdog) {
+    pthread_mutex_lock(&watchdog->lock);
+    if (watchdog->scene) {
+        watchdog->stopped = true;
+        ring(watchdog);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+double watchdog_busy_seconds(Watchdog *watchdog) {
+    pthread_mutex_lock(&watchdog->lock);
+    double seconds = watchdog->scene ? system_seconds() - watchdog->began : 0;
+    pthread_mutex_unlock(&watchdog->lock);
+    return seconds;
+}
