@@ -1,21 +1,25 @@
 #include "sim/avoidance.h"
 
-/* The share of the displacement that one step applies to an imminent collision. */
-#define SIDESTEP_STIFFNESS 0.5
-#define BRAKE_STIFFNESS 0.1
+/* Tuned on two groups that meet and on a crowd that walks every way (docs/motion.md). */
+typedef struct {
+    double stiffness; /* the share of the displacement that one step applies to an imminent collision */
+    double nudge;     /* the least sidestep, as a share of the closing speed: without it a head-on pair never parts */
+} Manner;
 
-/* The least sidestep, as a share of the closing speed. Without one, a head-on pair would never part. */
-#define NUDGE 0.02
+static const Manner MANNERS[] = {[AVOID_BRAKE] = {0.7, 0.02}, [AVOID_SIDESTEP] = {0.2, 0.3}};
+
+/* How briskly it leaves another's personal space, as a share of its speed in each step. */
+#define SHYNESS 0.16
 
 Looker looker_at(const Species *species, size_t row) {
     return (Looker){&species->body, species_vec(species, VAR_POS, row), species_vec(species, VAR_VEL, row),
                     species_heading(species, row, COPY_NOW), species_number(species, VAR_RADIUS, row)};
 }
 
-/* Close to the paper's exp(-time^2 / horizon) at its horizon of 2.5, and the same shape at any other. */
-static double imminence(double time, double horizon) {
-    double x = 2.5 * (time * time) / (horizon * horizon);
-    return 1 / (1 + x * (1 + x * (1. / 2 + x * (1. / 6))));
+/* From 1 now to 0 at the horizon. Early sidesteps turn two crossing groups aside together, so that curve is steep. */
+static double imminence(const BodyOptions *options, double time) {
+    double share = time / options->horizon, left = 1 - share;
+    return options->avoid == AVOID_BRAKE ? left : left * left * left / (1 + 9 * share);
 }
 
 /* The two of a pair see opposite closing velocities, so they get opposite sides: each keeps to its own right. */
@@ -24,31 +28,39 @@ static Vec side_of(Vec closing) {
 }
 
 static void correct(const BodyOptions *options, Vec closing, Collision *collision) {
-    double head_on = vec_dot(closing, collision->normal), least = vec_dot(closing, closing) * (NUDGE * NUDGE);
-    Vec tangent = vec_add_scaled(closing, collision->normal, -head_on);
-    bool nudged = vec_dot(tangent, tangent) < least;
-    if (nudged)
-        tangent = vec_with_length(vec_dot(tangent, tangent) > least * 1e-8 ? tangent : side_of(closing), sqrt(least));
-    double stiffness = options->avoid == AVOID_BRAKE ? BRAKE_STIFFNESS : SIDESTEP_STIFFNESS;
-    double weight = MIN(stiffness * options->look_every, 2) * imminence(collision->time, options->horizon);
-    if (options->avoid == AVOID_BRAKE)
-        tangent = vec_add_scaled(nudged ? tangent : vec(0, 0, 0), collision->normal, -head_on);
-    collision->correction = vec_add_scaled(vec(0, 0, 0), tangent, weight);
+    Manner manner = MANNERS[options->avoid];
+    double head_on = vec_dot(closing, collision->normal), least = head_on * head_on * (manner.nudge * manner.nudge);
+    Vec way = vec_add_scaled(closing, collision->normal, -head_on);
+    double square = vec_dot(way, way);
+    if (square < least)
+        way = vec_with_length(square > least * 1e-10 ? way : side_of(closing), sqrt(least));
+    else if (options->avoid == AVOID_BRAKE)
+        way = vec(0, 0, 0);
+    if (options->avoid == AVOID_BRAKE) way = vec_add_scaled(way, collision->normal, -head_on);
+    double weight = MIN(manner.stiffness * options->look_every, 1.5) * imminence(options, collision->time);
+    collision->correction = vec_scale(way, weight);
 }
 
 bool foresee_agent(const Looker *looker, Vec offset, Vec other_vel, double touch, Collision *collision) {
+    const BodyOptions *options = looker->options;
     Vec closing = vec_sub(looker->vel, other_vel);
-    double square = vec_dot(offset, offset), nearing = vec_dot(offset, closing), clear = square - touch * touch;
-    double discriminant = nearing * nearing - vec_dot(closing, closing) * clear;
-    double ahead = vec_dot(offset, looker->heading), view = looker->options->view_cos;
-    if ((nearing <= 0) | (discriminant <= 0) | (touch <= 0) | (ahead * fabs(ahead) < view * fabs(view) * square))
-        return false;
-    /* This form of the root survives a closing speed near zero. Those that touch already collide now. */
-    collision->time = clear > 0 ? clear / (nearing + sqrt(discriminant)) : 0;
-    if (collision->time >= looker->options->horizon) return false;
-    Vec between = vec_add_scaled(offset, closing, -collision->time);
-    collision->normal = vec_add_scaled(vec(0, 0, 0), between, 1 / (clear > 0 ? touch : sqrt(square)));
-    correct(looker->options, closing, collision);
+    double space = touch * PERSONAL_SPACE, square = vec_dot(offset, offset), clear = square - space * space;
+    double nearing = vec_dot(offset, closing), discriminant = nearing * nearing - vec_dot(closing, closing) * clear;
+    double ahead = vec_dot(offset, looker->heading);
+    bool converging = (nearing > 0) & (discriminant > 0), too_near = (clear < 0) & (square > 0);
+    bool unseen = ahead * fabs(ahead) < options->view_cos * fabs(options->view_cos) * square;
+    if (!(converging | too_near) | (touch <= 0) | unseen) return false;
+    /* This form of the root survives a closing speed near zero. */
+    *collision = (Collision){too_near ? 0 : clear / (nearing + sqrt(discriminant))};
+    if (collision->time >= options->horizon) return false;
+    double distance = too_near ? sqrt(square) : space;
+    collision->normal = vec_scale(vec_add_scaled(offset, closing, -collision->time), 1 / distance);
+    if (converging) correct(options, closing, collision);
+    if (too_near) {
+        double intrusion = MIN((space - distance) / (space - touch), 1);
+        double push = SHYNESS * intrusion * vec_length(looker->vel) * MIN(options->look_every, 4);
+        collision->correction = vec_add_scaled(collision->correction, collision->normal, -push);
+    }
     return true;
 }
 
@@ -59,7 +71,8 @@ bool foresee_obstacle(const World *world, const Looker *looker, Collision *colli
     if (!hit.id) return false;
     *collision = (Collision){hit.distance / speed, vec_scale(hit.normal, -1)};
     correct(looker->options, looker->vel, collision);
-    collision->correction = vec_scale(collision->correction, 0.5);
+    /* Braking harder than this would bounce it back. */
+    if (looker->options->avoid == AVOID_BRAKE) collision->correction = vec_scale(collision->correction, 0.5);
     return true;
 }
 

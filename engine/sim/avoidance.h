@@ -4,6 +4,10 @@
 #pragma once
 #include "sim/world.h"
 
+/* Agents aim to pass this many times further apart than touching, and drift apart when they are nearer. Otherwise two
+ * that have been squeezed together would walk on shoulder to shoulder. */
+#define PERSONAL_SPACE 1.08
+
 /* An agent as it looks ahead. */
 typedef struct {
     const BodyOptions *options;

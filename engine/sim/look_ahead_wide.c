@@ -1,4 +1,5 @@
 /* Sieves the bodies ahead of one by their closest approach, a vector of 32-bit floats at a time. */
+#include "sim/avoidance.h"
 #include "sim/bodies.h"
 #include "sim/grid_runs.h"
 
@@ -24,10 +25,11 @@ INLINE uint32_t *sieve_run(const Course *course, uint32_t row, uint32_t end, int
             nearing = a ? nearing + gap * closing : gap * closing;
             pace = a ? pace + closing * closing : closing * closing;
         }
-        Floats touch = course->own_radius + FLOATS_AT(course->radius + row), clear = square - touch * touch;
+        Floats space = (course->own_radius + FLOATS_AT(course->radius + row)) * (float)PERSONAL_SPACE;
+Floats clear = square - space * space;
         Floats horizon_pace = pace * course->horizon;
         Ints in_time = (nearing < horizon_pace) | (clear < (nearing + nearing - horizon_pace) * course->horizon);
-        Ints meets = (nearing > 0) & (nearing * nearing > pace * clear) & in_time;
+        Ints meets = ((nearing > 0) & (nearing * nearing > pace * clear) & in_time) | ((clear < 0) & (square > 0));
         kept = append_lanes(kept, ints_bits(meets & (ints_counting() < (int32_t)(end - row))), course->first + row);
     }
     return kept;
@@ -40,7 +42,7 @@ INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index
     const Body *body = &solver->bodies.items[index];
     const Grid *grid = &tier->grid;
     Vec vel = body_velocity(solver, index);
-    double touch = body->radius + tier->widest, speed = vec_length(vel);
+    double touch = (body->radius + tier->widest) * PERSONAL_SPACE, speed = vec_length(vel);
     double reach = MIN(MAX(speed, solver->usual_speed * 2), solver->fastest) * horizon;
     Course course = {.radius = solver->radius.items + tier->first,
                      .own_radius = floats_all(body->radius + grid->slack),
