@@ -105,6 +105,16 @@ INLINE Doubles doubles_sqrt(Doubles a) {
 #endif
 }
 
+INLINE Floats floats_sqrt(Floats a) {
+#if WIDE_BYTES == 32
+    return _mm256_sqrt_ps(a);
+#elif defined(__SSE2__)
+    return _mm_sqrt_ps(a);
+#else
+    return (Floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
 INLINE Doubles doubles_floor(Doubles a) {
 #if WIDE_BYTES == 32
     return _mm256_floor_pd(a);

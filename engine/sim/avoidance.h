@@ -6,31 +6,61 @@
 
 /* Agents aim to pass this many times further apart than touching, and drift apart when they are nearer. Otherwise two
  * that have been squeezed together would walk on shoulder to shoulder. */
-#define PERSONAL_SPACE 1.08
+#define PERSONAL_SPACE 1.08F
 
-/* An agent as it looks ahead. */
+enum { ENCOUNTERS = 64 };
+
+/* What an agent brings to each of its encounters. */
+enum { LOOK_X, LOOK_Y, LOOK_Z, LOOK_VIEW, LOOK_HORIZON, LOOK_WEIGHT, LOOK_BRAKES, LOOK_SHYNESS, LOOK_PARTS };
+
 typedef struct {
-    const BodyOptions *options;
-    Vec pos, vel, heading;
-    double radius;
+    float parts[LOOK_PARTS];
+    float vel[3];
 } Looker;
+
+/* Pairs of an agent and something that it may run into, to be judged a vector at a time. */
+typedef struct {
+    size_t count;
+    float looker[LOOK_PARTS][ENCOUNTERS];
+    float offset[3][ENCOUNTERS], closing[3][ENCOUNTERS], touch[ENCOUNTERS];
+    /* The verdict. The time is negative, and the correction to the velocity zero, if there is nothing to avoid. */
+    float time[ENCOUNTERS], normal[3][ENCOUNTERS], correction[3][ENCOUNTERS];
+} Encounters;
+
+Looker looker_at(const Species *species, size_t row, Vec vel);
+
+/* `offset` leads to the other, and `touch` is the sum of their radii. There must be room. */
+static inline void encounters_add(Encounters *list, const Looker *looker, Vec offset, Vec other_vel, float touch) {
+    size_t i = list->count++;
+#pragma GCC unroll 8
+    for (int part = 0; part < LOOK_PARTS; part++) list->looker[part][i] = looker->parts[part];
+#pragma GCC unroll 3
+    for (int a = 0; a < 3; a++) {
+        list->offset[a][i] = (float)offset.axis[a];
+        list->closing[a][i] = looker->vel[a] - (float)other_vel.axis[a];
+    }
+    list->touch[i] = touch;
+}
+
+/* Adds the first obstacle on the agent's course, if there is one. */
+bool encounters_add_obstacle(Encounters *list, const Looker *looker, const World *world, Vec pos, double radius);
+
+WIDE_DECLARE(void, encounters_judge, Encounters *list);
+
+/* The part of a correction that falls to an agent. One that does not avoid leaves it all to the other. */
+static inline float avoidance_share(float inverse_mass, float other_inverse_mass, bool other_avoids) {
+    return other_avoids ? inverse_mass / (inverse_mass + other_inverse_mass) : 1;
+}
+
+static inline float inverse_mass_at(const Species *species, size_t row) {
+    return 1 / (float)MIN(MAX(species_number(species, VAR_MASS, row), 1e-15), 1e15);
+}
 
 typedef struct {
     double time;
     Vec normal;     /* from the agent to what it would meet */
-    Vec correction; /* to its velocity, if it takes the whole share */
+    Vec correction; /* to its velocity */
 } Collision;
-
-Looker looker_at(const Species *species, size_t row);
-
-/* Whether they will touch within the horizon. `offset` leads to the other, and `touch` is the sum of their radii. */
-bool foresee_agent(const Looker *looker, Vec offset, Vec other_vel, double touch, Collision *collision);
-bool foresee_obstacle(const World *world, const Looker *looker, Collision *collision);
-
-/* The part of a correction that falls to an agent. One that does not avoid leaves it all to the other. */
-static inline double avoidance_share(double inverse_mass, double other_inverse_mass, bool other_avoids) {
-    return other_avoids ? inverse_mass / (inverse_mass + other_inverse_mass) : 1;
-}
 
 typedef struct {
     Agent other; /* with an id of 0 for an obstacle */

@@ -1,9 +1,9 @@
 /* Sorts the agents that take part into tiers and grids. */
 #include "sim/bodies.h"
 
+#include "sim/avoidance.h"
 #include "sim/search.h"
 
-#include <float.h>
 #include <string.h>
 
 enum { GRAIN = 2048, TIDY_EVERY = 32, ID_COLUMN = 3 };
@@ -115,11 +115,12 @@ static void load_bodies(void *context, size_t begin, size_t end, int worker) {
         uint32_t turn = (uint32_t)((int64_t)tier->columns[ID_COLUMN].items[staged] + world->steps);
         Body *body = &solver->bodies.items[index];
         *body = (Body){.radius = (float)species_number(species, VAR_RADIUS, source.row),
-                       .inverse_mass = 1 / (float)MIN(MAX(species_number(species, VAR_MASS, source.row), 1e-15), 1e15),
+                       .inverse_mass = inverse_mass_at(species, source.row),
                        .species = source.species,
                        .row = source.row,
                        .solid = options->solid,
-                       .looks = options->avoid && turn % (uint32_t)options->look_every == 0};
+                       .avoids = options->avoid,
+.looks = options->avoid && turn % (uint32_t)options->look_every == 0};
         const Column *vel = species_column(species, VAR_VEL, PART_X);
         solver->velocity[2].items[index] = 0;
         for (int a = 0; a < world->space.dims; a++) {

@@ -7,6 +7,9 @@
 /* Each tier holds radii within a factor of four, so that a few giants do not coarsen the grid of the small. */
 enum { TIERS = 4 };
 
+/* Bodies are sensed this many at a time. */
+enum { BODY_BLOCK = 4 * PROBE_LANES };
+
 /* Contacts are listed this much early, because corrections move bodies after the search. */
 #define CONTACT_MARGIN 1.1
 
@@ -17,7 +20,7 @@ typedef struct {
     uint32_t species, row;
     uint32_t first_contact;
     uint16_t contacts, worker; /* whose list holds them */
-    bool solid, looks;
+    bool solid, avoids, looks; /* it looks ahead in this step */
 } Body;
 
 typedef struct {
@@ -84,5 +87,8 @@ void contacts_relax(Solver *solver, Goal goal, int most_rounds);
 /* Shortens a body's shift to what the walls and obstacles allow. */
 void shift_confine(const Solver *solver, const Body *body, Shift *shift);
 
-/* look_ahead_wide.c: lists the bodies that this one's course brings near, and perhaps a few more. */
-WIDE_DECLARE(Status, look_ahead, const Solver *solver, size_t body, double horizon, Rows *found);
+/* steering.c: up to BODY_BLOCK bodies */
+Status steer_bodies(Solver *solver, Workspace *workspace, size_t first, size_t count);
+
+/* look_ahead_wide.c: for each looker in turn, lists the bodies that its course brings near, and where its list ends. */
+WIDE_DECLARE(Status, look_ahead, const Solver *solver, const uint32_t *lookers, size_t count, Rows *found, uint32_t *ends);

@@ -1,63 +1,39 @@
-#include "sim/avoidance.h"
 #include "sim/bodies.h"
 #include "sim/travel.h"
 
 #include <string.h>
 
-enum { SENSE_GRAIN = 4 * PROBE_LANES, GRAIN = 512, VELOCITY_ROUNDS = 4, PARTING_ROUNDS = 6 };
+enum { GRAIN = 512, VELOCITY_ROUNDS = 4, PARTING_ROUNDS = 6 };
 
-/* Sidestepping adds energy, so it may leave a body no faster than it was, or than those it avoids. */
-static Status avoid(const Solver *solver, Workspace *workspace, size_t index, Shift *shift) {
-    const World *world = solver->world;
-    const Body *body = &solver->bodies.items[index];
-    const Species *species = world_species(world, body->species);
-    TRY(WIDE_CALL(look_ahead)(solver, index, species->body.horizon, &workspace->ahead));
-    if (!workspace->ahead.count && !world->obstacles.list.count) return STATUS_OK;
-
-    Looker looker = looker_at(species, body->row);
-    Collision collision;
-    bool corrected = foresee_obstacle(world, &looker, &collision);
-    Vec vel = corrected ? vec_add(looker.vel, collision.correction) : looker.vel;
-    double most = vec_dot(looker.vel, looker.vel);
-    for (size_t i = 0; i < workspace->ahead.count; i++) {
-        const Body *other = &solver->bodies.items[workspace->ahead.items[i]];
-        Vec offset = space_gap(&world->space, looker.pos, body_position(other));
-        Vec other_vel = body_velocity(solver, workspace->ahead.items[i]);
-        if (!foresee_agent(&looker, offset, other_vel, body->radius + other->radius, &collision)) continue;
-        bool shared = world_species(world, other->species)->body.avoid;
-        vel =
-            vec_add_scaled(vel, collision.correction, avoidance_share(body->inverse_mass, other->inverse_mass, shared));
-        most = MAX(most, vec_dot(other_vel, other_vel));
-        corrected = true;
-    }
-    if (!corrected) return STATUS_OK;
-    most = MIN(most, species->max_speed * species->max_speed);
-    double square = vec_dot(vel, vel), scale = square > most ? sqrt(most / square) : 1;
-    for (int a = 0; a < 3; a++) shift->by[a] = (float)((vel.axis[a] * scale - looker.vel.axis[a]) * world->dt);
-    return STATUS_OK;
-}
-
-static Status sense_body(Solver *solver, Workspace *workspace, size_t index) {
+/* Readies a body that will move, or may be pushed. */
+static Status enlist(Solver *solver, Workspace *workspace, uint32_t index) {
     Body *body = &solver->bodies.items[index];
-    Shift shift = {.yield = body->inverse_mass * (float)(MAX(body->contacts, 1) + 1) / 2};
-    if (body->looks) TRY(avoid(solver, workspace, index, &shift));
-    float length = fabsf(shift.by[0]) + fabsf(shift.by[1]) + fabsf(shift.by[2]);
-    if (body->contacts || length > 0) {
-        double room =
-            travel_room(solver->world, body_position(body), body->solid ? body->radius : 0, body->radius + length);
-        body->room = (float)(room * 0.999);
-        shift_confine(solver, body, &shift);
-        TRY(ARRAY_PUSH(workspace->moved, (uint32_t)index));
-        if (body->contacts) TRY(ARRAY_PUSH(workspace->touching, (uint32_t)index));
-    }
-    solver->shifts[0].items[index] = solver->shifts[1].items[index] = shift;
-    return STATUS_OK;
+    Shift *shift = &solver->shifts[0].items[index];
+    float most = body->radius + fabsf(shift->by[0]) + fabsf(shift->by[1]) + fabsf(shift->by[2]);
+    body->room = 0.999F * (float)travel_room(solver->world, body_position(body), body->solid ? body->radius : 0, most);
+    shift_confine(solver, body, shift);
+    solver->shifts[1].items[index] = *shift;
+    return body->contacts ? ARRAY_PUSH(workspace->touching, index) : STATUS_OK;
 }
 
 static Status sense_range(Solver *solver, Workspace *workspace, size_t begin, size_t end) {
     for (size_t first = begin; first < end; first += PROBE_LANES)
         TRY(contacts_find(solver, workspace, first, MIN(end - first, PROBE_LANES)));
-    for (size_t index = begin; index < end; index++) TRY(sense_body(solver, workspace, index));
+    for (size_t i = begin; i < end; i++) {
+        const Body *body = &solver->bodies.items[i];
+        Shift still = {.yield = body->inverse_mass * (float)(MAX(body->contacts, 1) + 1) / 2};
+        solver->shifts[0].items[i] = solver->shifts[1].items[i] = still;
+    }
+    TRY(steer_bodies(solver, workspace, begin, end - begin));
+    Rows *moved = &workspace->moved;
+    size_t first = moved->count;
+    TRY(ARRAY_RESERVE(*moved, first + BODY_BLOCK));
+    for (size_t i = begin; i < end; i++) {
+        const float *by = solver->shifts[0].items[i].by;
+        moved->items[moved->count] = (uint32_t)i;
+        moved->count += (solver->bodies.items[i].contacts > 0) | (fabsf(by[0]) + fabsf(by[1]) + fabsf(by[2]) > 0);
+    }
+    for (size_t i = first; i < moved->count; i++) TRY(enlist(solver, workspace, moved->items[i]));
     return STATUS_OK;
 }
 
@@ -78,7 +54,7 @@ static Status sense_all(Solver *solver) {
     for (Workspace *each = solver->workspaces; each < end; each++)
         each->contacts.count = each->moved.count = each->touching.count = 0;
     solver->out_of_memory = false;
-    pool_run(solver->world->pool, solver->bodies.count, SENSE_GRAIN, sense, solver);
+    pool_run(solver->world->pool, solver->bodies.count, BODY_BLOCK, sense, solver);
     if (solver->out_of_memory) return FAIL_NO_MEMORY();
     solver->moved.count = solver->touching.count = 0;
     for (Workspace *each = solver->workspaces; each < end; each++) {
