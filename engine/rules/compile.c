@@ -67,7 +67,6 @@ static void begin_pass(Compiler *c) {
     c->heap_changed = c->results_padded = c->results_counted = false;
     c->result->fetches.list.count = 0;
     map_clear(&c->result->fetch_numbers);
-    c->result->searched = NEW(c, bool, c->world->species.count);
     graph_begin(c);
 }
 

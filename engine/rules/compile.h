@@ -12,7 +12,6 @@ typedef struct {
     ValueMap fetch_numbers;
     bool compiled;
     Program program;
-    bool *searched;                     /* for each species: the program needs its grid */
     bool needs_slots;                   /* it finds agents by their slots */
     ARRAY(const Field *) object_fields; /* by object number: the fields that lanes may choose among, or NULL */
     char slow_note[NOTE_SIZE];

@@ -43,7 +43,6 @@ static Query read_query(Compiler *c, Syms arguments) {
 }
 
 static Node probe(Compiler *c, const Query *query, size_t species, Routine *routine) {
-    c->result->searched[species] = true;
     Node *same_species = compare(c, OP_EQUAL, query->agent.part[PART_Y], constant(c, (double)species));
     Node *skip = choose(c, same_species, query->agent.part[PART_X], constant(c, double_of(NO_ROW)));
     Node *const *center = query->center.part + PART_X;

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-/* What all workers share while one rule runs. Only `gave_up` changes. */
+/* What all workers share while one rule runs. Only its atomics change. */
 typedef struct {
     const Program *program;
     World *world;
@@ -18,6 +18,7 @@ typedef struct {
     const ValueMap *tables;
     uint64_t random_key;
     _Atomic(const Instruction *) gave_up;
+    _Atomic(Species *) unsorted; /* if that was only for want of this species' index */
 } Batch;
 
 /* The neighbours that one loop goes through. */

@@ -29,7 +29,16 @@ static double common_value(const double *values, Mask lanes) {
     return lanes & ~same ? NAN : first;
 }
 
+/* A species is sorted only once a search really comes, so a branch that no agent takes costs nothing. */
+static bool is_searchable(Machine *machine, const Instruction *instruction) {
+    Species *species = world_species(machine->batch->world, (size_t)instruction->b);
+    if (!species->searched) species->searched = true;
+    if (!species->sorted) machine->batch->unsorted = species;
+    return species->sorted;
+}
+
 bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
+    if (!is_searchable(machine, instruction)) return false;
     List *list = &machine->lists[instruction->a];
     Demand *demand = &machine->outbox->demands.items[instruction->b];
     list->radius = common_value(IN(3), lanes);
@@ -53,6 +62,7 @@ bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
 }
 
 bool run_search_few(Machine *machine, const Instruction *instruction, Mask lanes) {
+    if (!is_searchable(machine, instruction)) return false;
     const World *world = machine->batch->world;
     Candidates *found = &machine->lists[instruction->a].own;
     const Rows *few = &machine->scratch.rows;
@@ -86,6 +96,7 @@ bool run_list_all(Machine *machine, const Instruction *instruction, Mask lanes) 
 }
 
 bool run_nearest(Machine *machine, const Instruction *instruction, Mask lanes) {
+    if (!is_searchable(machine, instruction)) return false;
     const World *world = machine->batch->world;
     Probes probes = {lanes, {IN(0), IN(1), IN(2)}, IN(3), (const LaneRow *)IN(4)};
     uint32_t rows[LANES];

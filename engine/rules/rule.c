@@ -3,6 +3,7 @@
 #include "rules/compile.h"
 #include "rules/machine.h"
 #include "sim/search.h"
+#include "sim/together.h"
 
 #include <stdio.h>
 
@@ -110,24 +111,17 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
     if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
 }
 
-static Status prepare_world(const Compilation *compilation, World *world) {
-    for (size_t i = 0; i < world->species.count; i++) {
-        if (compilation->searched[i]) TRY(search_prepare(world, world_species(world, i)));
-        if (compilation->needs_slots) world_locate(world, world_species(world, i));
-    }
-    return STATUS_OK;
-}
-
 static void mark_written(const Program *program, Species *species) {
     for (const Instruction *instruction = program->code; instruction->op != OP_END; instruction++)
         if (instruction->op == OP_STORE)
             species_column(species, instruction->b / PARTS, instruction->b % PARTS)->written = true;
 }
 
-Status rule_run(Rule *rule, bool *finished) {
+static void run_batch(Rule *rule) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
-    TRY(prepare_world(compilation, world));
+    for (size_t i = 0; i < world->species.count && compilation->needs_slots; i++)
+        world_locate(world, world_species(world, i));
     rule->batch = (Batch){.program = &compilation->program,
                           .world = world,
                           .species = rule->species,
@@ -146,7 +140,15 @@ Status rule_run(Rule *rule, bool *finished) {
         pool_run(world->pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
     else
         pool_run(world->pool, rule->species->rows, GRAIN, run_blocks, rule);
+}
 
+Status rule_run(Rule *rule, bool *finished) {
+    World *world = rule->host->world;
+    const Compilation *compilation = &rule->compilation;
+    for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {
+        together_end_species(world, rule->species, false);
+        TRY(search_prepare(world, rule->batch.unsorted));
+    }
     const Instruction *gave_up = rule->batch.gave_up;
     *finished = !gave_up;
     rule->gave_up_note[0] = '\0';

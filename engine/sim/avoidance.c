@@ -1,24 +1,5 @@
 #include "sim/avoidance.h"
 
-/* The share of the displacement that one step applies to an imminent collision. docs/motion.md has the tuning. */
-static const float STIFFNESS[] = {[AVOID_BRAKE] = 0.7F, [AVOID_SIDESTEP] = 0.2F};
-
-/* How briskly it leaves another's personal space, as a share of its speed in each step. */
-#define SHYNESS 0.16F
-
-Looker looker_at(const Species *species, size_t row, Vec vel) {
-    const BodyOptions *options = &species->body;
-    float speed = sqrtf((float)vec_dot(vel, vel)), view = (float)options->view_cos;
-    Vec heading = speed > 0 ? vec_scale(vel, 1 / speed) : species_vec(species, VAR_FACING, row);
-    return (Looker){{(float)heading.x, (float)heading.y, (float)heading.z,
-                     [LOOK_VIEW] = view * fabsf(view),
-                     [LOOK_HORIZON] = (float)options->horizon,
-                     [LOOK_WEIGHT] = MIN(STIFFNESS[options->avoid] * (float)options->look_every, 1.5F),
-                     [LOOK_BRAKES] = options->avoid == AVOID_BRAKE,
-                     [LOOK_SHYNESS] = SHYNESS * speed * (float)MIN(options->look_every, 4)},
-                    {(float)vel.x, (float)vel.y, (float)vel.z}};
-}
-
 /* Stands a ball at rest in for the obstacle, which the agent would meet at the same time and angle. */
 bool encounters_add_obstacle(Encounters *list, const Looker *looker, const World *world, Vec pos, double radius) {
     Vec vel = vec(looker->vel[0], looker->vel[1], looker->vel[2]);
@@ -26,7 +7,7 @@ bool encounters_add_obstacle(Encounters *list, const Looker *looker, const World
     Hit hit = obstacles_cast(&world->obstacles, pos, vel, reach, MAX(radius, obstacles_skin(&world->space)));
     if (!hit.id) return false;
     Looker facing = *looker;
-    facing.parts[LOOK_VIEW] = -2;
+    facing.parts[LOOK_VIEW] = -INFINITY;
     facing.parts[LOOK_SHYNESS] = 0;
     facing.parts[LOOK_WEIGHT] = MIN(facing.parts[LOOK_WEIGHT], 0.75F); /* more would bounce it back */
     Vec offset = vec_add_scaled(vec_scale(vel, hit.distance / speed), hit.normal, -reach);
@@ -64,7 +45,8 @@ size_t avoidance_forecast(World *world, Agent agent, Forecast *forecasts, size_t
             double closing = vec_length(vec_sub(species_vec(own, VAR_VEL, own_row), vel));
             if (vec_length(offset) > touch * PERSONAL_SPACE + closing * own->body.horizon) continue;
             encounters_add(&list, &looker, offset, vel, (float)touch);
-            float share = avoidance_share(inverse_mass_at(own, own_row), inverse_mass_at(species, row), species->body.avoid);
+            float share =
+                avoidance_share(inverse_mass_at(own, own_row), inverse_mass_at(species, row), species->body.avoid);
             count += foresee(&list, species_agent(species, row), share, &forecasts[count]);
         }
     }

@@ -10,7 +10,8 @@
 
 enum { ENCOUNTERS = 64 };
 
-/* What an agent brings to each of its encounters. */
+/* What an agent brings to each of its encounters. It sees an offset whose dot product with x, y, z, squared but with
+ * its sign, is at least `view` times the offset's own square. */
 enum { LOOK_X, LOOK_Y, LOOK_Z, LOOK_VIEW, LOOK_HORIZON, LOOK_WEIGHT, LOOK_BRAKES, LOOK_SHYNESS, LOOK_PARTS };
 
 typedef struct {
@@ -27,7 +28,26 @@ typedef struct {
     float time[ENCOUNTERS], normal[3][ENCOUNTERS], correction[3][ENCOUNTERS];
 } Encounters;
 
-Looker looker_at(const Species *species, size_t row, Vec vel);
+/* The share of the displacement that one step applies to an imminent collision, and the share of its speed with which
+ * an agent leaves another's personal space. docs/motion.md has the tuning. */
+#define BRAKE_STIFFNESS 0.7F
+#define SIDESTEP_STIFFNESS 0.2F
+#define SHYNESS 0.16F
+
+static inline Looker looker_at(const Species *species, size_t row, Vec vel) {
+    const BodyOptions *options = &species->body;
+    float x = (float)vel.x, y = (float)vel.y, z = (float)vel.z, square = x * x + y * y + z * z;
+    float view = (float)(options->view_cos * fabs(options->view_cos)), interval = (float)options->look_every;
+    bool brakes = options->avoid == AVOID_BRAKE;
+    Looker looker = {{x, y, z, [LOOK_VIEW] = view * square, [LOOK_HORIZON] = (float)options->horizon,
+                      [LOOK_WEIGHT] = MIN((brakes ? BRAKE_STIFFNESS : SIDESTEP_STIFFNESS) * interval, 1.5F),
+                      [LOOK_BRAKES] = brakes, [LOOK_SHYNESS] = SHYNESS * sqrtf(square) * MIN(interval, 4)},
+                     {x, y, z}};
+    if (square > 0) return looker;
+    for (int a = 0; a < 3; a++) looker.parts[a] = (float)species_vec(species, VAR_FACING, row).axis[a];
+    looker.parts[LOOK_VIEW] = view;
+    return looker;
+}
 
 /* `offset` leads to the other, and `touch` is the sum of their radii. There must be room. */
 static inline void encounters_add(Encounters *list, const Looker *looker, Vec offset, Vec other_vel, float touch) {

@@ -21,10 +21,13 @@ INLINE void store_where(Ints mask, Vectors v, float (*parts)[ENCOUNTERS], size_t
 
 INLINE Floats dot(Vectors a, Vectors b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 INLINE Vectors scaled(Vectors a, Floats k) { return (Vectors){a.x * k, a.y * k, a.z * k}; }
-INLINE Vectors minus_scaled(Vectors a, Vectors b, Floats k) { return (Vectors){a.x - b.x * k, a.y - b.y * k, a.z - b.z * k}; }
+INLINE Vectors minus_scaled(Vectors a, Vectors b, Floats k) {
+    return (Vectors){a.x - b.x * k, a.y - b.y * k, a.z - b.z * k};
+}
 
 INLINE Vectors either(Ints mask, Vectors yes, Vectors no) {
-    return (Vectors){floats_select(mask, yes.x, no.x), floats_select(mask, yes.y, no.y), floats_select(mask, yes.z, no.z)};
+    return (Vectors){floats_select(mask, yes.x, no.x), floats_select(mask, yes.y, no.y),
+                     floats_select(mask, yes.z, no.z)};
 }
 
 /* The two of a pair see opposite closing velocities, so they get opposite sides: each keeps to its own right. */
@@ -55,7 +58,8 @@ void WIDE_NAME(encounters_judge)(Encounters *list) {
         Vectors offset = load(list->offset, i), closing = load(list->closing, i);
         Floats touch = FLOATS_AT(list->touch + i), space = touch * PERSONAL_SPACE;
         Floats square = dot(offset, offset), clear = square - space * space, nearing = dot(offset, closing);
-        Floats discriminant = nearing * nearing - dot(closing, closing) * clear, ahead = dot(offset, load(list->looker, i));
+        Floats discriminant = nearing * nearing - dot(closing, closing) * clear,
+               ahead = dot(offset, load(list->looker, i));
         Ints converging = (nearing > 0) & (discriminant > 0), too_near = (clear < 0) & (square > 0);
         Ints seen = ahead * floats_abs(ahead) >= FLOATS_AT(list->looker[LOOK_VIEW] + i) * square;
         Ints brakes = FLOATS_AT(list->looker[LOOK_BRAKES] + i) > 0;

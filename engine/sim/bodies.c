@@ -106,6 +106,7 @@ static void load_bodies(void *context, size_t begin, size_t end, int worker) {
     Solver *solver = ((Loading *)context)->solver;
     const Tier *tier = ((Loading *)context)->tier;
     const World *world = solver->world;
+    int dims = world->space.dims == 3 ? 3 : 2;
     for (size_t i = begin; i < end; i++) {
         uint32_t staged = tier->grid.order.items[i];
         size_t index = tier->first + i;
@@ -120,10 +121,11 @@ static void load_bodies(void *context, size_t begin, size_t end, int worker) {
                        .row = source.row,
                        .solid = options->solid,
                        .avoids = options->avoid,
-.looks = options->avoid && turn % (uint32_t)options->look_every == 0};
+                       .looks = (options->avoid != AVOID_OFF) & (turn % (uint32_t)options->look_every == 0)};
         const Column *vel = species_column(species, VAR_VEL, PART_X);
         solver->velocity[2].items[index] = 0;
-        for (int a = 0; a < world->space.dims; a++) {
+#pragma GCC unroll 3
+        for (int a = 0; a < dims; a++) {
             body->pos[a] = tier->columns[a].items[staged];
             solver->velocity[a].items[index] = (float)MIN(MAX(vel[a].now[source.row], -1e9), 1e9);
         }
@@ -148,7 +150,8 @@ static Status make_room(Solver *solver, size_t count) {
 static Status tidy_rows(World *world, Species *species) {
     if (world->steps % TIDY_EVERY || species->searched || species->rows < GRAIN) return STATUS_OK;
     Status status = search_prepare(world, species);
-    species->searched = species->sorted = false;
+    species->searched = false;
+    species->sorted = false;
     return status;
 }
 

@@ -91,4 +91,5 @@ void shift_confine(const Solver *solver, const Body *body, Shift *shift);
 Status steer_bodies(Solver *solver, Workspace *workspace, size_t first, size_t count);
 
 /* look_ahead_wide.c: for each looker in turn, lists the bodies that its course brings near, and where its list ends. */
-WIDE_DECLARE(Status, look_ahead, const Solver *solver, const uint32_t *lookers, size_t count, Rows *found, uint32_t *ends);
+WIDE_DECLARE(Status, look_ahead, const Solver *solver, const uint32_t *lookers, size_t count, Rows *found,
+             uint32_t *ends);

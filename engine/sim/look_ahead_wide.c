@@ -11,8 +11,17 @@ typedef struct {
     const uint32_t *full;
 } Course;
 
-INLINE uint32_t *sieve_run(const Course *course, uint32_t row, uint32_t end, int dims, bool wraps, uint32_t *kept) {
-    for (; row < end && kept < course->full; row += FLOATS) {
+/* Up to a vector of rows. Listing these first spares the sieve a mispredicted branch at the end of every run. */
+typedef struct {
+    uint32_t row, end;
+} Stretch;
+
+enum { MOST_STRETCHES = 64 };
+
+INLINE uint32_t *sieve(const Course *course, const Stretch *stretch, size_t count, int dims, bool wraps,
+                       uint32_t *kept) {
+    for (const Stretch *last = stretch + count; stretch < last && kept < course->full; stretch++) {
+        uint32_t row = stretch->row, end = stretch->end;
         Floats square = {0}, nearing = {0}, pace = {0};
 #pragma GCC unroll 3
         for (int a = 0; a < dims; a++) {
@@ -27,12 +36,18 @@ INLINE uint32_t *sieve_run(const Course *course, uint32_t row, uint32_t end, int
             pace = a ? pace + closing * closing : closing * closing;
         }
         Floats space = (course->own_radius + FLOATS_AT(course->radius + row)) * PERSONAL_SPACE;
-Floats clear = square - space * space;
+        Floats clear = square - space * space;
         Floats horizon_pace = pace * course->horizon;
         Ints in_time = (nearing < horizon_pace) | (clear < (nearing + nearing - horizon_pace) * course->horizon);
         Ints meets = ((nearing > 0) & (nearing * nearing > pace * clear) & in_time) | ((clear < 0) & (square > 0));
         kept = append_lanes(kept, ints_bits(meets & (ints_counting() < (int32_t)(end - row))), course->first + row);
     }
+    return kept;
+}
+
+INLINE uint32_t *sieve_run(const Course *course, uint32_t row, uint32_t end, int dims, bool wraps, uint32_t *kept) {
+    for (; row < end && kept < course->full; row += FLOATS)
+        kept = sieve(course, &(Stretch){row, end}, 1, dims, wraps, kept);
     return kept;
 }
 
@@ -80,12 +95,23 @@ INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index
         return kept;
     }
     size_t width = (size_t)grid->axes[0].size, height = (size_t)grid->axes[1].size;
+    Stretch stretches[MOST_STRETCHES];
+    size_t count = 0;
     for (int32_t z = low[2]; z <= high[2]; z++) {
         const uint32_t *line = grid->starts.items + ((size_t)z * height + (size_t)low[1]) * width;
-        for (int32_t y = low[1]; y <= high[1]; y++, line += width)
-            kept = sieve_run(&course, line[low[0]], line[high[0] + 1], dims, false, kept);
+        for (int32_t y = low[1]; y <= high[1]; y++, line += width) {
+            uint32_t row = line[low[0]], end = line[high[0] + 1], vectors = (end - row + FLOATS - 1) / FLOATS;
+            if (vectors > 3 || count + 3 > MOST_STRETCHES) {
+                kept = sieve_run(&course, row, end, dims, false, sieve(&course, stretches, count, dims, false, kept));
+                count = 0;
+                continue;
+            }
+#pragma GCC unroll 3
+            for (uint32_t i = 0; i < 3; i++) stretches[count + i] = (Stretch){row + i * FLOATS, end};
+            count += vectors;
+        }
     }
-    return kept;
+    return sieve(&course, stretches, count, dims, false, kept);
 }
 
 Status WIDE_NAME(look_ahead)(const Solver *solver, const uint32_t *lookers, size_t count, Rows *found, uint32_t *ends) {

@@ -82,7 +82,9 @@ static void apply_shifts(void *context, size_t begin, size_t end, int worker) {
         Vec push = body->contacts ? vec_of_floats(solver->pushes.items[index].by) : shift;
         if (!isfinite(vec_dot(shift, shift) + vec_dot(push, push))) continue;
         Traveller traveller = traveller_at(species, body->row);
-        Vec vel = vec_limit(vec_add_scaled(traveller.vel, push, per_second), species->max_speed);
+        Vec vel = vec_add_scaled(traveller.vel, push, per_second);
+        double excess = vec_dot(vel, vel) / (species->max_speed * species->max_speed);
+        vel = vec_scale(vel, 1 / sqrt(excess > 1 ? excess : 1));
         if (vec_dot(shift, shift) <= body->room * body->room)
             traveller.pos = vec_add(traveller.pos, shift);
         else

@@ -41,8 +41,10 @@ static inline double wrap_gap(double gap, double size) {
 
 /* Brings any finite position into the world. */
 static inline Vec space_place(const Space *space, Vec pos) {
+#pragma GCC unroll 3
     for (int a = 0; a < 3; a++)
-        pos.axis[a] = (space->wraps[a] ? wrap_coordinate : clamp_coordinate)(pos.axis[a], space->size.axis[a]);
+        pos.axis[a] = space->wraps[a] ? wrap_coordinate(pos.axis[a], space->size.axis[a])
+                                      : clamp_coordinate(pos.axis[a], space->size.axis[a]);
     return pos;
 }
 
@@ -59,7 +61,8 @@ static inline Vec space_offset(const Space *space, Vec from, Vec to) {
 /* The shortest way between two positions in the world. */
 static inline Vec space_gap(const Space *space, Vec from, Vec to) {
     Vec gap = vec_sub(to, from);
-    for (int a = 0; a < space->dims; a++)
+#pragma GCC unroll 3
+    for (int a = 0; a < 3; a++)
         if (space->wraps[a]) gap.axis[a] = wrap_gap(gap.axis[a], space->size.axis[a]);
     return gap;
 }

@@ -63,11 +63,11 @@ typedef struct Species {
     bool rows_moved;     /* the world's slots do not know the rows yet */
     unsigned layout;     /* changes when a column gains memory or a variable holds something new */
     Grid grid;
-    Index lookup;  /* what rules search: the grid, or another index over its rows */
-    double cell;   /* for the grid, from the radii that rules last asked for; 0 before they have */
-    Demand demand; /* what they have asked for in this step */
-    bool sorted;   /* the grid holds the rows as they are */
-    bool searched; /* a hint that sorting early will pay; it never changes a result */
+    Index lookup;          /* what rules search: the grid, or another index over its rows */
+    double cell;           /* for the grid, from the radii that rules last asked for; 0 before they have */
+    Demand demand;         /* what they have asked for in this step */
+    bool sorted;           /* the grid holds the rows as they are */
+    _Atomic bool searched; /* a hint that sorting early will pay; it never changes a result */
     Nearby nearby;
 } Species;
 

@@ -184,13 +184,17 @@ bool travel_escape(const World *world, Vec *pos) {
     return false;
 }
 
+static inline void write_vec(Species *species, int variable, size_t row, Vec v) {
+    Column *x = species_column(species, variable, PART_X);
+    x[0].now[row] = v.x;
+    x[1].now[row] = v.y;
+    if (x[2].now) x[2].now[row] = v.z;
+}
+
 void travel_arrive(const World *world, Species *species, size_t row, const Traveller *traveller) {
     Vec pos = space_place(&world->space, traveller->pos);
-    bool stopped = vec_dot(traveller->vel, traveller->vel) == 0;
-    Vec heading = stopped ? species_heading(species, row, COPY_NOW) : traveller->vel;
-    for (int a = 0; a < world->space.dims; a++) {
-        species_column(species, VAR_POS, PART_X + a)->now[row] = pos.axis[a];
-        species_column(species, VAR_VEL, PART_X + a)->now[row] = traveller->vel.axis[a];
-        if (stopped) species_column(species, VAR_FACING, PART_X + a)->now[row] = heading.axis[a];
-    }
+    if (vec_dot(traveller->vel, traveller->vel) == 0)
+        write_vec(species, VAR_FACING, row, species_heading(species, row, COPY_NOW));
+    write_vec(species, VAR_POS, row, pos);
+    write_vec(species, VAR_VEL, row, traveller->vel);
 }
