@@ -55,6 +55,7 @@ local function new_handle(settings)
         return
       end
       engine.require_sequence "change a field's settings"
+      if value == settings[key] then return end
       if value == nil and key ~= "full" then check.fail("a field's %s cannot be nil.", key) end
       check.options("field", { [key] = value }, field.OPTIONS)
       settings[key] = value

@@ -8,7 +8,7 @@
 ---@return ShapePart
 local function leg(hip, knee, foot, phase)
   local swing = { vec(), vec(0.22, 0), vec(0.5, 0) }
-  return { line = { hip, knee, foot }, swing = swing, phase = phase, shade = -0.3, mirror = "alternate", detail = 2.5 }
+  return { line = { hip, knee, foot }, swing = swing, phase = phase, shade = -0.05, mirror = "alternate", detail = 2.5 }
 end
 
 ---@type table<string, Shape>
@@ -52,10 +52,10 @@ return {
       mirror = "alternate",
       detail = 4,
     },
-    { ball = vec(-0.85, 0), size = vec(0.72, 0.52), shade = -0.12, gloss = 0.6 },
-    { ball = vec(0.25, 0), size = vec(0.52, 0.27), shade = -0.2, gloss = 0.4 },
+    { ball = vec(-0.85, 0), size = vec(0.72, 0.52), shade = 0.15, gloss = 0.5 },
+    { ball = vec(0.25, 0), size = vec(0.52, 0.27), shade = 0.05, gloss = 0.4 },
     { ball = vec(1.75, 0), size = 0.58, color = "#9cf56e", gloss = 0.5, when = "load" },
-    { ball = vec(0.98, 0), size = vec(0.42, 0.37), gloss = 0.6 },
+    { ball = vec(0.98, 0), size = vec(0.42, 0.37), shade = 0.25, gloss = 0.5 },
     { ball = vec(1.1, 0.24, 0.1), size = 0.09, color = "#10131a", mirror = true, detail = 8 },
   },
   shark = {

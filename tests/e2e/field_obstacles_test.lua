@@ -40,8 +40,11 @@ for _, ends in ipairs { "6, 0, 6, 12", "6.3, 0, 6.3, 12", "6.5, 0, 6.5, 12", "-1
   end)
 end
 
-test("diffusion goes round an obstacle, and through its place once it is removed", function()
-  scene.holds([[
+test(
+  "diffusion goes round an obstacle, and through its place once it is removed",
+  function()
+    scene.holds(
+      [[
     world { size = vec(20, 10), wrap = "x", dt = 1 }
     local heat = field "heat" { diffuse = 1000 }
     local rock = obstacle { center = vec(5, 5), radius = 2.5 }
@@ -59,11 +62,17 @@ test("diffusion goes round an obstacle, and through its place once it is removed
         for pos in heat:cells() do near(heat:get(pos), 1 / 200, 1e-6) end
       end
     end
-  ]], { steps = 60 })
-end)
+  ]],
+      { steps = 60 }
+    )
+  end
+)
 
-test("an obstacle that is put on a field keeps what it covers, and the sum holds", function()
-  scene.holds([[
+test(
+  "an obstacle that is put on a field keeps what it covers, and the sum holds",
+  function()
+    scene.holds(
+      [[
     world { size = vec(10, 10), wrap = true }
     local heat = field "heat" { diffuse = 5 }
     function scene.setup()
@@ -75,5 +84,8 @@ test("an obstacle that is put on a field keeps what it covers, and the sum holds
       near(heat:sum(), 4)
       same(heat:get(vec(0.5, 0.5)), 3.0)
     end
-  ]], { steps = 20 })
-end)
+  ]],
+      { steps = 20 }
+    )
+  end
+)

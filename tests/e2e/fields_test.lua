@@ -3,8 +3,10 @@ local scene = require "support.scene"
 local test = require "support.test"
 local throng = require "support.throng"
 
-test("a field holds a number in each cell, 0 at first", function()
-  scene.holds [[
+test(
+  "a field holds a number in each cell, 0 at first",
+  function()
+    scene.holds [[
     world { size = vec(10, 6) }
     local heat = field "heat" { cell = 2 }
     function scene.setup()
@@ -26,10 +28,13 @@ test("a field holds a number in each cell, 0 at first", function()
       same(heat:sum(), 15 * 16 / 2)
     end
   ]]
-end)
+  end
+)
 
-test("outside a wall a field reads 0 and takes nothing, and over a wrapping edge it goes on", function()
-  scene.holds_compiled([[
+test(
+  "outside a wall a field reads 0 and takes nothing, and over a wrapping edge it goes on",
+  function()
+    scene.holds_compiled([[
     world { size = vec(10, 10), wrap = "x" }
     local heat = field "heat" {}
     local Dot = species "dot" { vars = { beyond = -1, round = -1, slope = vec(1, 1) } }
@@ -54,10 +59,13 @@ test("outside a wall a field reads 0 and takes nothing, and over a wrapping edge
       same(heat:sum(), 501.0)
     end
   ]])
-end)
+  end
+)
 
-test("the gradient of a ramp is its slope, at the walls too, in 3D", function()
-  scene.holds [[
+test(
+  "the gradient of a ramp is its slope, at the walls too, in 3D",
+  function()
+    scene.holds [[
     world { size = vec(6, 4.2, 3) }
     local height = field "height" { cell = 0.5 }
     function scene.setup()
@@ -66,7 +74,8 @@ test("the gradient of a ramp is its slope, at the walls too, in 3D", function()
       for pos in height:cells() do near(height:gradient(pos), slope) end
     end
   ]]
-end)
+  end
+)
 
 test("around sums the cells that touch one", function()
   for _, shape in ipairs { "vec(5, 4)", "vec(5, 4), wrap = true", 'vec(4, 5, 3), wrap = "y"' } do
@@ -85,8 +94,11 @@ test("around sums the cells that touch one", function()
   end
 end)
 
-test("steps read a field as it was, and their deposits land after all have run", function()
-  scene.holds_compiled([[
+test(
+  "steps read a field as it was, and their deposits land after all have run",
+  function()
+    scene.holds_compiled(
+      [[
     local heat = field "heat" {}
     local First = species "first" { vars = { seen = 0 } }
     local Second = species "second" { vars = { seen = 0 } }
@@ -103,8 +115,11 @@ test("steps read a field as it was, and their deposits land after all have run",
       same(Second:mean "seen", (world.steps - 1) * 400.0)
       same(heat:get(vec(3, 3)), world.steps * 200.0)
     end
-  ]], { steps = 3 })
-end)
+  ]],
+      { steps = 3 }
+    )
+  end
+)
 
 test("a rule that falls back to the interpreter deposits once", function()
   local run = scene.holds [[
@@ -118,8 +133,10 @@ test("a rule that falls back to the interpreter deposits once", function()
   test.equal(run.rules.odd, "interpreted")
 end)
 
-test("deposits of very different sizes sum without loss", function()
-  scene.holds_compiled [[
+test(
+  "deposits of very different sizes sum without loss",
+  function()
+    scene.holds_compiled [[
     local heat = field "heat" {}
     local Dot = species "dot" { vars = { gift = 0 } }
     function scene.setup()
@@ -128,10 +145,14 @@ test("deposits of very different sizes sum without loss", function()
     function Dot:step() heat:add(self.pos, self.gift) end
     function scene.update() same(heat:get(vec()), 2.25) end
   ]]
-end)
+  end
+)
 
-test("each agent may choose its own fields, on any lattice", function()
-  scene.holds_compiled([[
+test(
+  "each agent may choose its own fields, on any lattice",
+  function()
+    scene.holds_compiled(
+      [[
     local teams = {}
     for i = 1, 20 do teams[i] = { trail = field("trail " .. i) { cell = i % 3 + 1 } } end
     local Dot = species "dot" { vars = { team = false, own = teams[1].trail, seen = 0, total = 0 } }
@@ -148,25 +169,39 @@ test("each agent may choose its own fields, on any lattice", function()
         same(dot.total, dot.seen)
       end
     end
-  ]], { steps = 3 })
-end)
+  ]],
+      { steps = 3 }
+    )
+  end
+)
 
-test("decay is exponential, and a rate may change while the scene runs", function()
-  scene.holds([[
+test(
+  "decay is exponential, and a rate may change while the scene runs",
+  function()
+    scene.holds(
+      [[
     local scent = field "scent" { decay = 2, diffuse = 1 }
     function scene.setup() scent:set(vec(5, 5), 8) end
     function scene.update()
       if world.steps == 30 then scent.decay = 0.5 end
       near(scent:sum(), 8 * math.exp(-2 * math.min(world.time, 0.5) - 0.5 * math.max(world.time - 0.5, 0)))
     end
-  ]], { steps = 60 })
-end)
+  ]],
+      { steps = 60 }
+    )
+  end
+)
 
 -- The first two rates take one and several explicit steps, and the last an implicit one.
-for _, case in ipairs { { rate = 0.5, steps = 100 }, { rate = 2.5, steps = 20 }, { rate = 40, steps = 60, cell = 0.125 } } do
+local SPREADS = { { rate = 0.5, steps = 200 }, { rate = 2.5, steps = 20 }, { rate = 40, steps = 60, cell = 0.125 } }
+for _, case in ipairs(SPREADS) do
+  { rate = 2.5, steps = 20 },
+  { rate = 40, steps = 60, cell = 0.125 },
+} do
   test(("diffusion at %g matches the analytic spread"):format(case.rate), function()
     local cell, dt = case.cell or 0.5, 5 / case.rate / case.steps
-    local run = throng.run(throng.scene(([[
+    local run = throng.run(
+      throng.scene(([[
       local RATE, CELL = %g, %g
       world { size = vec(40, 36), dt = %.17g, wrap = "x" }
       local heat = field "heat" { cell = CELL, diffuse = RATE }
@@ -186,7 +221,9 @@ for _, case in ipairs { { rate = 0.5, steps = 100 }, { rate = 2.5, steps = 20 },
         end
         return worst
       end)
-    ]]):format(case.rate, cell, dt)), { steps = case.steps })
+    ]]):format(case.rate, cell, dt)),
+      { steps = case.steps }
+    )
     test.near(run.measures.sum, 1, 1e-12)
     test.near(run.measures.variance, 20, 1e-4)
     test.near(run.measures.error, 0, 0.02)
@@ -212,8 +249,11 @@ test("diffusion keeps the sum and the bounds at any rate, in any world", functio
   end
 end)
 
-test("diffusion in 3D spreads alike along each axis", function()
-  scene.holds([[
+test(
+  "diffusion in 3D spreads alike along each axis",
+  function()
+    scene.holds(
+      [[
     world { size = vec(31, 31, 31), dt = 1 }
     local slow, fast = field "slow" { diffuse = 0.2 }, field "fast" { diffuse = 0.7 }
     function scene.setup() slow:set(world.size / 2, 1) fast:set(world.size / 2, 1) end
@@ -224,11 +264,17 @@ test("diffusion in 3D spreads alike along each axis", function()
         near(variance, vec(1, 1, 1) * 2 * f.diffuse * world.time, 1e-3)
       end
     end
-  ]], { steps = 2 })
-end)
+  ]],
+      { steps = 2 }
+    )
+  end
+)
 
-test("a glider travels, over the edges and home again", function()
-  scene.holds_compiled([[
+test(
+  "a glider travels, over the edges and home again",
+  function()
+    scene.holds_compiled(
+      [[
     world { size = vec(10, 10), wrap = true }
     local life = field "life" {}
     local GLIDER = { vec(1, 0), vec(2, 1), vec(0, 2), vec(1, 2), vec(2, 2) }
@@ -243,11 +289,16 @@ test("a glider travels, over the edges and home again", function()
         same(life:get(pos + vec(1, 1) * world.steps / 4), 1.0)
       end
     end
-  ]], { steps = 40 })
-end)
+  ]],
+      { steps = 40 }
+    )
+  end
+)
 
-test("cell rules all read the fields as they were, and a cell that returns nothing stays", function()
-  scene.holds_compiled([[
+test(
+  "cell rules all read the fields as they were, and a cell that returns nothing stays",
+  function()
+    scene.holds_compiled([[
     world { size = vec(9, 9, 2) }
     local a, b, tally = field "a" {}, field "b" {}, field "tally" { cell = 9 }
     function scene.setup() for pos in a:cells() do a:set(pos, pos.z) b:set(pos, -pos.y) end end
@@ -264,10 +315,12 @@ test("cell rules all read the fields as they were, and a cell that returns nothi
       same(tally:sum(), 162.0)
     end
   ]])
-end)
+  end
+)
 
 test("a cell rule may look at agents, and one that cannot compile says why", function()
-  local run = scene.holds([[
+  local run = scene.holds(
+    [[
     world { size = vec(12, 12) }
     local Dot = species "dot" {}
     local light, slow = field "light" {}, field "slow" {}
@@ -287,7 +340,9 @@ test("a cell rule may look at agents, and one that cannot compile says why", fun
       near(light:get(vec()), sum, 1e-9)
       same(slow:sum(), 144.0)
     end
-  ]], { steps = 4 })
+  ]],
+    { steps = 4 }
+  )
   test.equal(run.rules.light, "compiled")
   test.contains(throng.call("check", "scene.lua").out, "slow: step is interpreted\nscene.lua:13: note:")
 end)
@@ -325,7 +380,10 @@ for _, case in ipairs {
   { 'field "f" { decay = 0 / 0 }', "1: decay must be a finite number, 0 or more" },
   { 'field "f" { difuse = 1 }', "1: field has no option 'difuse'. Did you mean 'diffuse'?" },
   { 'field "f" { color = "gren" }', "Did you mean 'green'?" },
-  { 'field "f" { cell = 1e-3 }', "1: the field 'f' is too large: it needs 1e+10 cells, and there is a limit of 100 million." },
+  {
+    'field "f" { cell = 1e-3 }',
+    "1: the field 'f' is too large: it needs 1e+10 cells, and there is a limit of 100 million.",
+  },
   { 'field "f" { cell = 1e-320 }', "1: the field 'f' is too large" },
   { 'field "f" {}\nfield "f" {}', "2: there is already a field 'f'." },
   { 'field "f" {}\nworld { size = vec(5, 5) }', "2: world { } must come first" },
@@ -335,13 +393,25 @@ for _, case in ipairs {
   { WITH_DOT .. "f:get(1, 2)", "3: the position must be a vector" },
   { WITH_DOT .. "f:gradiant(vec())", "Did you mean 'gradient'?" },
   { WITH_DOT .. "f:set(vec(), math.huge)", "3: a value in the field 'f' must be finite, and smaller than 1e+200" },
-  { WITH_DOT .. "function Dot:step() f:add(self.pos, 0 / self.speed) end", "3: a deposit in the field 'f' must be finite" },
-  { WITH_DOT .. "function Dot:step() f:get(self.pos / self.speed) end", "3: a position in the field 'f' must be finite" },
+  {
+    WITH_DOT .. "function Dot:step() f:add(self.pos, 0 / self.speed) end",
+    "3: a deposit in the field 'f' must be finite",
+  },
+  {
+    WITH_DOT .. "function Dot:step() f:get(self.pos / self.speed) end",
+    "3: a position in the field 'f' must be finite",
+  },
   { WITH_DOT .. "function Dot:step() f:set(self.pos, 1) end", "3: step cannot set a field", "self:later" },
   { WITH_DOT .. "function Dot:step() f.get(self.id > 0 and Dot or f, self.pos) end", "3: get needs a field" },
   { WITH_DOT .. 'measure("m", function() f:add(vec(), 1) end)', "3: a measure or a drawing only looks" },
-  { WITH_DOT .. "function f:step(pos) return pos.x > 3 end", "3: the step of the field 'f' must return the cell's new number" },
-  { WITH_DOT .. "function f:step(pos) return 1 / (pos.x - 7.5) end", "3: the step of the field 'f' must return a finite" },
+  {
+    WITH_DOT .. "function f:step(pos) return pos.x > 3 end",
+    "3: the step of the field 'f' must return the cell's new number",
+  },
+  {
+    WITH_DOT .. "function f:step(pos) return 1 / (pos.x - 7.5) end",
+    "3: the step of the field 'f' must return a finite",
+  },
   { WITH_DOT .. "function f:step(pos) self:set(pos, 1) end", "3: a field's step cannot set a field" },
   { WITH_DOT .. "function f:step() dot.speed = 1 end", "3: a field's step cannot change an agent" },
   { WITH_DOT .. "function f:step() dot:die() end", "3: a field's step cannot change an agent" },

@@ -2,7 +2,7 @@
 source tools/packages.sh
 source tools/build.sh
 
-FIRST_SCENE=flock
+FIRST_SCENE=ants
 scene=${1:-$FIRST_SCENE}
 
 has_display() { [ "$(uname)" = Darwin ] || [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }

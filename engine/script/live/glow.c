@@ -63,7 +63,7 @@ static uint32_t mixed(uint32_t under, uint32_t over, uint32_t opacity) {
 static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel) {
     double full = field->full > 0 ? field->full : greatest(field);
     if (full == 0) return;
-    double most = MOST_OPACITY * (field->color & 0xff) / 255, gain = most / full;
+    double most = MOST_OPACITY * (field->color & 0xff) / 255, gain = most * most / full;
     uint32_t color = field->color >> 8 | 0xff000000;
     Tap columns[MOST_ACROSS], rows[MOST_ACROSS], layers[MOST_ACROSS_IN_3D];
     bool between = find_taps(field, glow, 0, columns);
@@ -72,9 +72,10 @@ static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel)
     for (const Tap *z = layers; z < layers + glow->cells[2]; z++)
         for (const Tap *y = rows; y < rows + glow->cells[1]; y++)
             for (const Tap *x = columns; x < columns + glow->cells[0]; x++, pixel++) {
-                double opacity = gain * (between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
+                /* A screen's brightness goes with about the square of its numbers. */
+                double square = gain * (between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
                                                  : field->values[x->low + y->low + z->low]);
-                if (opacity >= 0.5) *pixel = mixed(*pixel, color, (uint32_t)(MIN(opacity, most) + 0.5));
+                if (square >= 0.25) *pixel = mixed(*pixel, color, (uint32_t)(MIN(sqrt(square), most) + 0.5));
             }
 }
 
