@@ -127,7 +127,7 @@ function scene.update()
     colony.home.decay, colony.trail.decay = params.fading / SCALE, params.fading / SCALE
   end
   if world.steps % 600 == 0 and food:sum() < 4 * Ant:count() then -- a windfall
-    add_food(MIDDLE + vec.polar(math.random() * TURN, 0.85) * MIDDLE, 6 * SCALE)
+    add_food(MIDDLE + vec.polar((math.random() - 0.5) * 0.6 * TURN, 0.8) * MIDDLE, 4 + math.sqrt(Ant:count()) / 15)
   end
 end
 

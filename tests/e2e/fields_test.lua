@@ -195,9 +195,6 @@ test(
 -- The first two rates take one and several explicit steps, and the last an implicit one.
 local SPREADS = { { rate = 0.5, steps = 200 }, { rate = 2.5, steps = 20 }, { rate = 40, steps = 60, cell = 0.125 } }
 for _, case in ipairs(SPREADS) do
-  { rate = 2.5, steps = 20 },
-  { rate = 40, steps = 60, cell = 0.125 },
-} do
   test(("diffusion at %g matches the analytic spread"):format(case.rate), function()
     local cell, dt = case.cell or 0.5, 5 / case.rate / case.steps
     local run = throng.run(
