@@ -198,6 +198,21 @@ test("solid agents among obstacles that come and go", function()
   end
 end)
 
+test("the order of pairs, the names that tables are printed with, and a finalizer that never counted", function()
+  resume.text [[
+    local bag, meta = {}, {}
+    local late = setmetatable({}, meta)
+    meta.__gc = function() print "finalized" end
+    function scene.update()
+      bag["k" .. math.random(99)], bag[math.random(99) / 2] = {}, function() end
+      bag[next(bag)] = nil
+      for key, value in pairs(bag) do print(key, value, {}, print) end
+      if world.steps == 5 then late = nil collectgarbage() end
+      print(late, meta.__gc)
+    end
+  ]]
+end)
+
 test("a module is in the snapshot, with its state", function()
   throng.scene("print 'loading' local n = 0 return { next = function() n = n + 1 return n end }", "tally.lua")
   throng.scene 'local tally = require "tally" function scene.update() print(tally.next(), require "tally" == tally) end'

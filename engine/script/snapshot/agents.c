@@ -15,6 +15,8 @@ void save_clock(Saver *saver) {
     put_count(&saver->out, world->stopped);
     put_word(&saver->out, world->random.key);
     put_word(&saver->out, world->random.draws);
+    put_count(&saver->out, (uint64_t)saver->scene->last_printed);
+    put_count(&saver->out, saver->scene->notes_given);
 }
 
 void load_clock(Loader *loader) {
@@ -26,6 +28,8 @@ void load_clock(Loader *loader) {
     world->stopped = take_below(loader, 2);
     world->random.key = take_word(&loader->in);
     world->random.draws = take_word(&loader->in);
+    loader->scene->last_printed = take_counter(loader);
+    loader->scene->notes_given = (unsigned)take_count(&loader->in);
     publish_clock(loader->scene);
 }
 

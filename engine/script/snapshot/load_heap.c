@@ -101,6 +101,7 @@ void load_objects(Loader *loader) {
         }
         lua_rawseti(lua, AT_OBJECTS, (lua_Integer)loader->objects.count);
         script_check(lua, ARRAY_PUSH(loader->objects, (Slated){kind, 0}));
+        script_poll(lua, NULL);
     }
     lua_pop(lua, 1);
 }
@@ -112,7 +113,7 @@ typedef struct {
 } Link;
 
 static Link take_link(Loader *loader) {
-    Link link = {(LinkKind)take_below(loader, LINK_CONTENT + 1)};
+    Link link = {(LinkKind)take_below(loader, LINK_PRINTED + 1)};
     link.owner = (Saved){TAG_OBJECT, take_object(loader)};
     if (link.kind == LINK_UPVALUE) {
         link.upvalue = take_below(loader, UCHAR_MAX);
@@ -140,7 +141,13 @@ static int64_t awaited(Loader *loader, const Link *link) {
     return MAX(MAX(owner, key), awaited_by(loader, link->value));
 }
 
-/* The metatable is on top. A finalizer would run beyond the reach of the time limit, and a scene cannot have one. */
+static void set_finalizer(lua_State *lua, int metatable) {
+    lua_pushliteral(lua, "__gc");
+    lua_insert(lua, -2);
+    lua_rawset(lua, metatable);
+}
+
+/* The metatable is on top. No time limit could stop a finalizer, so Lua must not see one at this moment. */
 static void set_metatable(Loader *loader, ObjectKind kind, int table) {
     lua_State *lua = loader->lua;
     int metatable = lua_gettop(lua);
@@ -148,9 +155,14 @@ static void set_metatable(Loader *loader, ObjectKind kind, int table) {
     insist(loader, kind != OBJECT_HANDLE && luaL_getmetafield(lua, table, "__metatable") == LUA_TNIL,
            "a protected metatable is replaced");
     lua_pushliteral(lua, "__gc");
-    insist(loader, lua_isnil(lua, metatable) || lua_rawget(lua, metatable) == LUA_TNIL, "a table has a finalizer");
-    lua_settop(lua, metatable);
+    bool finalizes = lua_istable(lua, metatable) && lua_rawget(lua, metatable) != LUA_TNIL;
+    if (finalizes) {
+        lua_pushnil(lua);
+        set_finalizer(lua, metatable);
+    }
+    lua_pushvalue(lua, metatable);
     lua_setmetatable(lua, table);
+    if (finalizes) set_finalizer(lua, metatable);
 }
 
 static void join_upvalue(Loader *loader, const Link *link, int function) {
@@ -169,6 +181,7 @@ static void make_link(Loader *loader, const Link *link) {
     insist(loader,
            link->kind == LINK_UPVALUE   ? kind == OBJECT_FUNCTION
            : link->kind == LINK_CONTENT ? kind == OBJECT_CELL
+           : link->kind == LINK_PRINTED ? kind != OBJECT_CELL
                                         : lua_istable(lua, owner),
            "a link does not fit its object");
     if (link->kind == LINK_ENTRY) push_saved(loader, link->key);
@@ -177,12 +190,18 @@ static void make_link(Loader *loader, const Link *link) {
     case LINK_ENTRY: lua_rawset(lua, owner); break;
     case LINK_METATABLE: set_metatable(loader, kind, owner); break;
     case LINK_UPVALUE: join_upvalue(loader, link, owner); break;
+    case LINK_PRINTED:
+        push_table(lua, TABLE_PRINTED);
+        lua_insert(lua, owner);
+        lua_rawset(lua, owner);
+        break;
     case LINK_CONTENT: lua_setupvalue(lua, owner, 1);
     }
     lua_settop(lua, owner - 1);
 }
 
 static void load_link(Loader *loader) {
+    script_poll(loader->lua, NULL);
     Span rest = loader->in;
     Link link = take_link(loader);
     int64_t object = awaited(loader, &link);

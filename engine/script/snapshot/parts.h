@@ -17,7 +17,7 @@ typedef enum {
     OBJECT_VECTOR,
     OBJECT_HANDLE
 } ObjectKind;
-typedef enum { LINK_ENTRY, LINK_METATABLE, LINK_UPVALUE, LINK_CONTENT } LinkKind;
+typedef enum { LINK_ENTRY, LINK_METATABLE, LINK_UPVALUE, LINK_CONTENT, LINK_PRINTED } LinkKind;
 
 /* Tables that stay at the bottom of the Lua stack while saving or loading. Objects are numbered from 1. */
 enum {

@@ -249,20 +249,38 @@ static void save_object(Saver *saver, uint32_t object, int index) {
     }
 }
 
-/* A scene may have changed a library without holding on to it. */
-static void meet_public_tables(Saver *saver) {
+/* A scene may have changed a library, or printed a built-in function, without holding on to it. */
+static void meet_public_keys(Saver *saver, RegistryTable table) {
     lua_State *lua = saver->lua;
-    push_table(lua, TABLE_PRISTINE);
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) object_number(saver, lua_gettop(lua) - 1, (Origin){0});
+    push_table(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        if (kind_of(lua, -2) == OBJECT_NAMED) object_number(saver, lua_gettop(lua) - 1, (Origin){0});
     lua_pop(lua, 1);
+}
+
+/* Tables and functions are printed with numbers in place of their addresses. */
+static void link_printed(Saver *saver) {
+    lua_State *lua = saver->lua;
+    push_table(lua, TABLE_PRINTED);
+    int object = lua_gettop(lua) + 1;
+    for (lua_pushnil(lua); lua_next(lua, object - 1); lua_settop(lua, object)) {
+        lua_pushvalue(lua, object);
+        uint32_t number = known_number(lua);
+        if (!number) continue;
+        begin_link(saver, LINK_PRINTED, number);
+        put_from(saver, &saver->links, object + 1, (Origin){0});
+    }
 }
 
 void save_objects(Saver *saver) {
     lua_State *lua = saver->lua;
-    meet_public_tables(saver);
+    meet_public_keys(saver, TABLE_PRISTINE);
+    meet_public_keys(saver, TABLE_PRINTED);
     int top = lua_gettop(lua);
     for (uint32_t object = 1; object <= saver->met.count; object++, lua_settop(lua, top)) {
         lua_rawgeti(lua, AT_OBJECTS, object);
         save_object(saver, object, top + 1);
+        script_poll(lua, NULL);
     }
+    link_printed(saver);
 }
