@@ -33,15 +33,44 @@ static bool is_empty_table(lua_State *lua) {
     return empty;
 }
 
+/* Agents that exist keep their value, unless they `follow` and still have the old first one. */
+static void change_first(lua_State *lua, Species *species, int index, Value first, bool follow) {
+    Variable *variable = &species->variables.items[index];
+    Value old = variable->first;
+    for (int part = 0; part < PARTS; part++) {
+        if (first.part[part] != old.part[part]) script_check(lua, species_open_column(species, &variable->columns[part]));
+        variable->columns[part].fill = first.part[part];
+    }
+    variable->first = first;
+    species_note_kinds(species, index, KINDS(value_kind(first)));
+    for (size_t row = 0; row < species->rows && follow; row++) {
+        Value value = species_get(species, index, row, COPY_NOW);
+        if (value.kind == old.kind && vec_equal(value_vec(value), value_vec(old)))
+            script_check(lua, species_set(species, index, row, COPY_NOW, first));
+    }
+}
+
 static void declare_variables(lua_State *lua, Species *species) {
     lua_getfield(lua, OPTIONS, "vars");
     for (lua_Integer i = 1; lua_rawgeti(lua, VARIABLE_NAMES, i) == LUA_TSTRING; i++, lua_pop(lua, 2)) {
         const char *name = lua_tostring(lua, -1);
         bool number = lua_getfield(lua, -2, name) == LUA_TNUMBER;
         Value first = number ? value_of(KIND_FLOAT, lua_tonumber(lua, -1)) : read_value(lua, -1);
-        script_check(lua, species_declare(species, name, first));
-        species->variables.items[species->variables.count - 1].fresh_table = is_empty_table(lua);
+        int known = species_find(species, name);
+        if (known >= 0) change_first(lua, species, known, first, false);
+        if (known < 0) script_check(lua, species_declare(species, name, first));
+        Variable *variable = &species->variables.items[species_find(species, name)];
+        variable->fresh_table = is_empty_table(lua);
+        for (size_t row = 0; row < species->rows && known < 0 && variable->fresh_table; row++, lua_pop(lua, 1)) {
+            lua_newtable(lua);
+            script_check(lua, species_set(species, species_find(species, name), row, COPY_NOW, read_value(lua, -1)));
+        }
     }
+}
+
+static Value color_option(lua_State *lua, size_t species) {
+    if (lua_getfield(lua, OPTIONS, "color") == LUA_TNIL) lua_pushstring(lua, color_series_name((unsigned)species));
+    return check_color(lua, lua_gettop(lua));
 }
 
 static void push_species_table(lua_State *lua, const Species *species) {
@@ -57,9 +86,7 @@ static void push_species_table(lua_State *lua, const Species *species) {
 
 int engine_add_species(lua_State *lua) {
     Scene *scene = scene_of(lua);
-    if (lua_getfield(lua, OPTIONS, "color") == LUA_TNIL)
-        lua_pushstring(lua, color_series_name((unsigned)scene->species.count));
-    Value color = check_color(lua, lua_gettop(lua));
+    Value color = color_option(lua, scene->species.count);
 
     Species *species;
     script_check(lua, ARRAY_RESERVE(scene->species, scene->species.count + 1));
@@ -78,4 +105,18 @@ int engine_add_species(lua_State *lua) {
     lua_pushvalue(lua, -1);
     script->table = luaL_ref(lua, LUA_REGISTRYINDEX);
     return 1;
+}
+
+int engine_change_species(lua_State *lua) {
+    Species *species = to_species(lua, NAME);
+    SpeciesScript *script = &scene_of(lua)->species.items[species->index];
+    change_first(lua, species, VAR_COLOR, color_option(lua, species->index), true);
+    change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", USUAL_RADIUS)), true);
+    change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", USUAL_MASS)), true);
+    species->max_speed = number_option(lua, "max_speed", INFINITY);
+    declare_variables(lua, species);
+    int members = new_members(lua, species);
+    luaL_unref(lua, LUA_REGISTRYINDEX, script->members);
+    script->members = members;
+    return 0;
 }

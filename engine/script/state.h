@@ -280,6 +280,7 @@ Species *to_species(lua_State *lua, int index);
 
 /* species_declaration.c: (name, options, the names in options.vars) */
 int engine_add_species(lua_State *lua);
+int engine_change_species(lua_State *lua); /* with the species in place of its name */
 
 /* field_library.c */
 void open_fields(lua_State *lua);

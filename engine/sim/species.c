@@ -18,8 +18,8 @@ Status species_create(Species **created, const char *name, Value color) {
     } BUILT_IN[VAR_FIRST_DECLARED] = {
         [VAR_ID] = {"", value_of(KIND_FLOAT, 0)},       [VAR_SLOT] = {"", value_of(KIND_FLOAT, 0)},
         [VAR_FACING] = {"", value_of(KIND_VECTOR, 1)},  [VAR_POS] = {"pos", value_of(KIND_VECTOR, 0)},
-        [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},  [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, 0.5)},
-        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, 1)}, [VAR_COLOR] = {"color", color},
+        [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},  [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, USUAL_RADIUS)},
+        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, USUAL_MASS)}, [VAR_COLOR] = {"color", color},
     };
     Species *species = memory_new(1, sizeof *species);
     if (!species) return FAIL_NO_MEMORY();

@@ -20,6 +20,9 @@ enum { BLOCK_ROWS = 64, VARIABLE_MOST_OBJECTS = 256 };
 /* The square of any greater speed might not be finite. */
 #define FASTEST 1e150
 
+#define USUAL_RADIUS 0.5
+#define USUAL_MASS 1.0
+
 typedef struct {
     double *now;  /* NULL while every agent has `fill` */
     double *next; /* what rules wrote, for every row, if `written`; otherwise spare */

@@ -65,6 +65,17 @@ local function new_handle(settings)
   })
 end
 
+---The settings of a field that gives none.
+---@param name string
+---@return table<string, any>
+function field.defaults(name)
+  local place = 1
+  while field.list[place] and field.list[place].name ~= name do
+    place = place + 1
+  end
+  return { diffuse = 0, decay = 0, smooth = true, color = engine.series_color(place) }
+end
+
 ---@param name string
 ---@return fun(options: FieldOptions): Field
 function field.declare(name)
@@ -75,7 +86,7 @@ function field.declare(name)
     for _, other in ipairs(field.list) do
       if other.name == name then check.fail("there is already a field '%s'.", name) end
     end
-    local settings = { diffuse = 0, decay = 0, smooth = true, color = engine.series_color(#field.list + 1) }
+    local settings = field.defaults(name)
     for key, value in pairs(options) do
       settings[key] = value
     end

@@ -41,6 +41,11 @@ function globals.panel(name, fn) declare_function("panel", 'panel("Nest", functi
 
 local KEY_NAMES = { "backspace", "delete", "down", "left", "return", "right", "space", "tab", "up" }
 
+---A key as the window names it.
+---@param name string
+---@return string
+function live.key_name(name) return name:lower() == "space" and " " or name:lower() end
+
 function globals.key(name, about, fn)
   local example = 'key("b", "Add a bird", add_bird)'
   check.name("key", name, example)
@@ -51,7 +56,7 @@ function globals.key(name, about, fn)
   if utf8.len(name) ~= 1 and not (" " .. table.concat(KEY_NAMES, " ") .. " "):find(" " .. name .. " ", 1, true) then
     check.fail("'%s' is not one character, nor the name of a key.%s", name, engine.suggest(name, KEY_NAMES))
   end
-  declare_function("key", example, name == "space" and " " or name, fn, about)
+  declare_function("key", example, live.key_name(name), fn, about)
 end
 
 ---@type Check

@@ -1,4 +1,4 @@
--- Lua typed against the running world. It sees the scene's globals and file-level locals, and `it`, the inspected agent.
+-- Lua typed against the running world. It sees globals, file-level locals, and the inspected agent as `it`.
 local check = require "scene.check"
 local engine = require "engine"
 local inspector = require "scene.live_inspector"
@@ -8,16 +8,18 @@ local console = {}
 
 local MOST_ITEMS = 12
 
+local cells = {} ---@type table<string, Cell>
+
 local environment = setmetatable({}, {
   __index = function(_, name)
-    local cell = locals.find(name)
+    local cell = cells[name]
     if cell then return locals.get(cell) end
     local value = rawget(engine.globals, name)
     if value == nil and name == "it" then return inspector.agent end
     return value
   end,
   __newindex = function(_, name, value)
-    local cell = locals.find(name)
+    local cell = cells[name]
     if cell then return locals.set(cell, value) end
     rawset(engine.globals, name, value)
   end,
@@ -41,6 +43,7 @@ end
 ---@param text string An expression or a statement.
 ---@return string? results
 function console.run(text)
+  cells = locals.by_name()
   local chunk, fault = load("return " .. text, "=console", "t", environment)
   if not chunk then
     chunk, fault = load(text, "=console", "t", environment)

@@ -1,1 +1,196 @@
-return { remember = function() end }
+-- Lets new code take over a running scene. engine/script/live/reload.c has already run it in a world of its own, so it
+-- loads without error, and its world and its species' variables suit the agents.
+local check = require "scene.check"
+local engine = require "engine"
+local field = require "scene.field"
+local live = require "scene.live"
+local locals = require "scene.live_locals"
+local merge = require "scene.live_merge"
+local params = require "scene.params"
+local rerun = require "scene.live_rerun"
+local shapes = require "scene.live_shapes"
+local species = require "scene.species"
+
+local debug, globals = engine.debug, engine.globals
+
+local reload = {}
+
+local CALLBACK_KINDS = { "measure", "button", "key", "panel", "tool", "histogram" }
+
+local function canonical(kind, name) return kind == "key" and live.key_name(name) or name end
+
+---The functions and options of declarations, by kind and name, so that each version's can be found side by side.
+local function index_declarations(declared)
+  local index = {}
+  for _, kind in ipairs { "species", table.unpack(CALLBACK_KINDS) } do
+    for _, entry in ipairs(declared[kind]) do
+      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn or entry.options
+    end
+  end
+  return index
+end
+
+local function present_declarations()
+  return index_declarations(setmetatable({ species = species.list, measure = engine.measures() }, { __index = live.declared }))
+end
+
+local function remove(list, name)
+  for i, entry in ipairs(list) do
+    if entry.name == name then return table.remove(list, i) end
+  end
+end
+
+---A value that the user has set stays, if it still fits. Any other follows the default.
+local function redeclare_params(base, fresh)
+  for _, entry in ipairs(base.declared.param) do
+    if not live.find(fresh.declared.param, entry.name) then
+      remove(params.list, entry.name)
+      params.by_name[entry.name], params.values[entry.name] = nil, nil
+    end
+  end
+  for _, entry in ipairs(fresh.declared.param) do
+    local before, value = remove(params.list, entry.name), params.values[entry.name]
+    params.by_name[entry.name], engine.settings[entry.name] = nil, nil
+    globals.param(entry.name)(entry.options)
+    local param = params.by_name[entry.name]
+    param.needs_restart = before.needs_restart
+    if value ~= before.default then params.set(param, value) end
+  end
+end
+
+local function redeclare_species(fresh)
+  for _, entry in ipairs(fresh.declared.species) do
+    local kind = assert(live.find(species.list, entry.name))
+    kind.options, kind.shape = entry.options, shapes.pack(entry.options)
+    engine.change_species(kind.handle, entry.options, check.names(entry.options.vars or {}))
+  end
+end
+
+local function redeclare_fields(fresh)
+  for _, entry in ipairs(fresh.declared.field) do
+    local known = assert(live.find(field.list, entry.name))
+    if (known.options.cell or 1) ~= (entry.options.cell or 1) then
+      check.fail("the cells of the field '%s' have changed.", entry.name)
+    end
+    for _, options in ipairs { known.options, entry.options } do
+      for name in pairs(options) do
+        local value = entry.options[name]
+        if value == nil then value = field.defaults(entry.name)[name] end
+        if name ~= "cell" and value ~= known.options[name] then known.handle[name] = value end
+      end
+    end
+    known.options = entry.options
+  end
+end
+
+local function redeclare_callbacks(kind, base, fresh)
+  local list = kind == "measure" and engine.measures() or live.declared[kind]
+  for _, version in ipairs { base, fresh } do
+    for _, entry in ipairs(version.declared[kind]) do
+      remove(list, canonical(kind, entry.name))
+    end
+  end
+  for i, entry in ipairs(fresh.declared[kind]) do
+    entry.name = canonical(kind, entry.name)
+    table.insert(list, i, entry)
+  end
+  return list
+end
+
+---Calls `visit` for each table or function that an agent holds, and stores what it returns, if anything.
+local function visit_held(visit)
+  for _, kind in ipairs(species.list) do
+    for _, name in ipairs(engine.variables_with_objects(kind.handle)) do
+      for agent in kind.handle:all() do
+        local value = agent[name]
+        local other = (locals.is_data(value) or locals.is_code(value)) and visit(value)
+        if other then agent[name] = other end
+      end
+    end
+  end
+end
+
+local function everything(measures)
+  local roots = locals.roots()
+  roots[#roots + 1] = measures
+  for _, kind in ipairs(species.list) do
+    roots[#roots + 1] = kind.options
+  end
+  visit_held(function(value) roots[#roots + 1] = value end)
+  return locals.reach(roots)
+end
+
+---Line numbers are of the file that a function came from, which may be several reloads back.
+local texts = setmetatable({}, { __mode = "k" })
+
+local function text_of(fn, version)
+  local info = debug.getinfo(fn, "S")
+  local last = math.min(info.lastlinedefined, #version.lines)
+  texts[fn] = texts[fn] or table.concat(version.lines, "\n", math.max(info.linedefined, 1), last)
+  return texts[fn]
+end
+
+---A function that the run itself has made cannot be made again, so it stays only if its text has not changed.
+local function refuse_outdated(objects, old, base, fresh, chunk_name)
+  local source = table.concat(fresh.lines, "\n")
+  for _, object in ipairs(objects) do
+    local is_old = old[object] and type(object) == "function"
+    if is_old and (texts[object] or debug.getinfo(object, "S").source == chunk_name) then
+      if not source:find(text_of(object, base), 1, true) then
+        local line = debug.getinfo(object, "S").linedefined
+        check.fail("the function that was at line %d has changed, and the run has made copies of it.", line)
+      end
+    end
+  end
+end
+
+local function is_remade() return false end
+
+local outcome = ""
+
+---Raises the reason if the agents cannot stay.
+---@param run_old fun(): string Runs the old file, and gives its text.
+---@param run_new fun(): string
+---@param chunk_name string The old file's.
+function reload.take_over(run_old, run_new, chunk_name)
+  local old, shared = {}, locals.shared_tables()
+  for _, object in ipairs(everything({})) do
+    old[object] = true
+  end
+  local present = { roots = { table.unpack(shared) }, lines = {} }
+  table.move({ globals, present_declarations() }, 1, 2, #shared + 1, present.roots)
+
+  local base, fresh = rerun(run_old, shared), rerun(run_new, shared)
+  for _, version in ipairs { base, fresh } do
+    table.insert(version.roots, index_declarations(version.declared))
+  end
+  for _, kind in ipairs { "species", "field" } do
+    for _, entry in ipairs(base.declared[kind]) do
+      if not live.find(fresh.declared[kind], entry.name) then check.fail("the %s '%s' is gone.", kind, entry.name) end
+    end
+  end
+  local setups = { base.roots[1].setup, fresh.roots[1].setup }
+  local same_setup = (setups[1] and text_of(setups[1], base)) == (setups[2] and text_of(setups[2], fresh))
+
+  local replacements = merge.run(base, present, fresh, old, is_remade)
+  redeclare_params(base, fresh)
+  redeclare_species(fresh)
+  redeclare_fields(fresh)
+  local measures = redeclare_callbacks("measure", base, fresh)
+  for i = 2, #CALLBACK_KINDS do
+    redeclare_callbacks(CALLBACK_KINDS[i], base, fresh)
+  end
+  merge.replace(everything(measures), replacements)
+  visit_held(function(value) return replacements[value] end)
+  engine.forget_measures()
+  for _, entry in ipairs(measures) do
+    globals.measure(entry.name, entry.fn)
+  end
+  refuse_outdated(everything({}), old, base, fresh, chunk_name)
+  outcome = same_setup and "The new rules have taken over." or "The new rules have taken over. Restart to see the new setup."
+end
+
+---@return string
+function reload.outcome() return outcome end
+
+return reload

@@ -1,5 +1,6 @@
 -- The mouse's tools: a scene's own, and then those that every scene has.
 local engine = require "engine"
+local field = require "scene.field"
 local live = require "scene.live"
 local species = require "scene.species"
 
@@ -7,10 +8,10 @@ local world = engine.world
 
 local tools = {}
 
-local function species_names()
+local function names_in(list)
   local names = {}
-  for i, kind in ipairs(species.list) do
-    names[i] = kind.name
+  for i, entry in ipairs(list) do
+    names[i] = entry.name
   end
   return names
 end
@@ -50,22 +51,44 @@ local MOVE = {
   end,
 }
 
+local MOST_BRUSH_CELLS = 12 -- from its middle, along each axis
+
+---Paints in the field's full colour, along the way that the mouse has come.
+---@param mouse Mouse
+local function paint(mouse)
+  local target = live.find(field.list, mouse.choice)
+  if not target then return end
+  local handle, cell = target.handle, target.handle.cell
+  local value = handle.full or engine.field_peak(handle)
+  local reach = handle.smooth and math.min(mouse.reach, cell.x * MOST_BRUSH_CELLS) or math.min(mouse.reach / 4, cell.x * 3)
+  local across, way = reach // cell.x, mouse.pos - mouse.last
+  local dabs, deep = math.min(way:length() // math.max(reach, cell.x) + 1, 50), cell.z > 0 and across or 0
+  for dab = 1, dabs do
+    for x = -across, across do
+      for y = -across, across do
+        for z = -deep, deep do
+          local offset = vec(x, y, z) * cell
+          if offset:length() <= reach then handle:set(mouse.last + way * (dab / dabs) + offset, value > 0 and value or 1) end
+        end
+      end
+    end
+  end
+end
+
 ---@return { name: string, options: ToolOptions }[]
 local function stock()
-  if #species.list == 0 then return {} end
-  return {
-    {
-      name = "Add",
-      options = {
-        about = "Click to add an agent, or drag to add many.",
-        choices = species_names(),
-        press = add,
-        drag = add_while_moving,
-      },
-    },
-    { name = "Remove", options = { about = "Click or drag to remove agents.", press = remove, drag = remove } },
-    { name = "Move", options = MOVE },
-  }
+  local list = {}
+  local function offer(name, options) list[#list + 1] = { name = name, options = options } end
+  if #species.list > 0 then
+    local about = "Click to add an agent, or drag to add many."
+    offer("Add", { about = about, choices = names_in(species.list), press = add, drag = add_while_moving })
+    offer("Remove", { about = "Click or drag to remove agents.", press = remove, drag = remove })
+    offer("Move", MOVE)
+  end
+  if #field.list > 0 then
+    offer("Paint", { about = "Drag to paint a field.", choices = names_in(field.list), press = paint, drag = paint })
+  end
+  return list
 end
 
 ---A scene's tool takes the place of a stock one of the same name.

@@ -51,17 +51,15 @@ globals.world = setmetatable({}, {
   __metatable = "world",
 })
 
----@type table<string, boolean>
-local measured = {}
-
 ---@param name string
 ---@param fn function
 function globals.measure(name, fn)
   engine.require_sequence "add a measure"
   check.name("measure", name, 'measure("rabbits", function() return Rabbit:count() end)')
   if type(fn) ~= "function" then check.fail("the measure '%s' needs a function, not %s.", name, engine.describe(fn)) end
-  if measured[name] then check.fail("there is already a measure '%s'.", name) end
-  measured[name] = true
+  for _, other in ipairs(engine.measures()) do
+    if other.name == name then check.fail("there is already a measure '%s'.", name) end
+  end
   engine.add_measure(name, fn)
   table.insert(declarations.made.measures, { name = name, fn = fn })
 end

@@ -7,8 +7,6 @@
 #include "sim/search.h"
 #include "sim/together.h"
 
-#include <lualib.h>
-
 void live_spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
     if (scene->mode != MODE_RULE || agent.id != scene->watch->inspected.id || agent.id != scene->self.id) return;
@@ -98,9 +96,19 @@ static int engine_species_number(lua_State *lua) {
     return 1;
 }
 
+/* (field): its greatest value, or 0 */
+static int engine_field_peak(lua_State *lua) {
+    const Field *field = to_field(lua, 1);
+    double peak = 0;
+    for (size_t i = 0; i < field->lattice->cells; i++) peak = MAX(peak, field->values[i]);
+    lua_pushnumber(lua, peak);
+    return 1;
+}
+
 void open_inspection(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
         {"agents_near", engine_agents_near},
+        {"field_peak", engine_field_peak},
         {"find_agent", engine_find_agent},
         {"inspect", engine_inspect},
         {"species_number", engine_species_number},
@@ -110,13 +118,11 @@ void open_inspection(lua_State *lua) {
     add_builtins(lua, "engine", FUNCTIONS);
     push_table(lua, TABLE_AGENT_METHODS);
     lua_setfield(lua, -2, "agent_methods");
-    lua_pushcfunction(lua, luaopen_debug);
-    lua_call(lua, 0, 1);
-    lua_setfield(lua, -2, "debug");
     lua_pop(lua, 1);
 }
 
 void open_live(lua_State *lua) {
     open_marks(lua);
     open_inspection(lua);
+    open_reloading(lua);
 }

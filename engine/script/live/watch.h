@@ -78,5 +78,8 @@ Status capture_senses(Watch *watch);
 Status capture_panels(Watch *watch);
 Status capture_report(Watch *watch, bool at_rest);
 
-/* reload.c: *fault says whether a failure left the old rules running or needs a restart. */
+/* reload.c */
+void open_reloading(lua_State *lua);
+
+/* *fault says whether a failure left the old rules running or needs a restart. */
 Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions *options, Fault *fault);
