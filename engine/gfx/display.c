@@ -1,6 +1,7 @@
 #include "gfx/display.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 
 #include <SDL.h>
 
@@ -8,11 +9,12 @@ enum { FIRST_WIDTH = 1280, FIRST_HEIGHT = 720, LEAST_WIDTH = 640, LEAST_HEIGHT =
 
 struct Display {
     SDL_Window *window;
-    SDL_Renderer *renderer;
+    SDL_Renderer *renderer; /* NULL where the window takes pixels directly */
     SDL_Texture *texture;
     int width, height; /* the texture's */
     SDL_Event event;   /* holds the latest input's text */
     char *pasted;
+    double cost;
 };
 
 static Status sdl_failure(const char *action) { return FAIL(STATUS_ERROR, "cannot %s: %s", action, SDL_GetError()); }
@@ -42,7 +44,8 @@ Status display_open(Display **display) {
                          MIN(screen.h, FIRST_HEIGHT * times), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!made->window) return sdl_failure("open a window");
     SDL_SetWindowMinimumSize(made->window, LEAST_WIDTH, LEAST_HEIGHT);
-    made->renderer = SDL_CreateRenderer(made->window, -1, direct ? SDL_RENDERER_SOFTWARE : SDL_RENDERER_PRESENTVSYNC);
+    if (direct) return STATUS_OK;
+    made->renderer = SDL_CreateRenderer(made->window, -1, SDL_RENDERER_PRESENTVSYNC);
     return made->renderer ? STATUS_OK : sdl_failure("draw in the window");
 }
 
@@ -59,6 +62,7 @@ void display_close(Display *display) {
 /* How many of the canvas's pixels make one of the system's units. */
 static double pixel_ratio(const Display *display) {
     int units, pixels;
+    if (!display->renderer) return 1;
     SDL_GetWindowSize(display->window, &units, NULL);
     return SDL_GetRendererOutputSize(display->renderer, &pixels, NULL) == 0 && units > 0 ? (double)pixels / units : 1;
 }
@@ -126,11 +130,24 @@ void display_wake(void) { SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT}); }
 
 Status display_fit(Display *display, Canvas *canvas) {
     int width, height;
-    if (SDL_GetRendererOutputSize(display->renderer, &width, &height) != 0) return sdl_failure("measure the window");
+    SDL_GetWindowSize(display->window, &width, &height);
+    if (display->renderer && SDL_GetRendererOutputSize(display->renderer, &width, &height) != 0) return sdl_failure("measure the window");
     return canvas_resize(canvas, MAX(width, 1), MAX(height, 1));
 }
 
-Status display_show(Display *display, const Canvas *canvas) {
+static Status show_directly(Display *display, const Canvas *canvas) {
+    SDL_Surface *screen = SDL_GetWindowSurface(display->window);
+    if (!screen ||
+        SDL_ConvertPixels(MIN(canvas->width, screen->w), MIN(canvas->height, screen->h), SDL_PIXELFORMAT_RGB888,
+                          canvas->pixels, canvas->width * (int)sizeof(Pixel), screen->format->format, screen->pixels,
+                          screen->pitch) != 0)
+        return sdl_failure("draw in the window");
+    /* This fails only if the window has just changed size, and then another frame follows. */
+    SDL_UpdateWindowSurface(display->window);
+    return STATUS_OK;
+}
+
+static Status fill_texture(Display *display, const Canvas *canvas) {
     if (canvas->width != display->width || canvas->height != display->height) {
         if (display->texture) SDL_DestroyTexture(display->texture);
         display->width = canvas->width;
@@ -142,9 +159,18 @@ Status display_show(Display *display, const Canvas *canvas) {
         SDL_UpdateTexture(display->texture, NULL, canvas->pixels, canvas->width * (int)sizeof(Pixel)) != 0 ||
         SDL_RenderCopy(display->renderer, display->texture, NULL, NULL) != 0)
         return sdl_failure("draw in the window");
-    SDL_RenderPresent(display->renderer);
     return STATUS_OK;
 }
+
+Status display_show(Display *display, const Canvas *canvas) {
+    double began = system_seconds();
+    TRY(display->renderer ? fill_texture(display, canvas) : show_directly(display, canvas));
+    display->cost = system_seconds() - began;
+    if (display->renderer) SDL_RenderPresent(display->renderer);
+    return STATUS_OK;
+}
+
+double display_latest_cost(const Display *display) { return display->cost; }
 
 void display_set_title(Display *display, const char *title) { SDL_SetWindowTitle(display->window, title); }
 

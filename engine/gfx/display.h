@@ -38,6 +38,9 @@ void display_wake(void);
 Status display_fit(Display *display, Canvas *canvas);
 Status display_show(Display *display, const Canvas *canvas);
 
+/* Seconds that the latest display_show worked, without any wait for the screen. */
+double display_latest_cost(const Display *display);
+
 /* Pixels to a point: 2 on most dense screens. */
 double display_density(const Display *display);
 

@@ -30,7 +30,6 @@ typedef struct {
     const char *index;       /* takes the place of the one that the scene starts with; may be NULL */
     bool skip_setup;         /* to learn a scene's title and parameters without making its agents */
     bool forgiving;          /* ignores settings that do not suit the scene */
-    bool reloadable;         /* remembers how its variables began, so that new code can take over */
     const Setting *settings; /* read only while opening */
     size_t setting_count;
     void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */

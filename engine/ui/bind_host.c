@@ -1,5 +1,6 @@
 /* native.host: the clock, the window, the clipboard and the built-in scenes. */
 #include "base/own_folder.h"
+#include "base/text.h"
 #include "ui/bindings.h"
 
 static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }
@@ -69,6 +70,16 @@ static int host_page(lua_State *L) {
     return 1;
 }
 
+static int host_decode(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    Text text;
+    if (text_decode("", bytes, size, &text) != STATUS_OK) return 0;
+    lua_pushlstring(L, text.bytes, text.size);
+    memory_free(text.bytes);
+    return 1;
+}
+
 const luaL_Reg HOST_BINDINGS[] = {
     {"own_folder", host_own_folder},
     {"page", host_page},
@@ -81,5 +92,6 @@ const luaL_Reg HOST_BINDINGS[] = {
     {"copy", host_copy},
     {"paste", host_paste},
     {"scenes", host_scenes},
+    {"decode", host_decode},
     {NULL, NULL},
 };

@@ -168,7 +168,8 @@ static int call_draw(lua_State *L) {
     const Canvas *canvas = begin_call(L, "draw");
     lua_pushinteger(L, canvas->width);
     lua_pushinteger(L, canvas->height);
-    lua_call(L, 2, 0);
+    lua_pushnumber(L, ui_of(L)->options.display ? display_latest_cost(ui_of(L)->options.display) : 0);
+    lua_call(L, 3, 0);
     return 0;
 }
 

@@ -43,7 +43,7 @@ end
 ---@param text string An expression or a statement.
 ---@return string? results
 function console.run(text)
-  cells = locals.by_name()
+  cells = locals.by_name(locals.roots())
   local chunk, fault = load("return " .. text, "=console", "t", environment)
   if not chunk then
     chunk, fault = load(text, "=console", "t", environment)

@@ -21,18 +21,24 @@ function inspector.choose(agent)
 end
 
 ---@param number number
-local function brief(number)
-  return math.abs(number) >= 1e4 and math.abs(number) < 1e9 and ("%.0f"):format(number) or ("%.4g"):format(number)
+---@param digits integer
+local function brief(number, digits)
+  local size = math.abs(number)
+  if size >= 10 ^ digits and size < 1e9 then return ("%.0f"):format(number) end
+  if size < 1 and size >= 0.01 then return ("%g"):format(tonumber(("%." .. digits - 1 .. "f"):format(number))) end
+  return ("%." .. digits .. "g"):format(number)
 end
 
 ---@return { name: string, value: string|boolean, fixed: boolean? }
 local function variable_of(agent, name)
   local value = agent[name]
-  if type(value) == "number" then return { name = name, value = brief(value) } end
+  if type(value) == "number" then return { name = name, value = brief(value, 5) } end
   if type(value) == "boolean" or type(value) == "string" then return { name = name, value = value } end
   if engine.is_vec(value) then
-    local third = (value.z ~= 0 or world.size.z > 0) and ", " .. brief(value.z) or ""
-    return { name = name, value = brief(value.x) .. ", " .. brief(value.y) .. third }
+    local flat = value.z == 0 and world.size.z == 0
+    local digits = flat and 4 or 3
+    local text = brief(value.x, digits) .. ", " .. brief(value.y, digits) .. (flat and "" or ", " .. brief(value.z, digits))
+    return { name = name, value = text }
   end
   local kind = getmetatable(value)
   local text = (kind == "agent" or kind == "species" or value == nil) and tostring(value) or engine.describe(value)

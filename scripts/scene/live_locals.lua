@@ -1,5 +1,6 @@
 -- Finds a scene's file-level locals. Once the file has run they live on only as upvalues of its functions, so they are
 -- reached by walking from what the engine holds.
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
 local live = require "scene.live"
@@ -96,14 +97,16 @@ end
 ---@return table[]
 function locals.roots()
   local roots = locals.shared_tables()
-  return table.move({ engine.measures(), live.declared, engine.globals }, 1, 3, #roots + 1, roots)
+  return table.move({ declarations.made.measures, live.declared, engine.globals }, 1, 3, #roots + 1, roots)
 end
 
 ---Of two variables with one name, this has the one nearer to the engine.
+---@param roots table[]
+---@param known? table<any, boolean>
 ---@return table<string, Cell>
-function locals.by_name()
+function locals.by_name(roots, known)
   local cells = {}
-  for _, object in ipairs(locals.reach(locals.roots())) do
+  for _, object in ipairs(locals.reach(roots, known)) do
     for _, cell in ipairs(type(object) == "function" and locals.cells(object) or {}) do
       cells[cell.name] = cells[cell.name] or cell
     end

@@ -1,14 +1,15 @@
 -- Lets new code take over a running scene. engine/script/live/reload.c has already run it in a world of its own, so it
 -- loads without error, and its world and its species' variables suit the agents.
 local check = require "scene.check"
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
 local live = require "scene.live"
 local locals = require "scene.live_locals"
 local merge = require "scene.live_merge"
 local params = require "scene.params"
+local remake = require "scene.live_remake"
 local rerun = require "scene.live_rerun"
-local shapes = require "scene.live_shapes"
 local species = require "scene.species"
 
 local debug, globals = engine.debug, engine.globals
@@ -24,14 +25,14 @@ local function index_declarations(declared)
   local index = {}
   for _, kind in ipairs { "species", table.unpack(CALLBACK_KINDS) } do
     for _, entry in ipairs(declared[kind]) do
-      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn or entry.options
+      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn or kind == "species" and entry.options.vars or entry.options
     end
   end
   return index
 end
 
 local function present_declarations()
-  return index_declarations(setmetatable({ species = species.list, measure = engine.measures() }, { __index = live.declared }))
+  return index_declarations(setmetatable({ species = species.list, measure = declarations.made.measures }, { __index = live.declared }))
 end
 
 local function remove(list, name)
@@ -58,14 +59,6 @@ local function redeclare_params(base, fresh)
   end
 end
 
-local function redeclare_species(fresh)
-  for _, entry in ipairs(fresh.declared.species) do
-    local kind = assert(live.find(species.list, entry.name))
-    kind.options, kind.shape = entry.options, shapes.pack(entry.options)
-    engine.change_species(kind.handle, entry.options, check.names(entry.options.vars or {}))
-  end
-end
-
 local function redeclare_fields(fresh)
   for _, entry in ipairs(fresh.declared.field) do
     local known = assert(live.find(field.list, entry.name))
@@ -84,7 +77,7 @@ local function redeclare_fields(fresh)
 end
 
 local function redeclare_callbacks(kind, base, fresh)
-  local list = kind == "measure" and engine.measures() or live.declared[kind]
+  local list = kind == "measure" and declarations.made.measures or live.declared[kind]
   for _, version in ipairs { base, fresh } do
     for _, entry in ipairs(version.declared[kind]) do
       remove(list, canonical(kind, entry.name))
@@ -94,7 +87,6 @@ local function redeclare_callbacks(kind, base, fresh)
     entry.name = canonical(kind, entry.name)
     table.insert(list, i, entry)
   end
-  return list
 end
 
 ---Calls `visit` for each table or function that an agent holds, and stores what it returns, if anything.
@@ -110,37 +102,44 @@ local function visit_held(visit)
   end
 end
 
-local function everything(measures)
+local function everything()
   local roots = locals.roots()
-  roots[#roots + 1] = measures
   for _, kind in ipairs(species.list) do
-    roots[#roots + 1] = kind.options
+    roots[#roots + 1] = kind.options.vars
   end
   visit_held(function(value) roots[#roots + 1] = value end)
   return locals.reach(roots)
 end
 
----Line numbers are of the file that a function came from, which may be several reloads back.
-local texts = setmetatable({}, { __mode = "k" })
-
-local function text_of(fn, version)
-  local info = debug.getinfo(fn, "S")
-  local last = math.min(info.lastlinedefined, #version.lines)
-  texts[fn] = texts[fn] or table.concat(version.lines, "\n", math.max(info.linedefined, 1), last)
-  return texts[fn]
+local function setup_text(version)
+  local setup = version.roots[1].setup
+  if not locals.is_code(setup) then return "" end
+  local info = debug.getinfo(setup, "S")
+  return table.concat(version.lines, "\n", math.max(info.linedefined, 1), math.min(info.lastlinedefined, #version.lines))
 end
 
----A function that the run itself has made cannot be made again, so it stays only if its text has not changed.
-local function refuse_outdated(objects, old, base, fresh, chunk_name)
-  local source = table.concat(fresh.lines, "\n")
-  for _, object in ipairs(objects) do
-    local is_old = old[object] and type(object) == "function"
-    if is_old and (texts[object] or debug.getinfo(object, "S").source == chunk_name) then
-      if not source:find(text_of(object, base), 1, true) then
-        local line = debug.getinfo(object, "S").linedefined
-        check.fail("the function that was at line %d has changed, and the run has made copies of it.", line)
-      end
-    end
+local function replace_everywhere(replacements)
+  merge.replace(everything(), replacements)
+  visit_held(function(value) return replacements[value] end)
+end
+
+local function still_in_use(old, chunk_name)
+  local functions = {}
+  for _, object in ipairs(everything()) do
+    local is_old = old[object] and type(object) == "function" and debug.getinfo(object, "S").source == chunk_name
+    if is_old then functions[#functions + 1] = object end
+  end
+  return functions
+end
+
+---The engine holds its own references to these.
+local function tell_engine()
+  for _, kind in ipairs(species.list) do
+    engine.change_species(kind.handle, kind.options, check.names(kind.options.vars))
+  end
+  engine.forget_measures()
+  for _, entry in ipairs(declarations.made.measures) do
+    engine.add_measure(entry.name, entry.fn)
   end
 end
 
@@ -149,12 +148,11 @@ local function is_remade() return false end
 local outcome = ""
 
 ---Raises the reason if the agents cannot stay.
----@param run_old fun(): string Runs the old file, and gives its text.
----@param run_new fun(): string
----@param chunk_name string The old file's.
-function reload.take_over(run_old, run_new, chunk_name)
+---@param run_old RunFile
+---@param run_new RunFile
+function reload.take_over(run_old, run_new)
   local old, shared = {}, locals.shared_tables()
-  for _, object in ipairs(everything({})) do
+  for _, object in ipairs(everything()) do
     old[object] = true
   end
   local present = { roots = { table.unpack(shared) }, lines = {} }
@@ -169,25 +167,21 @@ function reload.take_over(run_old, run_new, chunk_name)
       if not live.find(fresh.declared[kind], entry.name) then check.fail("the %s '%s' is gone.", kind, entry.name) end
     end
   end
-  local setups = { base.roots[1].setup, fresh.roots[1].setup }
-  local same_setup = (setups[1] and text_of(setups[1], base)) == (setups[2] and text_of(setups[2], fresh))
+  local same_setup, file_cells = setup_text(base) == setup_text(fresh), locals.by_name(fresh.roots, old)
 
   local replacements = merge.run(base, present, fresh, old, is_remade)
   redeclare_params(base, fresh)
-  redeclare_species(fresh)
   redeclare_fields(fresh)
-  local measures = redeclare_callbacks("measure", base, fresh)
-  for i = 2, #CALLBACK_KINDS do
-    redeclare_callbacks(CALLBACK_KINDS[i], base, fresh)
+  for _, entry in ipairs(fresh.declared.species) do
+    species.describe(assert(live.find(species.list, entry.name)), entry.options)
   end
-  merge.replace(everything(measures), replacements)
-  visit_held(function(value) return replacements[value] end)
-  engine.forget_measures()
-  for _, entry in ipairs(measures) do
-    globals.measure(entry.name, entry.fn)
+  for _, kind in ipairs(CALLBACK_KINDS) do
+    redeclare_callbacks(kind, base, fresh)
   end
-  refuse_outdated(everything({}), old, base, fresh, chunk_name)
-  outcome = same_setup and "The new rules have taken over." or "The new rules have taken over. Restart to see the new setup."
+  replace_everywhere(replacements)
+  replace_everywhere(remake(still_in_use(old, base.chunk_name), base, fresh, file_cells))
+  tell_engine()
+  outcome = "The new rules have taken over." .. (same_setup and "" or " Restart to see the new setup.")
 end
 
 ---@return string

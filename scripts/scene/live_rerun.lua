@@ -9,6 +9,11 @@ local species = require "scene.species"
 
 ---@class Rerun: Version
 ---@field declared table<string, { name: string, [string]: any }[]> By kind, in order.
+---@field text string
+---@field chunk_name string
+
+---Runs a file, and gives its text and the name of its chunk.
+---@alias RunFile fun(): string, string
 
 local globals = engine.globals
 
@@ -74,7 +79,7 @@ local function lines_of(text)
   return lines
 end
 
----@param run fun(): string Runs the file, and gives its text.
+---@param run RunFile
 ---@param shared table[] The tables that it fills.
 ---@return Rerun
 return function(run, shared)
@@ -86,7 +91,8 @@ return function(run, shared)
   noting, engine.shape_world = {}, function() end
   note_declarations()
   local stand_ins = copy(globals)
-  local rerun = { lines = lines_of(run()), declared = noting, roots = {} }
+  local text, chunk_name = run()
+  local rerun = { text = text, lines = lines_of(text), chunk_name = chunk_name, declared = noting, roots = {} }
   noting, engine.shape_world = nil, shape_world
 
   for i, map in ipairs(shared) do

@@ -57,7 +57,7 @@ function globals.measure(name, fn)
   engine.require_sequence "add a measure"
   check.name("measure", name, 'measure("rabbits", function() return Rabbit:count() end)')
   if type(fn) ~= "function" then check.fail("the measure '%s' needs a function, not %s.", name, engine.describe(fn)) end
-  for _, other in ipairs(engine.measures()) do
+  for _, other in ipairs(declarations.made.measures) do
     if other.name == name then check.fail("there is already a measure '%s'.", name) end
   end
   engine.add_measure(name, fn)

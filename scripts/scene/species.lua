@@ -65,6 +65,14 @@ local OPTIONS = {
   color = check.anything,
 }
 
+---Fills an entry of the list.
+---@param entry table
+---@param options SpeciesOptions
+function species.describe(entry, options)
+  entry.shape, entry.options = shapes.pack(options), check.copy(options, 3)
+  entry.options.vars = check.copy(options.vars or {})
+end
+
 ---@param name string
 ---@return fun(options: SpeciesOptions): Species
 function species.declare(name)
@@ -75,12 +83,11 @@ function species.declare(name)
     for _, other in ipairs(species.list) do
       if other.name == name then check.fail("there is already a species '%s'.", name) end
     end
-    local shape = shapes.pack(options)
-    local handle = engine.add_species(name, options, check.names(options.vars or {}))
-    local kept = check.copy(options, 3)
-    kept.vars = check.copy(options.vars or {})
-    species.list[#species.list + 1] = { name = name, options = kept, handle = handle, shape = shape }
-    return handle
+    local entry = { name = name }
+    species.describe(entry, options)
+    entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
+    species.list[#species.list + 1] = entry
+    return entry.handle
   end
 end
 

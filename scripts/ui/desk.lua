@@ -1,5 +1,5 @@
 -- Where the panels go: a stack of cards on each side of the world, and a bench for the code and the console.
--- When the window is too narrow for all three, the right stack joins the left.
+-- The right stack joins the left when both fit in one, or when the window is too narrow for all three.
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
 local session = require("ui.session")
@@ -12,6 +12,7 @@ local widgets = require("ui.kit.widgets")
 ---@field title string
 ---@field side "left"|"right"|"bench"
 ---@field draw fun(bottom: number) on the bench it fills the column down to `bottom`
+---@field floats? boolean alone on its side, it lies over the world, so that opening it moves nothing
 ---@field share? number of the bench's height
 ---@field draw_after? fun() more cards under its own
 ---@field on_open? fun()
@@ -52,6 +53,26 @@ function desk.show_gallery(shown)
   session.hide(state.gallery)
 end
 
+-- Decided only when the panels or the window change, so that a card that grows does not make the others jump.
+local together, decided_for, deciding_for = false, "", ""
+
+local function fit_together(sides, area)
+  local height, situation = 2 * MARGIN, { area.h, session.name, session.report ~= nil and "" or "waiting" }
+  for _, side in ipairs { sides.left, sides.right } do
+    for _, panel in ipairs(side) do
+      if not panel.floats then
+        height, situation[#situation + 1] = height + layout.recall("stacked/" .. panel.id), panel.id
+      end
+    end
+  end
+  deciding_for = table.concat(situation, " ")
+  if deciding_for ~= decided_for then together = height <= area.h end
+  return together
+end
+
+--- Call at the end of a frame.
+function desk.settle() decided_for = deciding_for end
+
 ---@class Arrangement
 ---@field world Rect
 ---@field stacks { id: string, rect: Rect, panels: Panel[] }[]
@@ -67,9 +88,13 @@ function desk.arrange(area)
     end
   end
   local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * 0.42, 780), 340)) or 0
-  if #sides.right > 0 and area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < LEAST_WORLD then
-    table.move(sides.right, 1, #sides.right, #sides.left + 1, sides.left)
-    sides.right = {}
+  local narrow = area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < LEAST_WORLD
+  if narrow or fit_together(sides, area) then
+    local right = {}
+    for _, panel in ipairs(sides.right) do
+      table.insert(panel.floats and not narrow and right or sides.left, panel)
+    end
+    sides.right = right
   end
 
   local world = layout.rect(area.x, area.y, area.w, area.h)
@@ -80,7 +105,10 @@ function desk.arrange(area)
   local plan = { world = world, stacks = {} }
   if #sides.bench > 0 then plan.bench = { rect = layout.inset(cut(bench_width), MARGIN), panels = sides.bench } end
   for _, side in ipairs { "left", "right" } do
-    if #sides[side] > 0 then
+    if #sides[side] == 1 and sides[side][1].floats and side == "right" then
+      local rect = layout.rect(world.x + world.w - STACK_WIDTH, area.y, STACK_WIDTH, area.h)
+      table.insert(plan.stacks, { id = side, rect = rect, panels = sides[side] })
+    elseif #sides[side] > 0 then
       table.insert(plan.stacks, { id = side, rect = cut(STACK_WIDTH, side == "left"), panels = sides[side] })
     end
   end
@@ -105,6 +133,7 @@ local function draw_stack(stack)
         state.reveal = nil
       end
       if panel.draw_after then panel.draw_after() end
+      layout.remember("stacked/" .. panel.id, layout.column.y - top)
     end
   end)
   if layout.recall(stack.id) > rect.h then layout.cover(rect) end

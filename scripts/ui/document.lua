@@ -2,6 +2,7 @@
 local Buffer = require("ui.kit.buffer")
 local catalog = require("ui.catalog")
 local files = require("ui.files")
+local host = require("native.host")
 local notices = require("ui.notices")
 local session = require("ui.session")
 
@@ -15,7 +16,7 @@ local on_disk = "" -- as last read or written
 local edited_from = "" -- the text on which the edits began
 local glimpsed ---@type string?
 
-local function for_editing(source) return (source:gsub("\r\n", "\n")) end
+local function for_editing(source) return host.decode(source) or source end
 
 local function adopt(path, name, source)
   document.path, document.stem = path, files.base(name):gsub("%.[^.]*$", "")
@@ -30,7 +31,8 @@ function document.name() return document.path and files.base(document.path) or d
 
 ---@return boolean saved
 local function write()
-  local source, path, problem = document.buffer.text, document.path, nil
+  local source, path = document.buffer.text, document.path
+  local problem
   if on_disk:find("\r\n") then source = source:gsub("\n", "\r\n") end
   if path then
     problem = select(2, files.write(path, source))

@@ -151,7 +151,13 @@ local function draw_pass(width, height)
   widgets.tip()
 end
 
-function main.draw(width, height)
+local function note_cost(name, seconds) state.costs[name] = state.costs[name] + (seconds - state.costs[name]) * 0.1 end
+
+---@param width integer in pixels
+---@param height integer
+---@param showing number seconds that the last frame took to reach the screen
+function main.draw(width, height, showing)
+  local began = host.seconds()
   gliding, stalled = not state.gallery and session.progress() < 1, session.stalled()
   input.advance()
   -- What a click or a key changes may already have been drawn, so one more frame follows it.
@@ -169,6 +175,11 @@ function main.draw(width, height)
   local wanted = session.name and (document.unsaved() and "• " or "") .. session.title() .. " – Throng" or "Throng"
   if wanted ~= title then host.title(wanted) end
   title = wanted
+  desk.settle()
+  local world = view.take_seconds()
+  note_cost("world", world)
+  note_cost("interface", host.seconds() - began - world)
+  note_cost("screen", showing)
   if not stale then probe(scale) end
 end
 

@@ -16,7 +16,7 @@ local frames = 0
 
 ---@param scale number pixels to a point
 return function(scale)
-  if not PATH then return end
+  if not PATH or input.waiting() then return end
   local widgets, frame = {}, session.frame
   for id, rect in pairs(layout.placed) do
     widgets[id] = layout.rect(rect.x * scale, rect.y * scale, rect.w * scale, rect.h * scale)
@@ -26,6 +26,8 @@ return function(scale)
     PATH,
     codec.encode {
       frames = frames,
+      inputs = input.taken,
+      logged = session.logged,
       width = layout.screen.w * scale,
       widgets = widgets,
       mouse = { x = input.x * scale, y = input.y * scale, down = input.down[input.LEFT] },

@@ -19,6 +19,7 @@ local session = {
   fault = nil, ---@type { kind: string, message: string, line: integer? }?
   series = Series.new({}),
   log = {}, ---@type { text: string, tone: string }[]
+  logged = 0, -- lines ever written
   runs = 0,
   applied = 0, -- how many commands the latest frame shows
   hidden = false,
@@ -213,6 +214,7 @@ end
 ---@param tone string the name of a theme's colour
 function session.write(line, tone)
   table.insert(session.log, { text = line, tone = tone })
+  session.logged = session.logged + 1
   if #session.log > MOST_LOG_LINES then table.remove(session.log, 1) end
 end
 

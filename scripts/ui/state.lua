@@ -11,4 +11,5 @@ return {
   tool = nil, ---@type string? nil looks around and inspects
   tool_choices = {}, ---@type table<string, string>
   following = false,
+  costs = { world = 0, interface = 0, screen = 0 }, -- recent seconds for a frame
 }

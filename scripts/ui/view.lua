@@ -1,6 +1,7 @@
 -- The world on the screen: the camera, and what the mouse does there.
 local camera = require("native.camera")
 local gfx = require("native.gfx")
+local host = require("native.host")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
 local session = require("ui.session")
@@ -13,8 +14,9 @@ local ZOOM_STEP, TURN_PER_POINT = 1.2, 0.006
 local EXTRA_CELLS, EXTRA_TRAILS, EXTRA_HASH = 1, 2, 4
 
 local fitted, fitted_to = true, nil -- until the user moves it, the camera keeps the whole world in view
-local travelled, dragging_with = 0, nil
-local progress = 1
+local travelled, dragging_with, used_at = 0, nil, 0
+local progress, seconds = 1, 0
+local tools_offered ---@type string? the scene whose first tool has been put in hand
 
 function view.fit()
   fitted, state.following = true, false
@@ -59,13 +61,14 @@ function view.tool()
 end
 
 local function use(tool, phase)
+  used_at = session.frame.steps
   session.tell {
     kind = "tool",
     name = tool.name,
     phase = phase,
     pos = { camera.place(input.x, input.y) },
     reach = BRUSH / camera.scale(),
-    agent = phase == "press" and camera.pick(input.x, input.y, PICK_SLACK) or nil,
+    agent = camera.pick(input.x, input.y, PICK_SLACK),
     choice = state.tool_choices[tool.name],
   }
 end
@@ -73,7 +76,7 @@ end
 local function drag(tool, moved)
   travelled = travelled + math.abs(input.dx) + math.abs(input.dy)
   if tool and dragging_with == input.LEFT then
-    if input.pressed or moved then use(tool, input.pressed and "press" or "drag") end
+    if input.pressed or moved or used_at ~= session.frame.steps then use(tool, input.pressed and "press" or "drag") end
     if input.released then use(tool, "release") end
   elseif travelled <= CLICK_SLACK then
     if input.released == input.LEFT then view.inspect(camera.pick(input.x, input.y, PICK_SLACK)) end
@@ -110,17 +113,40 @@ end
 
 --- Draws the world centred on that area.
 ---@param area Rect
-function view.draw_alone(area)
-  local inner = layout.inset(area, MARGIN)
+---@param margin number
+function view.draw_alone(area, margin)
+  local inner = layout.inset(area, margin)
   if fitted then camera.fit(inner.x, inner.y, inner.w, inner.h) end
   camera.center(area.x + area.w / 2, area.y + area.h / 2)
+  local began = host.seconds()
   gfx.world(progress)
+  seconds = seconds + host.seconds() - began
+end
+
+--- The time spent on drawing the world since this was last asked.
+---@return number
+function view.take_seconds()
+  local spent = seconds
+  seconds = 0
+  return spent
+end
+
+local function offer_tools()
+  if not session.report or tools_offered == session.name then return end
+  tools_offered = session.name
+  for _, tool in ipairs(session.report.tools) do
+    if tool.chosen then
+      state.tool, state.open.tools = tool.name, true
+    end
+  end
 end
 
 ---@param area Rect
 function view.draw(area)
   local frame, inspected = session.frame, view.inspected()
   view.area, progress = area, session.progress()
+  tools_offered = session.report and tools_offered
+  offer_tools()
   local world = frame and frame.dimensions .. " " .. frame.extent
   if world ~= fitted_to then view.fit() end
   fitted_to = world
@@ -128,7 +154,7 @@ function view.draw(area)
     fitted = false
     camera.follow(inspected.id, progress)
   end
-  view.draw_alone(area)
+  view.draw_alone(area, state.zen and frame and frame.dimensions == 2 and 0 or MARGIN)
   if frame then ask_for_view() end
 end
 

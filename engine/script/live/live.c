@@ -55,7 +55,6 @@ Status live_create(Live **created, const SceneOptions *options) {
     live->options = *options;
     live->options.settings = NULL;
     live->options.setting_count = 0;
-    live->options.reloadable = true;
     live->options.print = print_from_scene;
     live->options.print_context = live;
     live->sampled_steps = -1;
@@ -228,8 +227,9 @@ static void seek(Live *live, int64_t step) {
     halt_on(live, timeline_seek(&live->timeline, step));
 }
 
+/* A mean over about the last ten, or the last second if they are slower than that. */
 static void approach(double *mean, double latest) {
-    *mean += (latest - *mean) * (*mean == 0 || latest > 0.05 ? 1 : 0.1);
+    *mean += (latest - *mean) * (*mean == 0 ? 1 : MIN(MAX(latest, 0.1), 1));
 }
 
 static Status take_sample(Live *live) {
@@ -363,7 +363,10 @@ static Status describe_timeline(Live *live) {
     return draft_append(&live->watch.draft, SECTION_TIMELINE, timeline->trouble, strlen(timeline->trouble));
 }
 
-static Packet *make_frame(Live *live) {
+static bool wants_frame(const Live *live) { return live->stale && live->room > 0; }
+
+Packet *live_frame(Live *live) {
+    if (!wants_frame(live)) return NULL;
     Draft *draft = &live->watch.draft;
     live->frame_due = system_seconds() + FRAME_INTERVAL;
     if (live->watch.scene) capture(live);
@@ -380,14 +383,12 @@ static Packet *make_frame(Live *live) {
     return packet;
 }
 
-static bool wants_frame(const Live *live) { return live->stale && live->room > 0; }
-
 Packet *live_advance(Live *live) {
     double now = system_seconds();
     if (live->timeline.seeking) {
         halt_on(live, timeline_catch_up(&live->timeline));
         live->stale = live->report_stale = true;
-        return wants_frame(live) && now >= live->frame_due + SEEKING_UNSEEN ? make_frame(live) : NULL;
+        return now >= live->frame_due + SEEKING_UNSEEN ? live_frame(live) : NULL;
     }
     /* The world is shown as it begins, in case its first step is a long one. */
     bool unseen = wants_frame(live) && live->frame_due == 0;
@@ -396,7 +397,7 @@ Packet *live_advance(Live *live) {
         live->step_due = MAX(live->step_due, now - LONGEST_CATCH_UP) + allowed;
         take_step(live, allowed);
     }
-    return wants_frame(live) && system_seconds() >= live->frame_due ? make_frame(live) : NULL;
+    return system_seconds() >= live->frame_due ? live_frame(live) : NULL;
 }
 
 double live_rest(const Live *live) {

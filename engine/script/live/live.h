@@ -16,6 +16,9 @@ void live_apply(Live *live, const Command *command);
 /* Takes a step if one is due. Gives a frame if one is due, which the caller then owns, and otherwise NULL. */
 Packet *live_advance(Live *live);
 
+/* Gives a frame at once, if anything has changed and the window has room for it. */
+Packet *live_frame(Live *live);
+
 /* Seconds until live_advance has something to do, unless a command comes first. It may be infinite. */
 double live_rest(const Live *live);
 

@@ -1,6 +1,7 @@
 /* Hot reload. New code is first loaded in a scene of its own, so a fault in it never touches the running one.
  * scripts/scene/live_reload.lua then joins it to the run. */
 #include "script/live/watch.h"
+#include "script/snapshot/parts.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -42,13 +43,6 @@ static Status try_alone(const Scene *scene, const SceneSource *source, SceneOpti
     return status;
 }
 
-static void push_source(lua_State *lua, const char *name) {
-    push_table(lua, TABLE_SOURCES);
-    lua_pushfstring(lua, "@%s", name);
-    lua_rawget(lua, -2);
-    lua_remove(lua, -2);
-}
-
 /* Upvalues: the file's name, its bytes, and whether it may print. It draws the random numbers that it first drew. */
 static int run_again(lua_State *lua) {
     Scene *scene = scene_of(lua);
@@ -61,8 +55,11 @@ static int run_again(lua_State *lua) {
     run_file(lua, name);
     scene->world->random = random;
     scene->options = options;
-    push_source(lua, name);
-    return 1;
+    push_table(lua, TABLE_SOURCES);
+    const char *chunk_name = lua_pushfstring(lua, "@%s", name);
+    lua_getfield(lua, -2, chunk_name);
+    lua_insert(lua, -2);
+    return 2;
 }
 
 /* Rules are compiled for every object that a variable has ever held, and old code must not be among them. */
@@ -77,20 +74,20 @@ static Status forget_old_objects(Species *species, int index) {
     return STATUS_OK;
 }
 
+static void push_runner(lua_State *lua, SceneSource source, bool may_print) {
+    lua_pushstring(lua, source.name);
+    lua_pushlstring(lua, source.text, source.size);
+    lua_pushboolean(lua, may_print);
+    lua_pushcclosure(lua, run_again, 3);
+}
+
 static void take_over(Scene *scene, void *context) {
     const SceneSource *source = context;
     lua_State *lua = scene->lua;
     push_script_function(lua, "scene.live_reload", "take_over");
-    lua_pushstring(lua, scene->name);
-    push_source(lua, scene->name);
-    lua_pushboolean(lua, false);
-    lua_pushcclosure(lua, run_again, 3);
-    lua_pushstring(lua, source->name);
-    lua_pushlstring(lua, source->text, source->size);
-    lua_pushboolean(lua, true);
-    lua_pushcclosure(lua, run_again, 3);
-    lua_pushfstring(lua, "@%s", scene->name);
-    lua_call(lua, 3, 0);
+    push_runner(lua, scene_source(scene), false);
+    push_runner(lua, *source, true);
+    lua_call(lua, 2, 0);
 
     for (size_t i = 0; i < scene->species.count; i++) {
         Species *species = world_species(scene->world, i);
@@ -99,10 +96,7 @@ static void take_over(Scene *scene, void *context) {
         rule_reset(scene->species.items[i].rule);
     }
     for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
-    char *name = memory_copy_string(source->name);
-    if (!name) script_check(lua, FAIL_NO_MEMORY());
-    memory_free(scene->name);
-    scene->name = name;
+    script_check(lua, scene_keep_source(scene, source));
 }
 
 Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions *options, Fault *fault) {
@@ -114,17 +108,16 @@ Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions 
     return status != STATUS_OK && placeless ? FAIL(status, "%s", status_message() + length + 2) : status;
 }
 
-/* Gives a list of { name, fn }. */
-static int engine_measures(lua_State *lua) {
-    const Scene *scene = scene_of(lua);
-    lua_newtable(lua);
-    for (size_t i = 0; i < scene->measures.count; i++) {
-        lua_newtable(lua);
-        lua_pushstring(lua, scene->measures.items[i].name);
-        lua_setfield(lua, -2, "name");
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, scene->measures.items[i].function);
-        lua_setfield(lua, -2, "fn");
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+/* (text, chunk's name): for each function in it, a function that makes one, whose upvalues must then be replaced */
+static int engine_prototypes(lua_State *lua) {
+    size_t size;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    if (luaL_loadbufferx(lua, text, size, luaL_checkstring(lua, 2), "t") != LUA_OK) return lua_error(lua);
+    list_fingerprints(lua);
+    for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(lua, -1); i++) {
+        lua_rawgeti(lua, -1, i);
+        make_factory(lua);
+        lua_rawseti(lua, -2, i);
     }
     return 1;
 }
@@ -162,7 +155,7 @@ void open_reloading(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
         {"change_species", engine_change_species},
         {"forget_measures", engine_forget_measures},
-        {"measures", engine_measures},
+        {"prototypes", engine_prototypes},
         {"raw_next", engine_raw_next},
         {"variables_with_objects", engine_variables_with_objects},
         {NULL, NULL},

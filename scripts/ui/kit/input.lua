@@ -8,6 +8,7 @@ local input = {
   wheel = 0,
   shift = false,
   clicks = 0,
+  taken = 0, -- how many clicks, keys and turns of the wheel there have been
   down = {}, ---@type table<integer, boolean>
   pressed = nil, ---@type integer? the button that went down in this frame
   released = nil, ---@type integer?
@@ -26,6 +27,7 @@ input.LEFT = 1
 local queue = {} ---@type InputEvent[]
 
 local ALIASES = { ["keypad enter"] = "return" }
+local MODIFIERS = { ctrl = true, shift = true, alt = true, gui = true }
 local ENDS_TYPING = { ["return"] = true, escape = true }
 
 ---@param event InputEvent
@@ -33,6 +35,7 @@ local ENDS_TYPING = { ["return"] = true, escape = true }
 local function key_of(event)
   if event.kind == "text" then return { name = event.text, typed = true } end
   local name = event.text:lower()
+  if MODIFIERS[name:match " (%a+)$"] then return nil end
   -- Control with Alt is how some keyboards type brackets.
   if event.control and not event.alt then return { name = "ctrl+" .. (ALIASES[name] or name), shift = event.shift } end
   -- Characters arrive a second time, as text in the user's own layout.
@@ -45,15 +48,15 @@ local function take(event)
   input.shift = event.shift
   if event.kind == "key" or event.kind == "text" then
     local key = key_of(event)
-    input.keys[#input.keys + 1] = key
+    input.keys[#input.keys + 1], input.taken = key, input.taken + (key and 1 or 0)
     return key ~= nil and (not input.focus or ENDS_TYPING[key.name] or key.name:find("^ctrl") ~= nil)
   elseif event.kind == "wheel" then
-    input.wheel = input.wheel + event.y
+    input.wheel, input.taken = input.wheel + event.y, input.taken + 1
     return false
   end
   input.dx, input.dy, input.x, input.y = input.dx + event.x - input.x, input.dy + event.y - input.y, event.x, event.y
   if event.kind == "move" then return false end
-  input.down[event.button] = event.kind == "press"
+  input.down[event.button], input.taken = event.kind == "press", input.taken + 1
   if event.kind == "press" then
     input.pressed, input.clicks, input.dx, input.dy = event.button, event.clicks, 0, 0
   else

@@ -45,7 +45,7 @@ end
 return {
   id = "inspector",
   title = "Inspector",
-  side = "right",
+  side = "right", floats = true,
   draw = draw,
   on_close = function() view.inspect(nil) end,
 }

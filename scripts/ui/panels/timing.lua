@@ -2,6 +2,7 @@
 local gfx = require("native.gfx")
 local layout = require("ui.kit.layout")
 local session = require("ui.session")
+local state = require("ui.state")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")
@@ -25,6 +26,9 @@ local function draw()
   end
   local index = widgets.chooser("timing/index", "Spatial index", session.report.index, session.report.indexes)
   if index then session.tell { kind = "index", name = index } end
+  local costs = state.costs
+  widgets.figure("Drawing the world", milliseconds(timing.frame + costs.world + costs.screen))
+  widgets.figure("Drawing the panels", milliseconds(costs.interface))
   widgets.figure("Hash", session.report.hash or "pause to see it")
 end
 

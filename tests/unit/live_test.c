@@ -1,0 +1,187 @@
+/* A watched scene: what its frames hold, and what commands do to it. */
+#include "live.h"
+
+#include <inttypes.h>
+
+#define TEN_BY_TEN "world { size = vec(10, 10), wrap = true, dt = 1 }\n"
+
+static const FrameAgent *agent_in(const Frame *frame, uint32_t id) {
+    const FrameAgent *agents = frame_items(frame, SECTION_AGENTS);
+    for (size_t i = 0; i < frame_count(frame, SECTION_AGENTS); i++)
+        if (agents[i].id == id) return &agents[i];
+    fail_msg("agent %u is not in the frame", id);
+    return agents;
+}
+
+static size_t count_marks(const Frame *frame, Section section, MarkKind kind) {
+    size_t count = 0;
+    for (size_t i = 0; i < frame_count(frame, section); i++)
+        count += ((const Mark *)frame_items(frame, section))[i].kind == kind;
+    return count;
+}
+
+TEST(a_move_over_a_wrapping_edge_goes_the_short_way_and_a_leap_is_not_drawn) {
+    Viewer viewer;
+    open_scene(&viewer, TEN_BY_TEN "local Dot = species 'dot' { radius = 0.1 }\nlocal leaper\n"
+                                   "function scene.setup() Dot:spawn { pos = vec(9.5, 5), vel = vec(1, 0) }\n"
+                                   "  leaper = Dot:spawn { pos = vec(1, 1) } end\n"
+                                   "function scene.update() leaper.pos = vec(4, 1) end");
+    step(&viewer, 1);
+    for (int again = 0; again < 2; again++) {
+        const Frame *frame = look(&viewer);
+        assert_float_equal(agent_in(frame, 1)->pos[0], 0.5, 1e-6);
+        assert_float_equal(agent_in(frame, 1)->moved[0], 1, 1e-6);
+        assert_float_equal(agent_in(frame, 2)->moved[0], 0, 0);
+    }
+    close_scene(&viewer);
+}
+
+TEST(a_large_crowd_is_cut_to_the_view) {
+    Viewer viewer;
+    open_scene(&viewer, "world { size = vec(1000, 30) }\nlocal Dot = species 'dot' { radius = 0 }\n"
+                        "function scene.setup() for i = 0, 29999 do Dot:spawn { pos = vec(i // 30, i % 30) } end end");
+    assert_int_equal(frame_count(viewer.frame, SECTION_AGENTS), 30000);
+    apply(&viewer, (Command){COMMAND_VIEW, .numbers = {100, 0, 200, 30, 10}});
+    assert_in_range(frame_count(look(&viewer), SECTION_AGENTS), 101 * 30, 200 * 30);
+    assert_float_equal(agent_in(viewer.frame, 200 * 30 + 1)->pos[0], 200, 0);
+    close_scene(&viewer);
+}
+
+TEST(the_inspector_shows_what_the_rule_senses) {
+    Viewer viewer;
+    open_scene(&viewer, TEN_BY_TEN "local Dot = species 'dot' { vars = { seen = 0 } }\n"
+                                   "function scene.setup() for x = 0, 9 do Dot:spawn { pos = vec(x, 5) } end end\n"
+                                   "function Dot:step() for _ in self:neighbors(2) do self.seen = self.seen + 1 end\n"
+                                   "  self:show_arrow(vec(0, 1), 'red') end");
+    tell(&viewer, "{ kind = 'inspect', id = 1 }");
+    assert_no_fault(&viewer);
+    assert_string_equal(reported(&viewer, "report.inspected.senses[1]"), "4 neighbours within 2");
+    assert_int_equal(count_marks(viewer.frame, SECTION_SENSES, MARK_LINE), 4);
+    assert_int_equal(count_marks(viewer.frame, SECTION_SENSES, MARK_ARROW), 1);
+    assert_string_equal(reported(&viewer, "report.rules[1].compiled"), "true");
+    assert_string_equal(ask(&viewer, "it.seen"), "r0.0");
+    tell(&viewer, "{ kind = 'edit', name = 'pos', value = '4.5, 8' }");
+    assert_string_equal(reported(&viewer, "report.inspected.senses[1]"), "0 neighbours within 2");
+    tell(&viewer, "{ kind = 'edit', name = 'radius', value = '-1' }");
+    assert_no_fault(&viewer);
+    assert_string_equal(section_text(&viewer, SECTION_PRINTED), "wradius must be 0 or more, not -1.");
+    close_scene(&viewer);
+}
+
+/* The second rule writes an upvalue, so it is interpreted, and a rehearsal of it would show in the hash. */
+static const char BUSY[] =
+    "world { size = vec(30, 30), wrap = true }\nlocal calls, mist = 0, field 'mist' { diffuse = 1 }\n"
+    "local Quick, Slow = species 'quick' {}, species 'slow' { vars = { n = 0 } }\n"
+    "function scene.setup() for _ = 1, 150 do Quick:spawn { speed = 5 } Slow:spawn { speed = 5 } end end\n"
+    "local function breed() Quick:spawn {} end\n"
+    "function Quick:step() for _, offset in self:neighbors(3, Slow) do self.vel = self.vel + offset / 9 break end\n"
+    "  mist:add(self.pos, math.random()) if self.id == 1 then self:later(breed) end end\n"
+    "function Slow:step() calls = calls + 1 self.n = calls if self:nearest(1) then self:turn(math.random()) end end\n"
+    "function scene.draw(g) for dot in Quick:shuffled() do g:circle(dot.pos, math.random()) dot:nearest(9) end end\n"
+    "measure('noise', function() return math.random() end)\nhistogram 'speed' { of = Quick }\n"
+    "panel('Dice', function(ui) ui:figure('Roll', math.random(6)) end)";
+
+TEST(watching_never_changes_the_run) {
+    enum { STEPS = 30 };
+    Scene *scene;
+    uint64_t hash;
+    char headless[32];
+    assert_int_equal(scene_open(&scene, &(SceneSource){"scene.lua", BUSY, strlen(BUSY)}, &(SceneOptions){1, 2}), STATUS_OK);
+    for (int i = 0; i < STEPS; i++) assert_int_equal(scene_step(scene), STATUS_OK);
+    assert_int_equal(scene_hash(scene, &hash), STATUS_OK);
+    scene_close(scene);
+    snprintf(headless, sizeof headless, "%016" PRIx64, hash);
+
+    Viewer viewer;
+    open_scene(&viewer, BUSY);
+    apply(&viewer, (Command){COMMAND_SHOW, EXTRA_CELLS | EXTRA_TRAILS | EXTRA_HASH});
+    for (int i = 0; i < STEPS; i++) {
+        if (i % 5 == 0) tell(&viewer, i % 10 ? "{ kind = 'inspect', id = 1 }" : "{ kind = 'inspect', id = 2 }");
+        step(&viewer, 1);
+        assert_string_equal(reported(&viewer, "#report.inspected.senses"), "1");
+    }
+    assert_true(count_marks(viewer.frame, SECTION_SCENERY, MARK_PATH) > 100);
+    assert_string_equal(reported(&viewer, "report.hash"), headless);
+    close_scene(&viewer);
+}
+
+TEST(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms) {
+    Viewer viewer;
+    open_scene(&viewer, TEN_BY_TEN
+               "local Dot, level = species 'dot' { vars = { n = 0 } }, 1\n"
+               "button('One', function() Dot:spawn { n = 1 } end)\nkey('B', 'Nine', function() Dot:spawn { n = 9 } end)\n"
+               "tool 'Put' { press = function(mouse) Dot:spawn { n = mouse.pos.x } end }\n"
+               "panel('Mine', function(ui) level = ui:slider('Level', level, { min = 0, max = 9, step = 1 })\n"
+               "  if ui:button 'Use' then Dot:spawn { n = level } end end)\n"
+               "histogram 'n' { of = Dot, min = 0, max = 10, bins = 5 }");
+    tell(&viewer, "{ kind = 'button', name = 'One' }");
+    tell(&viewer, "{ kind = 'key', name = 'b' }");
+    tell(&viewer, "{ kind = 'tool', name = 'Put', phase = 'press', pos = { 8.5, 1, 0 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'widget', panel = 'Mine', name = 'Level', value = 4.0 }");
+    tell(&viewer, "{ kind = 'widget', panel = 'Mine', name = 'Use', value = true }");
+    assert_string_equal(reported(&viewer, "table.concat(report.histograms[1].counts)"), "10102");
+    assert_string_equal(reported(&viewer, "report.panels[1].controls[1].value"), "4");
+    close_scene(&viewer);
+}
+
+TEST(stock_tools_add_move_remove_and_paint) {
+    Viewer viewer;
+    open_scene(&viewer, TEN_BY_TEN "Dot, mist = species 'dot' {}, field 'mist' { full = 3 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Add', phase = 'press', pos = { 2, 2 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'press', pos = { 2, 2 }, reach = 1, agent = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'drag', pos = { 7, 6 }, reach = 1 }");
+    assert_float_equal(agent_in(look(&viewer), 1)->pos[0], 7, 0);
+    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'press', pos = { 5, 6 }, reach = 1 }");
+    assert_int_equal(look(&viewer)->agents, 1);
+    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'drag', pos = { 6.5, 6 }, reach = 1 }");
+    assert_int_equal(frame_count(look(&viewer), SECTION_AGENTS), 0);
+    tell(&viewer, "{ kind = 'tool', name = 'Paint', phase = 'press', pos = { 5.5, 5.5 }, reach = 1 }");
+    assert_string_equal(ask(&viewer, "mist:get(vec(5.5, 4.5)), mist:sum()"), "r3.0  15.0");
+    close_scene(&viewer);
+}
+
+TEST(an_error_in_the_scene_pauses_it_and_one_in_the_console_does_not) {
+    static const char *const CASES[][2] = {
+        {"function scene.update() error 'late' end", "scene.lua:2: late"},
+        {"function scene.draw() if world.steps > 0 then Dot:spawn {} end end", "scene.lua:2: a measure or a drawing"},
+        {"measure('m', function() return world.steps == 0 or {} end)", "scene.lua:2: the measure 'm'"},
+        {"panel('P', function(ui) if world.steps > 0 then ui:slidr() end end)", "'slider'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Viewer viewer;
+        char source[256];
+        snprintf(source, sizeof source, "local Dot = species 'dot' {}\n%s", CASES[i][0]);
+        open_scene(&viewer, source);
+        assert_int_equal(ask(&viewer, "nothing.here")[0], 'e');
+        assert_no_fault(&viewer);
+        step(&viewer, 1);
+        assert_fault(&viewer, FAULT_RUN, CASES[i][1]);
+        assert_int_equal(viewer.frame->dimensions, 2);
+        close_scene(&viewer);
+    }
+}
+
+TEST(a_damaged_packet_is_refused) {
+    Viewer viewer;
+    open_scene(&viewer, "species 'dot' {}:spawn {}");
+    Command command;
+    viewer.packet->size = sizeof(Frame) + 8;
+    assert_int_equal(frame_unpack(viewer.packet, &viewer.frame), STATUS_ERROR);
+    viewer.packet->size = 12;
+    assert_int_equal(command_unpack(viewer.packet, &command), STATUS_ERROR);
+    close_scene(&viewer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_move_over_a_wrapping_edge_goes_the_short_way_and_a_leap_is_not_drawn),
+        cmocka_unit_test(a_large_crowd_is_cut_to_the_view),
+        cmocka_unit_test(the_inspector_shows_what_the_rule_senses),
+        cmocka_unit_test(watching_never_changes_the_run),
+        cmocka_unit_test(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms),
+        cmocka_unit_test(stock_tools_add_move_remove_and_paint),
+        cmocka_unit_test(an_error_in_the_scene_pauses_it_and_one_in_the_console_does_not),
+        cmocka_unit_test(a_damaged_packet_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

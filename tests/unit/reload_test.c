@@ -1,0 +1,167 @@
+/* Hot reload: what stays, what changes, and when the scene must start again. */
+#include "live.h"
+
+#define DOTS                                                                                                           \
+    "local Dot = species 'dot' { vars = { n = 0 } }\n"                                                                 \
+    "function scene.setup() for _ = 1, 5 do Dot:spawn { speed = 1 } end end\n"
+
+static char source[4096];
+
+static void begin(Viewer *viewer, const char *text, int steps) {
+    snprintf(source, sizeof source, "%s", text);
+    open_scene(viewer, source);
+    step(viewer, steps);
+}
+
+static void edit(Viewer *viewer, const char *from, const char *to) {
+    char edited[sizeof source];
+    const char *at = strstr(source, from);
+    assert_non_null(at);
+    snprintf(edited, sizeof edited, "%.*s%s%s", (int)(at - source), source, to, at + strlen(from));
+    memcpy(source, edited, sizeof source);
+    apply(viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = source});
+}
+
+static void edit_and_step(Viewer *viewer, const char *from, const char *to) {
+    edit(viewer, from, to);
+    step(viewer, 1);
+    assert_no_fault(viewer);
+}
+
+TEST(new_rules_take_over_compiled_and_the_agents_stay) {
+    Viewer viewer;
+    begin(&viewer, DOTS "local GAIN = 1\nfunction Dot:step() self.n = self.n + GAIN end", 3);
+    edit_and_step(&viewer, "GAIN = 1", "GAIN = 10");
+    edit_and_step(&viewer, "+ GAIN", "+ GAIN * 10");
+    assert_string_equal(ask(&viewer, "Dot:count(), Dot:mean 'n', world.steps"), "r5  113.0  5");
+    assert_string_equal(reported(&viewer, "report.rules[1].compiled"), "true");
+    edit_and_step(&viewer, "Dot:step", "Dot:rest");
+    assert_string_equal(ask(&viewer, "Dot:mean 'n'"), "r113.0");
+    close_scene(&viewer);
+}
+
+TEST(reloading_the_same_code_leaves_the_run_as_it_was) {
+    const char *text = DOTS "local BIAS, total = math.random(), 0\nlocal mist = field 'mist' { diffuse = 1 }\n"
+                            "function Dot:step() self:turn(math.random() - BIAS) mist:add(self.pos, 1) end\n"
+                            "function scene.update() total = total + math.random() Dot:spawn { n = total } end";
+    char hashes[2][32];
+    for (int reloads = 0; reloads < 2; reloads++) {
+        Viewer viewer;
+        begin(&viewer, text, 4);
+        if (reloads) edit(&viewer, "local", "local");
+        step(&viewer, 4);
+        apply(&viewer, (Command){COMMAND_SHOW, EXTRA_HASH});
+        snprintf(hashes[reloads], sizeof hashes[0], "%s", reported(&viewer, "report.hash"));
+        close_scene(&viewer);
+    }
+    assert_int_equal(strlen(hashes[0]), 16);
+    assert_string_equal(hashes[0], hashes[1]);
+}
+
+TEST(locals_that_the_run_has_changed_keep_their_values) {
+    Viewer viewer;
+    begin(&viewer,
+          "local count, log, tally = 0, {}, { gain = 1, sum = 0 }\nseen = 0\n"
+          "function scene.update() count, seen = count + 1, seen + 1 log[count] = true tally.sum = tally.sum + "
+          "tally.gain end",
+          3);
+    edit_and_step(&viewer, "0, {}, { gain = 1,", "50, {}, { gain = 100,");
+    edit_and_step(&viewer, "function scene.update() count, seen = count + 1, seen + 1",
+                  "local function bump() count, seen = count + 1, seen + 1 end\nfunction scene.update() bump()");
+    assert_string_equal(ask(&viewer, "count, seen, #log, tally.sum"), "r5  5  5  203");
+    close_scene(&viewer);
+}
+
+TEST(functions_and_tables_that_agents_hold_become_the_new_ones) {
+    Viewer viewer;
+    begin(&viewer,
+          "local function idle(dot) dot.n = 1 end\nlocal function busy(dot) dot.n = 2 end\n"
+          "local team, mode = { bonus = 0 }, idle\n"
+          "local Dot = species 'dot' { vars = { n = 0, state = idle, team = team } }\n"
+          "function scene.setup() mode = busy Dot:spawn { state = busy } end\n"
+          "function Dot:step() self.state(self) if self.state == busy then self.n = self.n + self.team.bonus end end\n"
+          "measure('same', function() return mode == busy and idle ~= busy end)",
+          1);
+    edit_and_step(&viewer, "dot.n = 2 end\nlocal team, mode = { bonus = 0", "dot.n = 30 end\nlocal team, mode = { bonus = 4");
+    assert_string_equal(ask(&viewer, "Dot:sum 'n', mode == busy, Dot:spawn {}.state == idle"), "r34.0  true  true");
+    close_scene(&viewer);
+}
+
+TEST(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables) {
+    Viewer viewer;
+    begin(&viewer,
+          "local kinds, SCALE = {}, 100\nlocal function found(gain)\n"
+          "  local Ant = species('ant' .. gain) { vars = { n = 0 } }\n"
+          "  function Ant:step()\n    self.n = gain\n  end\n  kinds[gain] = Ant\n  Ant:spawn {}\nend\n"
+          "function scene.setup() found(1) found(2) end",
+          1);
+    edit_and_step(&viewer, "self.n = gain", "self.n = gain * SCALE + math.floor(0.5)");
+    assert_string_equal(ask(&viewer, "kinds[1]:sum 'n', kinds[2]:sum 'n'"), "r100.0  200.0");
+    edit_and_step(&viewer, "{}, 100\n", "{}, 7\n\n\n");
+    assert_string_equal(ask(&viewer, "kinds[2]:sum 'n'"), "r14.0");
+    edit(&viewer, "self.n = gain", "self.n = Ant:count()");
+    assert_fault(&viewer, FAULT_RESTART, "needs 'Ant'");
+    close_scene(&viewer);
+}
+
+TEST(declarations_change_in_place) {
+    Viewer viewer;
+    begin(&viewer,
+          DOTS "param 'a' { default = 1 } param 'b' { default = 1 } param 'gone' { default = 1 }\n"
+               "local mist = field 'mist' { decay = 1 }\nmeasure('old', function() return mist.decay end)",
+          1);
+    apply(&viewer, (Command){COMMAND_PARAM, .name = "a", .text = "5"});
+    edit_and_step(&viewer, "1 } param 'b' { default = 1 } param 'gone'", "2 } param 'b' { default = 3 } param 'come'");
+    assert_string_equal(ask(&viewer, "params.a, params.b, params.come"), "r5.0  3.0  1.0");
+    edit_and_step(&viewer, "{ n = 0 }", "{ n = 9, age = 7, bag = {} }, radius = 2");
+    assert_string_equal(ask(&viewer, "Dot:mean 'n', Dot:mean 'age', Dot:mean 'radius', Dot:spawn {}.n"),
+                        "r0.0  7.0  2.0  9.0");
+    edit_and_step(&viewer, "{ decay = 1 }\nmeasure('old'", "{}\nbutton('Go', print) measure('new'");
+    assert_string_equal(ask(&viewer, "mist.decay"), "r0");
+    assert_string_equal(reported(&viewer, "#report.params .. table.concat(report.measures) .. report.buttons[1]"), "3newGo");
+    close_scene(&viewer);
+}
+
+TEST(code_that_fails_to_load_leaves_the_old_rules_running) {
+    Viewer viewer;
+    begin(&viewer, DOTS "function Dot:step() self.n = self.n + 1 end\n", 1);
+    edit(&viewer, "+ 1 end\n", "+ 100 end\nerror 'halfway'");
+    assert_fault(&viewer, FAULT_RELOAD, "scene.lua:4: halfway");
+    step(&viewer, 1);
+    assert_string_equal(ask(&viewer, "Dot:mean 'n'"), "r2.0");
+    edit_and_step(&viewer, "error 'halfway'", "");
+    assert_string_equal(ask(&viewer, "Dot:mean 'n'"), "r102.0");
+    close_scene(&viewer);
+}
+
+TEST(changes_that_the_agents_cannot_survive_say_why) {
+    static const char *const CASES[][3] = {
+        {"local", "world { size = vec(9, 9) } local", "size"},
+        {"local", "world { wrap = true } local", "edges"},
+        {"n = 0", "n = 'none'", "a dot's n now holds another kind"},
+        {"'dot'", "'spot'", "the species 'dot' is gone"},
+        {"function", "Dot:spawn {} function", "outside scene.setup"},
+        {"cell = 1", "cell = 2", "the cells of the field 'mist'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Viewer viewer;
+        begin(&viewer, DOTS "field 'mist' { cell = 1 }", 1);
+        edit(&viewer, CASES[i][0], CASES[i][1]);
+        assert_fault(&viewer, FAULT_RESTART, CASES[i][2]);
+        close_scene(&viewer);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(new_rules_take_over_compiled_and_the_agents_stay),
+        cmocka_unit_test(reloading_the_same_code_leaves_the_run_as_it_was),
+        cmocka_unit_test(locals_that_the_run_has_changed_keep_their_values),
+        cmocka_unit_test(functions_and_tables_that_agents_hold_become_the_new_ones),
+        cmocka_unit_test(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables),
+        cmocka_unit_test(declarations_change_in_place),
+        cmocka_unit_test(code_that_fails_to_load_leaves_the_old_rules_running),
+        cmocka_unit_test(changes_that_the_agents_cannot_survive_say_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,11 @@
+throng_lua_test(window/kit ${CMAKE_CURRENT_SOURCE_DIR}/kit_test.lua)
+throng_lua_test(window/pictures ${CMAKE_CURRENT_SOURCE_DIR}/pictures_test.lua)
+
+find_program(XVFB_PROGRAM Xvfb)
+find_program(XDOTOOL_PROGRAM xdotool)
+if(XVFB_PROGRAM AND XDOTOOL_PROGRAM)
+  throng_lua_test(window/lesson ${CMAKE_CURRENT_SOURCE_DIR}/lesson_test.lua)
+  throng_lua_test(window/editing ${CMAKE_CURRENT_SOURCE_DIR}/editing_test.lua)
+else()
+  message(STATUS "The window's own tests need Xvfb and xdotool, which ./dev test installs on Linux.")
+endif()
