@@ -131,16 +131,16 @@ void display_wake(void) { SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT}); }
 Status display_fit(Display *display, Canvas *canvas) {
     int width, height;
     SDL_GetWindowSize(display->window, &width, &height);
-    if (display->renderer && SDL_GetRendererOutputSize(display->renderer, &width, &height) != 0) return sdl_failure("measure the window");
+    if (display->renderer && SDL_GetRendererOutputSize(display->renderer, &width, &height) != 0)
+        return sdl_failure("measure the window");
     return canvas_resize(canvas, MAX(width, 1), MAX(height, 1));
 }
 
 static Status show_directly(Display *display, const Canvas *canvas) {
     SDL_Surface *screen = SDL_GetWindowSurface(display->window);
-    if (!screen ||
-        SDL_ConvertPixels(MIN(canvas->width, screen->w), MIN(canvas->height, screen->h), SDL_PIXELFORMAT_RGB888,
-                          canvas->pixels, canvas->width * (int)sizeof(Pixel), screen->format->format, screen->pixels,
-                          screen->pitch) != 0)
+    if (!screen || SDL_ConvertPixels(MIN(canvas->width, screen->w), MIN(canvas->height, screen->h),
+                                     SDL_PIXELFORMAT_RGB888, canvas->pixels, canvas->width * (int)sizeof(Pixel),
+                                     screen->format->format, screen->pixels, screen->pitch) != 0)
         return sdl_failure("draw in the window");
     /* This fails only if the window has just changed size, and then another frame follows. */
     SDL_UpdateWindowSurface(display->window);

@@ -12,7 +12,8 @@ static Color color_of(const Shot *shot, const Mark *obstacle) {
 static Status draw_rim(const Shot *shot, const Mark *obstacle, Color color) {
     Mark rim = *obstacle;
     rim.width = RIM_WIDTH;
-    rim.kind = obstacle->kind == MARK_DISC ? MARK_RING : obstacle->kind == MARK_POLYGON ? MARK_LOOP : MARK_OUTLINE;
+    if (obstacle->kind == MARK_POLYGON) return STATUS_OK;
+    if (obstacle->kind != MARK_LOOP) rim.kind = obstacle->kind == MARK_DISC ? MARK_RING : MARK_OUTLINE;
     return mark_draw(shot, &rim, color);
 }
 
@@ -27,7 +28,8 @@ Status obstacles_draw_flat(const Shot *shot) {
         TRY(wall.kind == MARK_LINE ? mark_draw(shot, &wall, rim) : draw_rim(shot, &wall, rim));
     }
     for (size_t i = 0; i < count; i++)
-        if (obstacles[i].kind != MARK_LINE) TRY(mark_draw(shot, &obstacles[i], color_of(shot, &obstacles[i])));
+        if (obstacles[i].kind != MARK_LINE && obstacles[i].kind != MARK_LOOP)
+            TRY(mark_draw(shot, &obstacles[i], color_of(shot, &obstacles[i])));
     return STATUS_OK;
 }
 
@@ -95,8 +97,12 @@ static Status draw_wall(const Shot *shot, Vec from, Vec to, double bottom, doubl
     return draw_face(shot, face, COUNT_OF(face), color);
 }
 
-static Status draw_prism(const Shot *shot, const Vec *points, size_t count, double bottom, double top, Color color) {
+static Status draw_sides(const Shot *shot, const Vec *points, size_t count, double bottom, double top, Color color) {
     for (size_t i = 0; i < count; i++) TRY(draw_wall(shot, points[i], points[(i + 1) % count], bottom, top, color));
+    return STATUS_OK;
+}
+
+static Status draw_lid(const Shot *shot, const Vec *points, size_t count, double bottom, double top, Color color) {
     Vec *lid = memory_new(count, sizeof *lid);
     if (!lid) return FAIL_NO_MEMORY();
     for (size_t i = 0; i < count; i++)
@@ -124,8 +130,11 @@ static Status draw_solid(const Shot *shot, const Mark *obstacle) {
     switch (obstacle->kind) {
     case MARK_DISC: draw_ball(shot, obstacle); return STATUS_OK;
     case MARK_LINE: return draw_wall(shot, a, b, a.z, b.z, color);
-    case MARK_BOX: return draw_prism(shot, base, COUNT_OF(base), a.z, b.z, color);
-    case MARK_POLYGON: return draw_prism(shot, points, obstacle->count, a.z, b.z, color);
+    case MARK_BOX:
+        TRY(draw_sides(shot, base, COUNT_OF(base), a.z, b.z, color));
+        return draw_lid(shot, base, COUNT_OF(base), a.z, b.z, color);
+    case MARK_LOOP: return draw_sides(shot, points, obstacle->count, a.z, b.z, color);
+    case MARK_POLYGON: return draw_lid(shot, points, obstacle->count, a.z, b.z, color);
     default: return draw_terrain(shot, points, obstacle);
     }
 }

@@ -38,7 +38,8 @@ static void change_first(lua_State *lua, Species *species, int index, Value firs
     Variable *variable = &species->variables.items[index];
     Value old = variable->first;
     for (int part = 0; part < PARTS; part++) {
-        if (first.part[part] != old.part[part]) script_check(lua, species_open_column(species, &variable->columns[part]));
+        if (first.part[part] != old.part[part])
+            script_check(lua, species_open_column(species, &variable->columns[part]));
         variable->columns[part].fill = first.part[part];
     }
     variable->first = first;
@@ -114,6 +115,8 @@ int engine_change_species(lua_State *lua) {
     change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", USUAL_RADIUS)), true);
     change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", USUAL_MASS)), true);
     species->max_speed = number_option(lua, "max_speed", INFINITY);
+    species->body = USUAL_BODY;
+    read_body(lua, &species->body);
     declare_variables(lua, species);
     int members = new_members(lua, species);
     luaL_unref(lua, LUA_REGISTRYINDEX, script->members);

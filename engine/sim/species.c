@@ -16,15 +16,19 @@ Status species_create(Species **created, const char *name, Value color) {
         const char *name;
         Value first;
     } BUILT_IN[VAR_FIRST_DECLARED] = {
-        [VAR_ID] = {"", value_of(KIND_FLOAT, 0)},       [VAR_SLOT] = {"", value_of(KIND_FLOAT, 0)},
-        [VAR_FACING] = {"", value_of(KIND_VECTOR, 1)},  [VAR_POS] = {"pos", value_of(KIND_VECTOR, 0)},
-        [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},  [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, USUAL_RADIUS)},
-        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, USUAL_MASS)}, [VAR_COLOR] = {"color", color},
+        [VAR_ID] = {"", value_of(KIND_FLOAT, 0)},
+        [VAR_SLOT] = {"", value_of(KIND_FLOAT, 0)},
+        [VAR_FACING] = {"", value_of(KIND_VECTOR, 1)},
+        [VAR_POS] = {"pos", value_of(KIND_VECTOR, 0)},
+        [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},
+        [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, USUAL_RADIUS)},
+        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, USUAL_MASS)},
+        [VAR_COLOR] = {"color", color},
     };
     Species *species = memory_new(1, sizeof *species);
     if (!species) return FAIL_NO_MEMORY();
     species->max_speed = INFINITY;
-    species->body = (BodyOptions){.horizon = 2.5, .look_every = 2};
+    species->body = USUAL_BODY;
     species->name = memory_copy_string(name);
     Status status = species->name ? STATUS_OK : FAIL_NO_MEMORY();
     for (int i = 0; i < VAR_FIRST_DECLARED && status == STATUS_OK; i++)

@@ -22,6 +22,7 @@ enum { BLOCK_ROWS = 64, VARIABLE_MOST_OBJECTS = 256 };
 
 #define USUAL_RADIUS 0.5
 #define USUAL_MASS 1.0
+#define USUAL_BODY ((BodyOptions){.horizon = 2.5, .look_every = 2})
 
 typedef struct {
     double *now;  /* NULL while every agent has `fill` */

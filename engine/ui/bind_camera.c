@@ -38,7 +38,16 @@ static int camera_scale(lua_State *L) {
 }
 
 static int camera_place_at(lua_State *L) {
-    Vec place = camera_place(camera_of(L), ui_point(L, 1));
+    const Ui *ui = ui_of(L);
+    const Camera *camera = camera_of(L);
+    Vec place = camera_place(camera, ui_point(L, 1));
+    bool by_agent = camera->three_d && ui->frame && !lua_isnoneornil(L, 3);
+    const FrameAgent *agent = by_agent ? stage_find(ui->frame, (uint32_t)luaL_checkinteger(L, 3)) : NULL;
+    if (agent) {
+        Vec eye = camera_eye(camera);
+        double depth = camera_project(camera, stage_agent_place(ui->frame, agent, ui->progress)).depth;
+        place = vec_add_scaled(eye, vec_sub(place, eye), depth * camera->zoom / camera->focal);
+    }
     for (int i = 0; i < 3; i++) lua_pushnumber(L, place.axis[i]);
     return 3;
 }

@@ -23,7 +23,7 @@ typedef struct {
     uint16_t switches; /* see Part */
 } FrameAgent;
 
-/* Obstacles are marks too: DISC, BOX, LINE, POLYGON or TERRAIN. */
+/* Obstacles are marks too: DISC, BOX, LINE, TERRAIN, or a POLYGON with a LOOP for each of its edges. */
 typedef enum {
     MARK_LINE,    /* from a to b */
     MARK_ARROW,   /* likewise */

@@ -78,11 +78,12 @@ function button(label, fn) end
 function key(name, about, fn) end
 
 ---@class Mouse
----@field pos Vec Where it points. In 3D that is as far away as what the camera looks at.
+---@field pos Vec Where it points. In 3D that is as far away as the agent under it, or else as what the camera looks at.
 ---@field start Vec Where the button went down.
 ---@field last Vec Where it pointed at the call before.
 ---@field reach number A brush's radius: about a fingertip on the screen.
 ---@field agent? Agent The agent under it.
+---@field held? Agent The agent that was under it when the button went down.
 ---@field choice? string Which of the tool's choices is chosen.
 
 ---Each function may change anything.
@@ -90,6 +91,7 @@ function key(name, about, fn) end
 ---@field about? string How to use it.
 ---@field choices? string[] Shown beside it, as for which colony to add to.
 ---@field chosen? boolean The scene opens with this tool in hand.
+---@field spacing? number Calls `drag` only each time the mouse has gone this many points on the screen.
 ---@field press? fun(mouse: Mouse) The left button goes down.
 ---@field drag? fun(mouse: Mouse) It is held, and the mouse or the world has moved.
 ---@field release? fun(mouse: Mouse) It comes up.

@@ -72,6 +72,7 @@ local TOOL_OPTIONS = {
   about = check.text,
   choices = strings,
   chosen = check.boolean,
+  spacing = check.positive,
   press = callback,
   drag = callback,
   release = callback,

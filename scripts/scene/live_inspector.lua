@@ -37,7 +37,10 @@ local function variable_of(agent, name)
   if engine.is_vec(value) then
     local flat = value.z == 0 and world.size.z == 0
     local digits = flat and 4 or 3
-    local text = brief(value.x, digits) .. ", " .. brief(value.y, digits) .. (flat and "" or ", " .. brief(value.z, digits))
+    local text = brief(value.x, digits)
+      .. ", "
+      .. brief(value.y, digits)
+      .. (flat and "" or ", " .. brief(value.z, digits))
     return { name = name, value = text }
   end
   local kind = getmetatable(value)

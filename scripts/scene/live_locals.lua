@@ -62,7 +62,9 @@ end
 function locals.reach(roots, known)
   local found, seen = {}, {}
   local function meet(value, is_root)
-    if not (is_root or locals.is_data(value) or locals.is_code(value)) or seen[value] or known and known[value] then return end
+    if not (is_root or locals.is_data(value) or locals.is_code(value)) or seen[value] or known and known[value] then
+      return
+    end
     found[#found + 1], seen[value] = value, true
   end
   for _, root in ipairs(roots) do

@@ -28,7 +28,9 @@ local function first_line(fn, version) return version.lines[debug.getinfo(fn, "S
 
 local function same_code(a, b)
   local one, other = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
-  return one.linedefined == other.linedefined and one.lastlinedefined == other.lastlinedefined and one.nups == other.nups
+  return one.linedefined == other.linedefined
+    and one.lastlinedefined == other.lastlinedefined
+    and one.nups == other.nups
 end
 
 local function same_plain_contents(a, b)
@@ -114,9 +116,11 @@ end
 
 ---A variable may now be used by other functions than before, so those left over are paired by name alone.
 local function find_heirs(base, fresh, base_cells, fresh_cells)
-  local heirs, pair_cells = pair_up(base, fresh, function(a, b)
-    return first_line(a, base) == first_line(b, fresh) and "likely" or "doubtful"
-  end)
+  local heirs, pair_cells = pair_up(
+    base,
+    fresh,
+    function(a, b) return first_line(a, base) == first_line(b, fresh) and "likely" or "doubtful" end
+  )
   for _, cell in ipairs(base_cells) do
     for _, candidate in ipairs(heirs.cells[locals.identity(cell)] and {} or fresh_cells) do
       if candidate.name == cell.name then pair_cells(cell, candidate) end
@@ -160,7 +164,7 @@ end
 ---@param present Version
 ---@param fresh Version
 ---@param old table<any, boolean> Every object that the present had before either file ran.
----@param is_remade fun(base: any, present: any): boolean For the engine's handles, which cannot be looked into.
+---@param is_remade fun(base: any, present: any): boolean Whether a difference is none of the run's doing.
 ---@return table<any, any> replacements From old functions to new, and from fresh tables to the present ones.
 function merge.run(base, present, fresh, old, is_remade)
   local base_objects, fresh_objects = locals.reach(base.roots, old), locals.reach(fresh.roots, old)
@@ -169,7 +173,9 @@ function merge.run(base, present, fresh, old, is_remade)
   local heirs = find_heirs(base, fresh, base_cells, fresh_cells)
 
   local function merged(was, is, will_be)
-    local unchanged = equal(was, is) or (is ~= nil and was == was and was ~= nil and twins.objects[was] == is) or is_remade(was, is)
+    local unchanged = equal(was, is)
+      or (is ~= nil and was == was and was ~= nil and twins.objects[was] == is)
+      or is_remade(was, is)
     if unchanged then return will_be end
     return is
   end

@@ -25,14 +25,18 @@ local function index_declarations(declared)
   local index = {}
   for _, kind in ipairs { "species", table.unpack(CALLBACK_KINDS) } do
     for _, entry in ipairs(declared[kind]) do
-      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn or kind == "species" and entry.options.vars or entry.options
+      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn
+        or kind == "species" and entry.options.vars
+        or entry.options
     end
   end
   return index
 end
 
 local function present_declarations()
-  return index_declarations(setmetatable({ species = species.list, measure = declarations.made.measures }, { __index = live.declared }))
+  return index_declarations(
+    setmetatable({ species = species.list, measure = declarations.made.measures }, { __index = live.declared })
+  )
 end
 
 local function remove(list, name)
@@ -115,7 +119,12 @@ local function setup_text(version)
   local setup = version.roots[1].setup
   if not locals.is_code(setup) then return "" end
   local info = debug.getinfo(setup, "S")
-  return table.concat(version.lines, "\n", math.max(info.linedefined, 1), math.min(info.lastlinedefined, #version.lines))
+  return table.concat(
+    version.lines,
+    "\n",
+    math.max(info.linedefined, 1),
+    math.min(info.lastlinedefined, #version.lines)
+  )
 end
 
 local function replace_everywhere(replacements)
@@ -143,7 +152,29 @@ local function tell_engine()
   end
 end
 
-local function is_remade() return false end
+-- Stands for the id of an obstacle that the old file made and the run has since removed.
+local GONE = math.mininteger
+
+local function is_remade(was) return was == GONE end
+
+---Each obstacle that the old file makes takes its earlier self away with it, and answers with that one's id.
+---@param run RunFile
+---@return RunFile
+local function unmaking_obstacles(run)
+  return function()
+    local add = engine.add_obstacle
+    engine.add_obstacle = function(...)
+      local made = add(...)
+      local twin = engine.older_twin()
+      engine.remove_obstacle(made)
+      engine.remove_obstacle(twin or made)
+      return twin or GONE
+    end
+    local text, chunk_name = run()
+    engine.add_obstacle = add
+    return text, chunk_name
+  end
+end
 
 local outcome = ""
 
@@ -158,7 +189,7 @@ function reload.take_over(run_old, run_new)
   local present = { roots = { table.unpack(shared) }, lines = {} }
   table.move({ globals, present_declarations() }, 1, 2, #shared + 1, present.roots)
 
-  local base, fresh = rerun(run_old, shared), rerun(run_new, shared)
+  local base, fresh = rerun(unmaking_obstacles(run_old), shared), rerun(run_new, shared)
   for _, version in ipairs { base, fresh } do
     table.insert(version.roots, index_declarations(version.declared))
   end

@@ -64,7 +64,9 @@ return function(functions, base, fresh, file_cells)
     local line, prototype = debug.getinfo(fn, "S").linedefined, new[name_of(fn, old)]
     if not prototype then check.fail("the run still uses the function that began at line %d, and it is gone.", line) end
     local made, missing = rebuild(fn, prototype, file_cells)
-    if not made then check.fail("the function at line %d now needs '%s', which the run did not keep.", prototype.first, missing) end
+    if not made then
+      check.fail("the function at line %d now needs '%s', which the run did not keep.", prototype.first, missing)
+    end
     replacements[fn] = made
   end
   return replacements

@@ -97,6 +97,7 @@ function report.encode(facts)
       about = options.about,
       choices = options.choices and map(options.choices, tostring),
       chosen = options.chosen,
+      spacing = options.spacing,
       hovers = options.hover ~= nil,
     }
   end)

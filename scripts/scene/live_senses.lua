@@ -1,5 +1,6 @@
 -- Notes what the inspected agent's rule asks and finds, and draws it. See engine/script/live/inspect.c.
 local engine = require "engine"
+local species = require "scene.species"
 
 local world = engine.world
 
@@ -10,10 +11,12 @@ local SIGHT = { color = "#8b98b0", opacity = 0.75, width = 1 }
 local SIGHT_FILL = { color = "#8b98b0", opacity = 0.1, fill = true }
 local LINK = { color = "sky", opacity = 0.65, width = 1 }
 local NEAREST = { color = "yellow", width = 1.5 }
+local CLEAR, HIT = { width = 1.2 }, { color = "red", width = 1.5 }
+local AHEAD, CORRECTION = { color = "red", opacity = 0.6, width = 1 }, { color = "lime", width = 2 }
 local HALO = { width = 2 }
 
 ---Places are offsets from the agent, so that they move with it.
-local notes, noted_at = {}, -1
+local notes, noted_at, forecasts = {}, -1, {}
 
 function senses.forget() notes = {} end
 
@@ -27,8 +30,8 @@ end
 ---Each takes the real method and its arguments, and returns what that would.
 local SPIES = {}
 
-function SPIES.neighbors(method, agent, radius, kind)
-  local following, entry = method(agent, radius, kind), { kind = "search", radius = radius, found = {}, of = kind }
+function SPIES.neighbors(method, agent, radius, kind, ...)
+  local following, entry = method(agent, radius, kind, ...), { kind = "search", radius = radius, found = {}, of = kind }
   note(entry)
   return function()
     local other, offset = following()
@@ -41,6 +44,19 @@ function SPIES.nearest(method, agent, radius, kind)
   local other, offset = method(agent, radius, kind)
   note { kind = "nearest", radius = radius, other = other, offset = offset }
   return other, offset
+end
+
+function SPIES.cast(method, agent, direction, reach)
+  local distance, normal = method(agent, direction, reach)
+  local length = distance or math.min(reach or math.huge, world.size:length())
+  note { kind = "ray", way = direction:with_length(length), normal = normal }
+  return distance, normal
+end
+
+function SPIES.nearest_obstacle(method, agent, reach)
+  local distance, direction = method(agent, reach)
+  if distance then note { kind = "obstacle", way = direction * distance } end
+  return distance, direction
 end
 
 function SPIES.show_arrow(_, _, way, color)
@@ -90,6 +106,10 @@ function DRAW.nearest(g, at, entry, drawn)
   if entry.offset then g:line(at, at + entry.offset, NEAREST) end
 end
 
+function DRAW.ray(g, at, entry) g:line(at, at + entry.way, entry.normal and HIT or CLEAR) end
+
+function DRAW.obstacle(g, at, entry) g:line(at, at + entry.way, NEAREST) end
+
 function DRAW.arrow(g, at, entry) g:arrow(at, at + entry.way, { color = entry.color, width = 2 }) end
 
 function DRAW.view(g, at, entry)
@@ -101,6 +121,24 @@ function DRAW.view(g, at, entry)
   g:polygon(fan, SIGHT)
 end
 
+---Where each pair would touch, and how the solver turns the agent away from that.
+---@param agent Agent
+local function draw_forecasts(g, at, agent)
+  local options = species.list[engine.species_number(agent)].options
+  forecasts = options.avoid and options.avoid ~= "off" and engine.forecast(agent) or {}
+  for _, forecast in ipairs(forecasts) do
+    local there, other = at + agent.vel * forecast.time, forecast.other
+    g:line(at, there, AHEAD)
+    g:circle(there, agent.radius, HIT)
+    if other then
+      local from = at + world:offset(at, other.pos)
+      g:line(from, from + other.vel * forecast.time, AHEAD)
+      g:circle(from + other.vel * forecast.time, other.radius, AHEAD)
+    end
+    g:arrow(there, there + forecast.correction:with_length(agent.radius * 2.5), CORRECTION)
+  end
+end
+
 ---@param agent Agent
 function senses.draw(agent)
   local g, at, drawn = engine.g, agent.pos, {}
@@ -108,6 +146,7 @@ function senses.draw(agent)
   for _, entry in ipairs(notes) do
     DRAW[entry.kind](g, at, entry, drawn)
   end
+  draw_forecasts(g, at, agent)
   g:circle(at, agent.radius * 1.7, HALO)
 end
 
@@ -115,7 +154,7 @@ local function plural(count, noun) return ("%d %s%s"):format(count, noun, count 
 
 ---@return string[]
 function senses.summary()
-  local lines, seen = {}, {}
+  local lines, seen, rays, hits = {}, {}, 0, 0
   local function say(line)
     if not seen[line] and #lines < 8 then lines[#lines + 1] = line end
     seen[line] = true
@@ -128,7 +167,16 @@ function senses.summary()
       say(("Nearest is %s, %.3g away"):format(entry.other, entry.offset:length()))
     elseif entry.kind == "nearest" then
       say(("Nobody within %.3g"):format(entry.radius))
+    elseif entry.kind == "obstacle" then
+      say(("An obstacle %.3g away"):format(entry.way:length()))
+    elseif entry.kind == "ray" then
+      rays, hits = rays + 1, hits + (entry.normal and 1 or 0)
     end
+  end
+  if rays > 0 then say(("%s, %d blocked"):format(plural(rays, "ray"), hits)) end
+  for _, forecast in ipairs(forecasts) do
+    local turn = forecast.correction:length()
+    say(("Would hit %s in %.1f s; corrects by %.2g"):format(forecast.other or "an obstacle", forecast.time, turn))
   end
   return lines
 end

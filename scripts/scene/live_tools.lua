@@ -2,6 +2,7 @@
 local engine = require "engine"
 local field = require "scene.field"
 local live = require "scene.live"
+local obstacles = require "scene.obstacles"
 local species = require "scene.species"
 
 local world = engine.world
@@ -40,16 +41,23 @@ local function remove(mouse)
   end
 end
 
-local carried ---@type { agent: Agent, grip: Vec }?
+---@param mouse Mouse
+local function move(mouse)
+  if mouse.held then mouse.held.pos = mouse.pos end
+end
 
----@type ToolOptions
-local MOVE = {
-  about = "Drag an agent to another place.",
-  press = function(mouse) carried = mouse.agent and { agent = mouse.agent, grip = mouse.agent.pos - mouse.pos } end,
-  drag = function(mouse)
-    if carried and carried.agent.alive then carried.agent.pos = mouse.pos + carried.grip end
-  end,
-}
+---@param mouse Mouse
+local function build(mouse)
+  local from, to = vec(mouse.last.x, mouse.last.y), vec(mouse.pos.x, mouse.pos.y)
+  if (to - from):length() > mouse.reach / 20 then obstacles.declare { from = from, to = to } end
+end
+
+---@param mouse Mouse
+local function erase(mouse)
+  for id in function() return engine.obstacle_near(mouse.pos, mouse.reach / 2) end do
+    engine.remove_obstacle(id)
+  end
+end
 
 local MOST_BRUSH_CELLS = 12 -- from its middle, along each axis
 
@@ -60,7 +68,8 @@ local function paint(mouse)
   if not target then return end
   local handle, cell = target.handle, target.handle.cell
   local value = handle.full or engine.field_peak(handle)
-  local reach = handle.smooth and math.min(mouse.reach, cell.x * MOST_BRUSH_CELLS) or math.min(mouse.reach / 4, cell.x * 3)
+  local reach = handle.smooth and math.min(mouse.reach, cell.x * MOST_BRUSH_CELLS)
+    or math.min(mouse.reach / 4, cell.x * 3)
   local across, way = reach // cell.x, mouse.pos - mouse.last
   local dabs, deep = math.min(way:length() // math.max(reach, cell.x) + 1, 50), cell.z > 0 and across or 0
   for dab = 1, dabs do
@@ -68,7 +77,9 @@ local function paint(mouse)
       for y = -across, across do
         for z = -deep, deep do
           local offset = vec(x, y, z) * cell
-          if offset:length() <= reach then handle:set(mouse.last + way * (dab / dabs) + offset, value > 0 and value or 1) end
+          if offset:length() <= reach then
+            handle:set(mouse.last + way * (dab / dabs) + offset, value > 0 and value or 1)
+          end
         end
       end
     end
@@ -83,8 +94,10 @@ local function stock()
     local about = "Click to add an agent, or drag to add many."
     offer("Add", { about = about, choices = names_in(species.list), press = add, drag = add_while_moving })
     offer("Remove", { about = "Click or drag to remove agents.", press = remove, drag = remove })
-    offer("Move", MOVE)
+    offer("Move", { about = "Drag an agent to another place.", drag = move })
   end
+  offer("Wall", { about = "Drag to draw a wall.", spacing = 12, drag = build, release = build })
+  offer("Erase", { about = "Click or drag to remove walls and other obstacles.", press = erase, drag = erase })
   if #field.list > 0 then
     offer("Paint", { about = "Drag to paint a field.", choices = names_in(field.list), press = paint, drag = paint })
   end
@@ -101,20 +114,22 @@ function tools.list()
   return list
 end
 
-local start, last = vec(), vec()
+local function place(numbers) return vec(numbers[1], numbers[2], world.size.z > 0 and numbers[3] or 0) end
 
+---Nothing is remembered from one message to the next, so that rewinding can repeat any of them.
 ---@param message table
 function tools.use(message)
   local tool = live.find(tools.list(), message.name)
-  local pos = vec(message.pos[1], message.pos[2], world.size.z > 0 and message.pos[3] or 0)
-  if message.phase == "press" or message.phase == "hover" then
-    start, last = pos, pos
-  end
-  local mouse = { pos = pos, start = start, last = last, reach = message.reach }
-  last = pos
   local act = tool and tool.options[message.phase]
-  if not tool or not act then return end
-  mouse.agent = message.agent and engine.find_agent(message.agent)
+  if not tool or not act then return nil, nil, true end
+  local mouse = {
+    pos = place(message.pos),
+    start = place(message.start or message.pos),
+    last = place(message.last or message.pos),
+    reach = message.reach,
+    agent = message.agent and engine.find_agent(message.agent),
+    held = message.held and engine.find_agent(message.held),
+  }
   mouse.choice = tool.options.choices and tool.options.choices[1]
   for _, choice in ipairs(tool.options.choices or {}) do
     if choice == message.choice then mouse.choice = choice end

@@ -105,6 +105,6 @@ add("screenshot", "Screenshot of the world", function()
   if not session.frame then return end
   local screen, stem = layout.screen, ("%s-%d"):format(document.stem, session.frame.steps)
   notices.saved(files.create(stem, ".png", function(path)
-    return gfx.save(path, screen.w, screen.h, function() view.draw_alone(screen, 0) end)
+    return gfx.save(path, screen.w, screen.h, function() view.draw_alone(screen, 0, 1) end)
   end))
 end)

@@ -53,7 +53,11 @@ local function draw_page()
   local width = widgets.button_width(label)
   if
     session.name
-    and widgets.button("gallery-back", layout.rect(top.x + top.w - width, top.y + 3, width, 30), { label = label, primary = true })
+    and widgets.button(
+      "gallery-back",
+      layout.rect(top.x + top.w - width, top.y + 3, width, 30),
+      { label = label, primary = true }
+    )
   then
     desk.show_gallery(false)
   end

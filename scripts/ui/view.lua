@@ -14,7 +14,7 @@ local ZOOM_STEP, TURN_PER_POINT = 1.2, 0.006
 local EXTRA_CELLS, EXTRA_TRAILS, EXTRA_HASH = 1, 2, 4
 
 local fitted, fitted_to = true, nil -- until the user moves it, the camera keeps the whole world in view
-local travelled, dragging_with, used_at = 0, nil, 0
+local travelled, dragging_with = 0, nil
 local progress, seconds = 1, 0
 local tools_offered ---@type string? the scene whose first tool has been put in hand
 
@@ -60,23 +60,38 @@ function view.tool()
   end
 end
 
+local stroke = {} -- where the button went down and on which agent, and where the tool was last used
+
 local function use(tool, phase)
-  used_at = session.frame.steps
+  local agent = camera.pick(input.x, input.y, PICK_SLACK)
+  if phase == "press" or phase == "hover" then stroke = { held = phase == "press" and agent or nil } end
+  local pos = { camera.place(input.x, input.y, stroke.held or agent) }
   session.tell {
     kind = "tool",
     name = tool.name,
     phase = phase,
-    pos = { camera.place(input.x, input.y) },
+    pos = pos,
+    start = stroke.start,
+    last = stroke.last,
     reach = BRUSH / camera.scale(),
-    agent = camera.pick(input.x, input.y, PICK_SLACK),
+    agent = agent,
+    held = stroke.held,
     choice = state.tool_choices[tool.name],
   }
+  stroke.start, stroke.last, stroke.steps = stroke.start or pos, pos, session.frame.steps
+  stroke.x, stroke.y = input.x, input.y
+end
+
+local function is_due(tool, moved)
+  if not stroke.x then return false end
+  if tool.spacing then return (input.x - stroke.x) ^ 2 + (input.y - stroke.y) ^ 2 >= tool.spacing ^ 2 end
+  return moved or stroke.steps ~= session.frame.steps
 end
 
 local function drag(tool, moved)
   travelled = travelled + math.abs(input.dx) + math.abs(input.dy)
   if tool and dragging_with == input.LEFT then
-    if input.pressed or moved or used_at ~= session.frame.steps then use(tool, input.pressed and "press" or "drag") end
+    if input.pressed or is_due(tool, moved) then use(tool, input.pressed and "press" or "drag") end
     if input.released then use(tool, "release") end
   elseif travelled <= CLICK_SLACK then
     if input.released == input.LEFT then view.inspect(camera.pick(input.x, input.y, PICK_SLACK)) end
@@ -114,12 +129,13 @@ end
 --- Draws the world centred on that area.
 ---@param area Rect
 ---@param margin number
-function view.draw_alone(area, margin)
+---@param moved number how far the agents are through their latest move
+function view.draw_alone(area, margin, moved)
   local inner = layout.inset(area, margin)
   if fitted then camera.fit(inner.x, inner.y, inner.w, inner.h) end
   camera.center(area.x + area.w / 2, area.y + area.h / 2)
   local began = host.seconds()
-  gfx.world(progress)
+  gfx.world(moved)
   seconds = seconds + host.seconds() - began
 end
 
@@ -154,7 +170,7 @@ function view.draw(area)
     fitted = false
     camera.follow(inspected.id, progress)
   end
-  view.draw_alone(area, state.zen and frame and frame.dimensions == 2 and 0 or MARGIN)
+  view.draw_alone(area, state.zen and frame and frame.dimensions == 2 and 0 or MARGIN, progress)
   if frame then ask_for_view() end
 end
 

@@ -68,10 +68,29 @@ TEST(the_inspector_shows_what_the_rule_senses) {
     close_scene(&viewer);
 }
 
+TEST(the_inspector_shows_rays_and_foreseen_collisions) {
+    Viewer viewer;
+    open_scene(&viewer, "obstacle { from = vec(50, 52), to = vec(60, 52) }\n"
+                        "local Dot = species 'dot' { solid = true, avoid = 'sidestep' }\n"
+                        "function scene.setup() Dot:spawn { pos = vec(52, 50), vel = vec(1, 0) }\n"
+                        "  Dot:spawn { pos = vec(55, 50), vel = vec(-1, 0) } end\n"
+                        "function Dot:step() self:cast(vec(0, 1), 5) self:cast(vec(0, -1), 5) end");
+    tell(&viewer, "{ kind = 'inspect', id = 1 }");
+    assert_string_equal(reported(&viewer, "report.inspected.senses[1]"), "2 rays, 1 blocked");
+    assert_string_equal(reported(&viewer, "report.inspected.senses[2]:match '[^;]*'"), "Would hit dot 2 in 1.0 s");
+    const Mark *marks = frame_items(viewer.frame, SECTION_SENSES);
+    Color red;
+    assert_true(color_parse("red", &red));
+    assert_true(marks[0].color == red && marks[0].b.y == 52);
+    assert_true(marks[1].color == 0 && marks[1].b.y == 45);
+    assert_int_equal(count_marks(viewer.frame, SECTION_SENSES, MARK_ARROW), 1);
+    close_scene(&viewer);
+}
+
 /* The second rule writes an upvalue, so it is interpreted, and a rehearsal of it would show in the hash. */
 static const char BUSY[] =
     "world { size = vec(30, 30), wrap = true }\nlocal calls, mist = 0, field 'mist' { diffuse = 1 }\n"
-    "local Quick, Slow = species 'quick' {}, species 'slow' { vars = { n = 0 } }\n"
+    "local Quick, Slow = species 'quick' { solid = true, avoid = 'brake' }, species 'slow' { vars = { n = 0 } }\n"
     "function scene.setup() for _ = 1, 150 do Quick:spawn { speed = 5 } Slow:spawn { speed = 5 } end end\n"
     "local function breed() Quick:spawn {} end\n"
     "function Quick:step() for _, offset in self:neighbors(3, Slow) do self.vel = self.vel + offset / 9 break end\n"
@@ -86,7 +105,8 @@ TEST(watching_never_changes_the_run) {
     Scene *scene;
     uint64_t hash;
     char headless[32];
-    assert_int_equal(scene_open(&scene, &(SceneSource){"scene.lua", BUSY, strlen(BUSY)}, &(SceneOptions){1, 2}), STATUS_OK);
+    assert_int_equal(scene_open(&scene, &(SceneSource){"scene.lua", BUSY, strlen(BUSY)}, &(SceneOptions){1, 2}),
+                     STATUS_OK);
     for (int i = 0; i < STEPS; i++) assert_int_equal(scene_step(scene), STATUS_OK);
     assert_int_equal(scene_hash(scene, &hash), STATUS_OK);
     scene_close(scene);
@@ -98,7 +118,7 @@ TEST(watching_never_changes_the_run) {
     for (int i = 0; i < STEPS; i++) {
         if (i % 5 == 0) tell(&viewer, i % 10 ? "{ kind = 'inspect', id = 1 }" : "{ kind = 'inspect', id = 2 }");
         step(&viewer, 1);
-        assert_string_equal(reported(&viewer, "#report.inspected.senses"), "1");
+        assert_string_equal(reported(&viewer, "#report.inspected.senses > 0"), "true");
     }
     assert_true(count_marks(viewer.frame, SECTION_SCENERY, MARK_PATH) > 100);
     assert_string_equal(reported(&viewer, "report.hash"), headless);
@@ -107,13 +127,14 @@ TEST(watching_never_changes_the_run) {
 
 TEST(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms) {
     Viewer viewer;
-    open_scene(&viewer, TEN_BY_TEN
-               "local Dot, level = species 'dot' { vars = { n = 0 } }, 1\n"
-               "button('One', function() Dot:spawn { n = 1 } end)\nkey('B', 'Nine', function() Dot:spawn { n = 9 } end)\n"
-               "tool 'Put' { press = function(mouse) Dot:spawn { n = mouse.pos.x } end }\n"
-               "panel('Mine', function(ui) level = ui:slider('Level', level, { min = 0, max = 9, step = 1 })\n"
-               "  if ui:button 'Use' then Dot:spawn { n = level } end end)\n"
-               "histogram 'n' { of = Dot, min = 0, max = 10, bins = 5 }");
+    open_scene(
+        &viewer, TEN_BY_TEN
+        "local Dot, level = species 'dot' { vars = { n = 0 } }, 1\n"
+        "button('One', function() Dot:spawn { n = 1 } end)\nkey('B', 'Nine', function() Dot:spawn { n = 9 } end)\n"
+        "tool 'Put' { press = function(mouse) Dot:spawn { n = mouse.pos.x } end }\n"
+        "panel('Mine', function(ui) level = ui:slider('Level', level, { min = 0, max = 9, step = 1 })\n"
+        "  if ui:button 'Use' then Dot:spawn { n = level } end end)\n"
+        "histogram 'n' { of = Dot, min = 0, max = 10, bins = 5 }");
     tell(&viewer, "{ kind = 'button', name = 'One' }");
     tell(&viewer, "{ kind = 'key', name = 'b' }");
     tell(&viewer, "{ kind = 'tool', name = 'Put', phase = 'press', pos = { 8.5, 1, 0 }, reach = 1 }");
@@ -128,8 +149,7 @@ TEST(stock_tools_add_move_remove_and_paint) {
     Viewer viewer;
     open_scene(&viewer, TEN_BY_TEN "Dot, mist = species 'dot' {}, field 'mist' { full = 3 }");
     tell(&viewer, "{ kind = 'tool', name = 'Add', phase = 'press', pos = { 2, 2 }, reach = 1 }");
-    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'press', pos = { 2, 2 }, reach = 1, agent = 1 }");
-    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'drag', pos = { 7, 6 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'drag', pos = { 7, 6 }, reach = 1, held = 1 }");
     assert_float_equal(agent_in(look(&viewer), 1)->pos[0], 7, 0);
     tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'press', pos = { 5, 6 }, reach = 1 }");
     assert_int_equal(look(&viewer)->agents, 1);
@@ -177,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_move_over_a_wrapping_edge_goes_the_short_way_and_a_leap_is_not_drawn),
         cmocka_unit_test(a_large_crowd_is_cut_to_the_view),
         cmocka_unit_test(the_inspector_shows_what_the_rule_senses),
+        cmocka_unit_test(the_inspector_shows_rays_and_foreseen_collisions),
         cmocka_unit_test(watching_never_changes_the_run),
         cmocka_unit_test(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms),
         cmocka_unit_test(stock_tools_add_move_remove_and_paint),

@@ -82,7 +82,8 @@ TEST(functions_and_tables_that_agents_hold_become_the_new_ones) {
           "function Dot:step() self.state(self) if self.state == busy then self.n = self.n + self.team.bonus end end\n"
           "measure('same', function() return mode == busy and idle ~= busy end)",
           1);
-    edit_and_step(&viewer, "dot.n = 2 end\nlocal team, mode = { bonus = 0", "dot.n = 30 end\nlocal team, mode = { bonus = 4");
+    edit_and_step(&viewer, "dot.n = 2 end\nlocal team, mode = { bonus = 0",
+                  "dot.n = 30 end\nlocal team, mode = { bonus = 4");
     assert_string_equal(ask(&viewer, "Dot:sum 'n', mode == busy, Dot:spawn {}.state == idle"), "r34.0  true  true");
     close_scene(&viewer);
 }
@@ -118,7 +119,27 @@ TEST(declarations_change_in_place) {
                         "r0.0  7.0  2.0  9.0");
     edit_and_step(&viewer, "{ decay = 1 }\nmeasure('old'", "{}\nbutton('Go', print) measure('new'");
     assert_string_equal(ask(&viewer, "mist.decay"), "r0");
-    assert_string_equal(reported(&viewer, "#report.params .. table.concat(report.measures) .. report.buttons[1]"), "3newGo");
+    assert_string_equal(reported(&viewer, "#report.params .. table.concat(report.measures) .. report.buttons[1]"),
+                        "3newGo");
+    close_scene(&viewer);
+}
+
+TEST(obstacles_at_the_top_replace_their_earlier_selves) {
+    Viewer viewer;
+    begin(&viewer,
+          "local rock = obstacle { center = vec(10, 10), radius = 2 }\n"
+          "function scene.setup() obstacle { center = vec(90, 90), radius = 2 } end\n"
+          "function clear() rock:remove() end",
+          1);
+    const char *blocked = "world:blocked(vec(10, 10)), world:blocked(vec(30, 10)), world:blocked(vec(90, 90))";
+    edit_and_step(&viewer, "vec(10", "vec(30");
+    assert_string_equal(ask(&viewer, blocked), "rfalse  true  true");
+    ask(&viewer, "clear()");
+    assert_int_equal(frame_count(viewer.frame, SECTION_OBSTACLES), 1);
+    edit_and_step(&viewer, "vec(30", "vec(10");
+    assert_string_equal(ask(&viewer, blocked), "rtrue  false  true");
+    ask(&viewer, "clear()");
+    assert_string_equal(ask(&viewer, blocked), "rfalse  false  true");
     close_scene(&viewer);
 }
 
@@ -160,6 +181,7 @@ int main(void) {
         cmocka_unit_test(functions_and_tables_that_agents_hold_become_the_new_ones),
         cmocka_unit_test(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables),
         cmocka_unit_test(declarations_change_in_place),
+        cmocka_unit_test(obstacles_at_the_top_replace_their_earlier_selves),
         cmocka_unit_test(code_that_fails_to_load_leaves_the_old_rules_running),
         cmocka_unit_test(changes_that_the_agents_cannot_survive_say_why),
     };

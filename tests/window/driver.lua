@@ -5,7 +5,7 @@ local throng = require "support.throng"
 
 local codec = dofile(shell.root .. "/scripts/wire/codec.lua")
 
-local PATIENCE = 60 -- seconds; only a failing test waits this long
+local PATIENCE = tonumber(os.getenv "THRONG_PATIENCE") or 60 -- seconds; only a failing test waits this long
 
 local Window = {}
 Window.__index = Window
@@ -40,9 +40,10 @@ function Window:errors() return read(shell.scratch "errors") end
 -- Waits until `holds(seen)` is true of what the window shows, and gives that.
 function Window:await(what, holds)
   local seen = poll(function()
+    local ended = self:status()
     local now = codec.decode(read(shell.scratch "probe"))
     if now and select(2, pcall(holds, now)) == true then return now end
-    if self:status() then error(("the program ended before %s: %s"):format(what, self:errors()), 0) end
+    if ended then error(("the program ended before %s: %s"):format(what, self:errors()), 0) end
   end)
   return seen or error("waited in vain for " .. what, 2)
 end
@@ -57,14 +58,17 @@ function Window:point_at(id, across, down)
   local rect = self:await("the widget " .. id, function(seen) return seen.widgets[id] ~= nil end).widgets[id]
   local x, y = math.floor(rect.x + rect.w * (across or 0.5)), math.floor(rect.y + rect.h * (down or 0.5))
   self:xdotool("mousemove", x, y)
-  self:await("the mouse to arrive", function(seen) return math.abs(seen.mouse.x - x) + math.abs(seen.mouse.y - y) < 1 end)
+  self:await(
+    "the mouse to arrive",
+    function(seen) return math.abs(seen.mouse.x - x) + math.abs(seen.mouse.y - y) < 1 end
+  )
 end
 
 -- Sends input, and waits until the window has acted on it.
 function Window:send(...)
   local before = self:await("a frame", function() return true end).inputs
   self:xdotool(...)
-  return self:await("the input to arrive", function(seen) return seen.inputs > before end)
+  return self:await("the input to arrive", function(seen) return seen.inputs > before or self:status() == 0 end)
 end
 
 function Window:click(id, across, down)
@@ -87,7 +91,14 @@ function Window:press(...)
   end
 end
 
-function Window:type(text) self:send("type", "--delay", 1, text) end
+function Window:type(text) self:send("type", "--delay", 1, "--", text) end
+
+-- Types into a text box in place of what it holds.
+function Window:enter(id, text)
+  self:click(id)
+  self:type(text)
+  self:press "Return"
+end
 
 -- The console's answer.
 function Window:ask(code)
@@ -104,7 +115,9 @@ function Window:resize(width, height)
 end
 
 -- Gives the exit status.
-function Window:await_exit() return poll(function() return self:status() end) end
+function Window:await_exit()
+  return poll(function() return self:status() end)
+end
 
 function Window:__close(failure)
   if not self:status() and self.pid then shell.run("kill " .. (failure and "-KILL " or "") .. self.pid) end
@@ -127,9 +140,11 @@ local driver = {}
 
 -- Starts the program on a new screen. Hold the result in a <close> variable, which ends both.
 function driver.start(words, size)
-  shell.run "rm -f probe status display pid"
+  shell.run "rm -rf .local probe status display pid"
   local window = start_screen(size or "1280x720")
-  local environment = ("DISPLAY=%s SDL_VIDEODRIVER=x11 THRONG_PROBE=probe HOME=. "):format(window.display)
+  local environment = ("DISPLAY=%s SDL_VIDEODRIVER=x11 THRONG_PROBE=probe HOME=. XDG_STATE_HOME= "):format(
+    window.display
+  )
   local command = "{ %s%s 2>errors & echo $! >pid; wait $!; echo $? >status; } >/dev/null 2>&1 &"
   shell.run(command:format(environment, throng.command(words)))
   window.pid = poll(function() return read(shell.scratch "pid"):match "(%d+)\n" end)

@@ -74,13 +74,18 @@ test("a slider takes clicks and typed values, and refuses those out of range", f
 end)
 
 test("random edits keep the text valid, and undo retraces them", function()
-  local KEYS = { "left", "right", "backspace", "delete", "ctrl+left", "ctrl+backspace", "home", "end", "ctrl+x", "ctrl+v" }
+  local KEYS =
+    { "left", "right", "backspace", "delete", "ctrl+left", "ctrl+backspace", "home", "end", "ctrl+x", "ctrl+v" }
   local TYPED, first = { "a", " ", "é", "魚", "\n" }, "ça va\n鳥 bien"
   math.randomseed(1)
   local buffer = Buffer.new(first)
   for _ = 1, 400 do
     local typed = math.random() < 0.5
-    buffer:press { name = typed and TYPED[math.random(#TYPED)] or KEYS[math.random(#KEYS)], typed = typed, shift = math.random() < 0.3 }
+    buffer:press {
+      name = typed and TYPED[math.random(#TYPED)] or KEYS[math.random(#KEYS)],
+      typed = typed,
+      shift = math.random() < 0.3,
+    }
     test.differ(utf8.len(buffer.text), nil)
   end
   local last = buffer.text
@@ -98,7 +103,10 @@ test("highlighting knows comments and strings from code", function()
     if span.tone ~= "text" then tones[#tones + 1] = span.tone .. " " .. source:sub(from, span.last) end
     from = span.last + 1
   end
-  test.equal(table.concat(tones, "|"), 'keyword if|keyword then|comment --[[ "a\n]]|string "--"|number 1e-3|keyword end')
+  test.equal(
+    table.concat(tones, "|"),
+    'keyword if|keyword then|comment --[[ "a\n]]|string "--"|number 1e-3|keyword end'
+  )
 end)
 
 test("the editor shows a remark under its line", function()

@@ -50,8 +50,7 @@ test("the gallery opens a scene, the menu runs it, and Zen mode hides everything
   local paused = window:settled().steps
   window:click "menu/step"
   test.equal(window:settled().steps, paused + 1)
-  window:click "menu/seed"
-  window:type "7\n"
+  window:enter("menu/seed", "7")
   window:await("a new run that waits", function(seen) return seen.runs == 2 and seen.settled and seen.steps == 0 end)
   window:press "z"
   window:await("Zen mode", function(seen) return next(seen.widgets) == "world" and not next(seen.widgets, "world") end)
@@ -65,13 +64,11 @@ test("controls act at once, or say that they need a restart", function()
   local window <close> = driver.open { throng.scene(POND) }
   window:drag("param/pace", { 0.1, 0.5 }, { 0.5, 0.5 })
   window:await("ducks at half pace", function(seen) return math.abs(seen.latest[3] - 5) < 0.2 end)
-  window:click "param/pace/value"
-  window:type "2,5\n"
+  window:enter("param/pace/value", "2,5")
   window:await("the typed pace", function(seen) return seen.latest[3] == 2.5 end)
   window:click "param/calm"
   window:click "param/mood/bold"
-  window:click "param/name"
-  window:type "lake\n"
+  window:enter("param/name", "lake")
   window:click "button/Hatch"
   window:press "h"
   local seen = window:settled()
@@ -91,8 +88,7 @@ test("a clicked agent shows what it senses, and can be edited, moved and removed
   window:click "world"
   local seen = window:await("the inspector", function(now) return now.report.inspected.id == 1 end)
   test.equal(seen.report.inspected.senses[1], "1 neighbour within 4")
-  window:click "inspector/energy"
-  window:type "42\n"
+  window:enter("inspector/energy", "42")
   window:await("the new energy", function(now) return variable(now, "energy") == "42" end)
   window:press "t"
   window:click "tool/Move"
@@ -102,6 +98,22 @@ test("a clicked agent shows what it senses, and can be edited, moved and removed
   window:click("world", 0.25, 0.5)
   test.equal(window:settled().report.inspected.alive, false)
   test.equal(window:ask "Duck:count(), Duck:sum 'energy'", "2  10.0")
+end)
+
+test("a wall drawn with the mouse stops agents, until it is erased", function()
+  local window <close> = driver.open { throng.scene(POND), "--set", "count=1" }
+  window:press "t"
+  window:click "tool/Wall"
+  window:drag("world", { 0.3, 0.6 }, { 0.7, 0.6 })
+  window:click("param/pace", 0.99)
+  local began = window:settled().steps
+  window:await("time enough to pass it", function(seen) return seen.steps > began + 40 end)
+  local duck = "Duck:all()()"
+  test.equal(window:ask(("%s.pos.y < 15, %s:cast(vec(0, 1)) < 1.1"):format(duck, duck)), "true  true")
+  window:click "menu/panel.console"
+  window:click "tool/Erase"
+  window:click("world", 0.5, 0.6)
+  test.equal(window:ask(duck .. ":cast(vec(0, 1), 20)"), "nil  nil")
 end)
 
 test("in 3D a drag orbits, and a click picks the nearer agent", function()

@@ -56,6 +56,7 @@ Status capture_world(Watch *watch) {
     fill_head(watch);
     TRY(script_protect(watch->scene, MODE_WATCHING, add_agents, watch));
     TRY(capture_fields(watch));
+    TRY(capture_obstacles(watch));
     TRY(capture_cells(watch));
     return capture_trails(watch);
 }

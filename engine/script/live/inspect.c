@@ -4,8 +4,11 @@
  * its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like a
  * step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
 #include "script/live/watch.h"
+#include "sim/avoidance.h"
 #include "sim/search.h"
 #include "sim/together.h"
+
+enum { MOST_FORECASTS = 32 };
 
 void live_spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
@@ -96,6 +99,30 @@ static int engine_species_number(lua_State *lua) {
     return 1;
 }
 
+/* (agent): a list of the collisions that it foresees, each { time, normal, correction, other } */
+static int engine_forecast(lua_State *lua) {
+    Forecast forecasts[MOST_FORECASTS];
+    World *world = scene_of(lua)->world;
+    script_check(lua, obstacles_prepare(&world->obstacles));
+    size_t count = avoidance_forecast(world, check_self(lua, "forecast"), forecasts, MOST_FORECASTS);
+    lua_newtable(lua);
+    for (size_t i = 0; i < count; i++) {
+        lua_newtable(lua);
+        lua_pushnumber(lua, forecasts[i].collision.time);
+        lua_setfield(lua, -2, "time");
+        push_vec(lua, forecasts[i].collision.normal);
+        lua_setfield(lua, -2, "normal");
+        push_vec(lua, forecasts[i].collision.correction);
+        lua_setfield(lua, -2, "correction");
+        if (forecasts[i].other.id) {
+            push_agent(lua, forecasts[i].other);
+            lua_setfield(lua, -2, "other");
+        }
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 /* (field): its greatest value, or 0 */
 static int engine_field_peak(lua_State *lua) {
     const Field *field = to_field(lua, 1);
@@ -110,6 +137,7 @@ void open_inspection(lua_State *lua) {
         {"agents_near", engine_agents_near},
         {"field_peak", engine_field_peak},
         {"find_agent", engine_find_agent},
+        {"forecast", engine_forecast},
         {"inspect", engine_inspect},
         {"species_number", engine_species_number},
         {NULL, NULL},
@@ -124,5 +152,6 @@ void open_inspection(lua_State *lua) {
 void open_live(lua_State *lua) {
     open_marks(lua);
     open_inspection(lua);
+    open_obstacle_tools(lua);
     open_reloading(lua);
 }

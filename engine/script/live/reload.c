@@ -104,7 +104,8 @@ Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions 
     Status status = script_protect(scene, MODE_SEQUENCE, take_over, (void *)source);
     /* A reason that has no line needs no file. */
     size_t length = strlen(scene->name);
-    bool placeless = strncmp(status_message(), scene->name, length) == 0 && strncmp(status_message() + length, ": ", 2) == 0;
+    bool placeless =
+        strncmp(status_message(), scene->name, length) == 0 && strncmp(status_message() + length, ": ", 2) == 0;
     return status != STATUS_OK && placeless ? FAIL(status, "%s", status_message() + length + 2) : status;
 }
 

@@ -62,6 +62,10 @@ void capture_agents(Watch *watch);
 /* glow.c */
 Status capture_fields(Watch *watch);
 
+/* obstacles.c */
+Status capture_obstacles(Watch *watch);
+void open_obstacle_tools(lua_State *lua);
+
 /* overlays.c */
 Status capture_trails(Watch *watch);
 Status capture_cells(Watch *watch);

@@ -45,7 +45,8 @@ end
 return {
   id = "inspector",
   title = "Inspector",
-  side = "right", floats = true,
+  side = "right",
+  floats = true,
   draw = draw,
   on_close = function() view.inspect(nil) end,
 }
