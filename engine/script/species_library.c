@@ -47,6 +47,10 @@ static Vec free_place(lua_State *lua, const Species *species, const Given *radiu
     bool crowded;
     double size = (radius->given ? radius->value : species->variables.items[VAR_RADIUS].first).x;
     script_check(lua, placement_find(scene_of(lua)->world, species, size, &pos, &crowded));
+    if (crowded)
+        script_note(lua, NOTE_NO_ROOM,
+                    "spawn found no free place, so solid agents will overlap. Make the world larger, or them smaller "
+                    "or fewer.");
     return pos;
 }
 

@@ -55,7 +55,7 @@ typedef enum {
     STOCK_COUNT,
 } Stock;
 
-typedef enum { NOTE_UNSTEADY_KEYS, NOTE_WEAK_TABLE } Note;
+typedef enum { NOTE_UNSTEADY_KEYS, NOTE_WEAK_TABLE, NOTE_NO_ROOM } Note;
 
 /* A sum over a species that rules may ask for again and again. */
 typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER } TallyKind;

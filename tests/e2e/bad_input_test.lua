@@ -43,6 +43,11 @@ local function in_update(statement)
 end
 
 for _, fault in ipairs {
+  { "self:cast(1)", "direction", "vector" },
+  { "self:cast(self.vel / 0)", "direction", "finite" },
+  { "self:cast(self.vel, -1)", "reach" },
+  { "self:nearest_obstacle(0 / 0)", "reach" },
+  { "world:blocked(self)", "position", "vector" },
   { "self.energy = self.enrgy", "a fish has no variable 'enrgy'. Did you mean 'energy'?" },
   { "self.enrgy = 1", "'enrgy'", "'energy'" },
   { "self.energy = other.velocity.x", "'velocity'", "'vel'" },

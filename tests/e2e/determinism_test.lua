@@ -42,6 +42,24 @@ local ECOLOGY = [[
   measure("fear", function() return Prey:sum("fear") end)
 ]]
 
+-- Solid agents of several sizes, which brake or sidestep among obstacles and cast rays.
+local THRONG = [[
+  param "depth" { default = 0, min = 0, max = 10 }
+  world { size = params.depth > 0 and vec(25, 20, params.depth) or vec(70, 45), wrap = "x", dt = 0.05 }
+  local Small = species "small" { solid = true, avoid = "sidestep", radius = 0.25, horizon = 1, max_speed = 3 }
+  local Large = species "large" { solid = true, avoid = "brake", mass = 5, look_every = 1 }
+  function scene.setup()
+    obstacle { center = vec(1, 8, 2), radius = 3 }
+    obstacle { polygon = { vec(10, 10), vec(18, 11), vec(13, 17) } }
+    for i = 1, 20 do Large:spawn { speed = 1, radius = i / 12 } end
+    for _ = 1, 4500 do Small:spawn { speed = 2 } end
+  end
+  function Small:step()
+    local distance, normal = self:cast(self.vel, 2)
+    if distance then self.vel = self.vel + normal / (1 + distance) end
+  end
+]]
+
 local WAYS = {
   { threads = 2 },
   { threads = 3 },
@@ -53,6 +71,8 @@ local WAYS = {
 
 -- A golden hash changes only with the engine's arithmetic or the order of neighbours, which changes everyone's runs.
 local RUNS = {
+  { "a crowd in 2D", THRONG, golden = "88874d22d9ceab28" },
+  { "a crowd in 3D", THRONG, set = { depth = 6 }, golden = "52c2dac8f4b112ee" },
   { "hunters and prey in 2D", ECOLOGY, golden = "c4e95bd5924fa638" },
   { "hunters and prey in 3D", ECOLOGY, set = { depth = 6 }, golden = "9678629908347a5d" },
   {
