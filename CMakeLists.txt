@@ -15,7 +15,7 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 throng_layer(base USES Threads::Threads m ${Iconv_LIBRARIES} ${CMAKE_DL_LIBS})
-throng_layer(sim USES throng_base)
+throng_layer(sim USES PNG::PNG throng_base)
 throng_layer(rules USES throng_sim PkgConfig::LUA)
 throng_layer(wire USES throng_base)
 throng_layer(script USES throng_rules throng_wire)

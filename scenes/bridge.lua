@@ -3,7 +3,7 @@ scene {
   about = [[
 Ants find the shorter way to their food, though no ant ever compares the two.
 
-What you see: a nest on the left, food on the right, and two branches between them. The plot shows what percentage of the recent ants took the upper, shorter branch.
+What you see: a nest on the left, food on the right, and two branches that turn purple with scent. White ants head for the food, and green ones for home. The plot shows what percentage of the recent ants took the upper, shorter branch.
 
 The rules: an ant marks a branch with scent as it steps on and as it steps off. At a fork it chooses by chance, but prefers the stronger scent. The short branch is the first to be marked from both ends.
 
@@ -16,7 +16,7 @@ Change the code: real scent fades. In scene.update, multiply all four amounts by
 
 Source: Goss, Aron, Deneubourg and Pasteels, "Self-organized shortcuts in the Argentine ant" (1989).]],
 }
-world { size = vec(26, 24), dt = 0.2 }
+world { size = vec(26, 28), dt = 0.2 }
 
 param "ratio" { default = 2, min = 1, max = 2, label = "Long branch over short branch" }
 param "open" { default = true, label = "The short branch is open" }
@@ -25,9 +25,9 @@ param "flow" { default = 1, min = 0.1, max = 3, label = "Ants a second, each way
 local SHORT, LONG = 1, 2
 local CROSSING = 20 -- seconds, by the short branch
 local INDIFFERENCE = 20 -- much less scent than this makes no difference
-local NEST, FOOD = vec(4, 7), vec(22, 7)
+local NEST, FOOD = vec(4, 6.8), vec(22, 6.8)
 
-local Ant = species "ant" { shape = "arrow", radius = 0.3, vars = { branch = SHORT, along = 0, from = "nest" } }
+local Ant = species "ant" { shape = "ant", radius = 0.4, vars = { branch = SHORT, along = 0, from = "nest" } }
 local scent = { nest = { 0, 0 }, food = { 0, 0 } } -- at each fork, on each branch
 local recent = 50
 

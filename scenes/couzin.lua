@@ -16,9 +16,9 @@ Change the code: give every tenth fish a speed of 4 and another colour. Where in
 
 Source: Couzin, Krause, James, Ruxton and Franks, "Collective memory and spatial sorting in animal groups" (2002).]],
 }
-world { size = vec(70, 70, 70), wrap = true, dt = 0.1 }
+world { size = vec(45, 45, 45), wrap = true, dt = 0.1 }
 
-param "orientation" { default = 1.5, min = 0, max = 15, label = "Width of the lining-up zone" }
+param "orientation" { default = 1.5, min = 0, max = 12, label = "Width of the lining-up zone" }
 param "attraction" { default = 14, min = 0, max = 15, label = "Width of the attraction zone" }
 param "view" { default = 270, min = 90, max = 360, label = "Field of view, in degrees" }
 param "fish" { default = 100, min = 10, max = 1000, step = 1, label = "Fish" }
@@ -27,7 +27,7 @@ local REPULSION, SPEED, START_RADIUS = 1, 3, 7.5
 local TURNING = math.rad(40) -- in a second
 local NOISE = 0.05 -- radians
 
-local Fish = species "fish" { shape = "fish", radius = 0.7, color = "sky" }
+local Fish = species "fish" { shape = "fish", radius = 0.9, color = "sky" }
 
 local function bell_curve() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random()) end
 local function any_way() return vec(bell_curve(), bell_curve(), bell_curve()):unit() end

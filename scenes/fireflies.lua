@@ -28,7 +28,7 @@ local DAZZLED, GLOW = 0.25, 0.25 -- as shares of the clock's round
 local DARK, BRIGHT = vec(0.16, 0.22, 0.2), vec(0.95, 1, 0.4)
 
 local Firefly = species "firefly" {
-  radius = 0.3,
+  radius = 0.4,
   color = DARK,
   vars = { clock = 0, haste = 0, flashing = false, hand = vec() },
 }

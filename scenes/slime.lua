@@ -5,7 +5,7 @@ Specks that only follow each other's trails weave a living network.
 
 What you see: the trail that thousands of specks leave behind them. The plot shows how much stronger the trail is under a speck than it is on average: 1 would be an even mist.
 
-The rules: a speck smells the trail at three points: ahead, ahead to the left, and ahead to the right. It turns towards the strongest, takes a step, and adds to the trail. The trail spreads and fades.
+The rules: a speck smells the trail at three points: ahead, ahead to the left, and ahead to the right. It turns towards the strongest, takes a step, and adds to the trail. If another speck is in the way, it stays and faces a random way instead. The trail spreads and fades.
 
 Try this:
 1. Watch one small loop of the network. Does it grow or shrink?
@@ -22,16 +22,15 @@ param "reach" { default = 9, min = 1, max = 30, label = "How far ahead they smel
 param "spread" { default = 22.5, min = 5, max = 90, label = "Angle between the feelers, in degrees" }
 param "turn" { default = 45, min = 5, max = 90, label = "Turn, in degrees" }
 param "fading" { default = 6, min = 0.5, max = 20, label = "How fast the trail fades" }
-param "specks" { default = 20000, min = 100, max = 200000, step = 1, label = "Specks" }
+param "specks" { default = 12000, min = 100, max = 60000, step = 1, label = "Specks" }
 
-local SPEED = 60 -- a cell in each step
-
-local trail = field "trail" { diffuse = 12, color = "gold", full = 15 }
+local trail = field "trail" { diffuse = 12, color = "gold", full = 6 }
+local taken = field "taken" { color = false } -- how many specks are in each cell
 local Speck = species "speck" { radius = 0.12, color = "beige", vars = { smell = 0 } }
 
 function scene.setup()
   for _ = 1, params.specks do
-    Speck:spawn { speed = SPEED }
+    taken:add(Speck:spawn({}).pos, 1)
   end
 end
 
@@ -45,7 +44,12 @@ function Speck:step()
     self:turn(math.rad(left > right and -params.turn or params.turn))
   end
   self.smell = trail:get(self.pos)
-  trail:add(self.pos, 1)
+  local there = self.pos + self.heading * 1.5 -- far enough to leave its own cell
+  if taken:get(there) > 0 then return self:turn(math.random() * 2 * math.pi) end
+  taken:add(self.pos, -1)
+  taken:add(there, 1)
+  trail:add(there, 1)
+  self.pos = there
 end
 
 function scene.update() trail.decay = params.fading end

@@ -32,7 +32,11 @@ local STOPPED, MOVING = vec(0.95, 0.45, 0.05), vec(0.35, 0.7, 0.95)
 local BODY = { polygon = { vec(-1, -0.42), vec(0.85, -0.42), vec(1, 0), vec(0.85, 0.42), vec(-1, 0.42) } }
 local ROOF = { ball = vec(-0.15, 0), size = vec(0.5, 0.32, 0.3), shade = -0.5 }
 
-local Car = species "car" { shape = { BODY, ROOF }, radius = CAR_LENGTH / 2, vars = { driven = 0, pace = 0, ahead = false } }
+local Car = species "car" {
+  shape = { BODY, ROOF },
+  radius = CAR_LENGTH / 2,
+  vars = { driven = 0, pace = 0, ahead = false, stood_at = 0, stood_until = 0, jam_speed = 0 },
+}
 
 function Car:drive(metres)
   self.driven = self.driven + metres
@@ -56,24 +60,24 @@ function Car:step(dt)
   local gap = (self.ahead.driven - self.driven) % ROAD - CAR_LENGTH
   local wanted = math.min(params.limit / KMH, math.max(0, gap - STANDING_GAP) / params.headway)
   self.pace = self.pace + ((wanted - self.pace) / params.reaction + (math.random() - 0.5) * UNSTEADY) * dt
-  self.pace = math.max(0, math.min(self.pace, gap / dt)) -- never backwards, and never into the car ahead
+  self.pace = math.max(0, math.min(self.pace, (gap - 0.5) / dt)) -- never backwards, and never into the car ahead
   self:drive(self.pace * dt)
+  if self.pace < 1 then self.stood_at, self.stood_until = self.driven, world.time end
+  -- The jam's front moves from where the car ahead pulled away to where this one did.
+  local later = self.stood_until - self.ahead.stood_until
+  if self.pace > 1 and later > 0 then self.jam_speed = -((self.ahead.stood_at - self.stood_at) % ROAD) / later end
+  if self.stood_until < world.time - 60 or later > 5 then self.jam_speed = 0 end
 end
 
-local slowest, fastest, jam, jam_speed = 0, 0, vec(), 0
-
-function scene.update(dt)
-  local before = jam
-  slowest, fastest, jam = math.huge, 0, Car:mean "pos" - CENTER -- it points to where the cars are thickest
+local function extreme(pick, pace)
   for car in Car:all() do
-    slowest, fastest = math.min(slowest, car.pace), math.max(fastest, car.pace)
+    pace = pick(pace, car.pace)
   end
-  local moved = slowest < fastest / 2 and before:unit():cross(jam:unit()).z * RADIUS or 0
-  jam_speed = jam_speed + (moved / dt - jam_speed) * dt / 10 -- smoothed over ten seconds
+  return pace * KMH
 end
 
 function scene.draw(g) g:circle(CENTER, RADIUS, { color = "gray", opacity = 0.25, width = 30, under = true }) end
 
-measure("fastest", function() return fastest * KMH end)
-measure("slowest", function() return slowest * KMH end)
-measure("jam speed", function() return jam_speed * KMH end)
+measure("fastest", function() return extreme(math.max, 0) end)
+measure("slowest", function() return extreme(math.min, math.huge) end)
+measure("jam speed", function() return Car:mean "jam_speed" * KMH end)

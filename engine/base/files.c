@@ -11,13 +11,28 @@ static Status read_as(const char *path, const char *name, Text *text) {
     *text = (Text){0};
     Status status = system_read_start(path, limit_of(LIMIT_FILE), &bytes, &size);
     if (status == STATUS_OK) status = limit_check(LIMIT_FILE, (double)size);
-    status = status == STATUS_OK ? text_decode(name, bytes, size, text)
-                                 : FAIL(status, "%s: cannot read this file: %s", name, status_message());
+    if (status == STATUS_OK) {
+        *text = (Text){bytes, size};
+        return status;
+    }
     memory_free(bytes);
+    return FAIL(status, "%s: cannot read this file: %s", name, status_message());
+}
+
+Status files_decode(const char *name, Text *file) {
+    Text stored = *file;
+    *file = (Text){0};
+    Status status = text_decode(name, stored.bytes, stored.size, file);
+    memory_free(stored.bytes);
     return status;
 }
 
-Status files_read(const char *path, Text *text) { return read_as(path, path, text); }
+Status files_read_stored(const char *path, Text *bytes) { return read_as(path, path, bytes); }
+
+Status files_read(const char *path, Text *text) {
+    TRY(files_read_stored(path, text));
+    return files_decode(path, text);
+}
 
 static bool lies_inside(const char *folder, const char *path) {
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);

@@ -7,7 +7,12 @@
 /* For a path that the user gave. */
 Status files_read(const char *path, Text *text);
 
-/* For a name that a scene gave: only an ordinary file in `folder` or below, wherever links and ".." lead. */
+/* The same in two parts, for a file that may not be text. Decoding replaces the bytes, and frees them if it fails. */
+Status files_read_stored(const char *path, Text *bytes);
+Status files_decode(const char *name, Text *file);
+
+/* The stored bytes for a name that a scene gave: only an ordinary file in `folder` or below, wherever links and ".."
+ * lead. */
 Status files_read_inside(const char *folder, const char *name, Text *text);
 
 /* The folder that holds a file, with links resolved. Returns false if it is not an ordinary file. */

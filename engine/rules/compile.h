@@ -12,8 +12,9 @@ typedef struct {
     ValueMap fetch_numbers;
     bool compiled;
     Program program;
-    bool needs_slots;                   /* it finds agents by their slots */
-    ARRAY(const Field *) object_fields; /* by object number: the fields that lanes may choose among, or NULL */
+    bool needs_slots;                    /* it finds agents by their slots */
+    ARRAY(const Field *) object_fields;  /* by object number: the fields that lanes may choose among, or NULL */
+    ARRAY(size_t) routes, object_routes; /* those that it may ask; and the same by object number, or NO_ROUTE */
     char slow_note[NOTE_SIZE];
     char remarks[2 * NOTE_SIZE];
 } Compilation;

@@ -256,7 +256,7 @@ typedef struct {
     int variant;
 } Builtin;
 
-extern const Builtin MATH_BUILTINS[], VEC_BUILTINS[], AGENT_BUILTINS[], SEARCH_BUILTINS[];
+extern const Builtin MATH_BUILTINS[], VEC_BUILTINS[], AGENT_BUILTINS[], SEARCH_BUILTINS[], ROUTE_BUILTINS[];
 extern const Builtin FIELD_BUILTINS[], OBSTACLE_BUILTINS[];
 
 Syms call(Compiler *c, Sym function, Syms arguments);

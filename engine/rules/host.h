@@ -5,11 +5,11 @@
 
 #include <lua.h>
 
-typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES, THING_FIELD } ThingKind;
+typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES, THING_FIELD, THING_ROUTE } ThingKind;
 
 typedef struct {
     ThingKind kind;
-    size_t index;     /* of a species or a field */
+    size_t index;     /* of a species, a field or a route */
     const char *name; /* of a builtin, such as "math.sin" or "vec.length" */
     const char *type; /* as Lua names it */
     bool is_function, has_metatable, has_own_equality;

@@ -147,8 +147,8 @@ static Syms call_summary(Compiler *c, Value function, Syms arguments) {
 }
 
 static Syms call_builtin(Compiler *c, Value function, const char *name, Syms arguments) {
-    const Builtin *const families[] = {BASIC_BUILTINS,  MATH_BUILTINS,  VEC_BUILTINS,     AGENT_BUILTINS,
-                                       SEARCH_BUILTINS, FIELD_BUILTINS, OBSTACLE_BUILTINS};
+    const Builtin *const families[] = {BASIC_BUILTINS,  MATH_BUILTINS,  VEC_BUILTINS,   AGENT_BUILTINS,
+                                       SEARCH_BUILTINS, ROUTE_BUILTINS, FIELD_BUILTINS, OBSTACLE_BUILTINS};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         for (const Builtin *builtin = families[i]; builtin->name; builtin++)
             if (strcmp(builtin->name, name) == 0) return builtin->lower(c, arguments, builtin->variant);

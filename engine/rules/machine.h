@@ -14,6 +14,8 @@ typedef struct {
     const Field *field; /* if the lanes are its cells */
     const Field *const *object_fields;
     size_t object_count;
+    const size_t *object_routes;
+    size_t object_route_count;
     const Value *inputs;
     const ValueMap *tables;
     uint64_t random_key;

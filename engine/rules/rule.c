@@ -120,6 +120,8 @@ static void mark_written(const Program *program, Species *species) {
 static void run_batch(Rule *rule) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
+    for (size_t i = 0; i < compilation->routes.count; i++)
+        TRY(route_prepare(world, compilation->routes.items[i], false));
     for (size_t i = 0; i < world->species.count && compilation->needs_slots; i++)
         world_locate(world, world_species(world, i));
     rule->batch = (Batch){.program = &compilation->program,
@@ -128,6 +130,8 @@ static void run_batch(Rule *rule) {
                           .field = rule->field,
                           .object_fields = compilation->object_fields.items,
                           .object_count = compilation->object_fields.count,
+                          .object_routes = compilation->object_routes.items,
+                          .object_route_count = compilation->object_routes.count,
                           .inputs = compilation->fetches.inputs.items,
                           .tables = &compilation->fetches.tables,
                           .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};

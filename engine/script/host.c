@@ -20,6 +20,8 @@ static Thing identify(lua_State *lua, int index) {
     } else if (field) {
         thing.kind = THING_FIELD;
         thing.index = field->index;
+    } else if (to_route(lua, index, &thing.index)) {
+        thing.kind = THING_ROUTE;
     } else if (thing.is_function && !lua_iscfunction(lua, index)) {
         thing.kind = THING_LUA_FUNCTION;
     }

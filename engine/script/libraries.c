@@ -175,6 +175,7 @@ void open_libraries(Scene *scene) {
     open_searches(lua);
     open_species(lua);
     open_fields(lua);
+    open_routes(lua);
     open_world(lua);
     open_obstacles(lua);
     open_indexes(lua);

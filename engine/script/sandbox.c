@@ -26,19 +26,20 @@ static bool named_by_user(lua_State *lua, const char *name) {
     return named;
 }
 
-static Status read_for_scene(lua_State *lua, const char *name, Text *text) {
+Status read_stored_file(lua_State *lua, const char *name, Text *bytes) {
     const char *folder = scene_of(lua)->folder;
     char real[PATH_SIZE];
     if (named_by_user(lua, name) && (!folder || name[0] == '/' || system_real_path(name, real)))
-        return files_read(name, text);
-    if (folder) return files_read_inside(folder, name, text);
+        return files_read_stored(name, bytes);
+    if (folder) return files_read_inside(folder, name, bytes);
     return FAIL(STATUS_ERROR, "%s: this scene has no folder to read from. Save it first, or name the file with --set.",
                 name);
 }
 
 void push_file(lua_State *lua, const char *name) {
     Text text = {0};
-    script_check(lua, read_for_scene(lua, name, &text));
+    script_check(lua, read_stored_file(lua, name, &text));
+    script_check(lua, files_decode(name, &text));
     push_text(lua, text);
 }
 

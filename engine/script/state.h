@@ -30,6 +30,7 @@ typedef enum {
     TABLE_SPECIES_META,
     TABLE_SPECIES_NUMBERS,
     TABLE_FIELDS, /* from a field's table to its index, and back from index + 1 */
+    TABLE_ROUTES, /* from a route's table to its index */
     TABLE_SCENE,
     TABLE_WORLD,       /* its fields and methods, behind the table that scenes see */
     TABLE_SOURCES,     /* from the name of each chunk of the scene's own code to its text; see load_chunk */
@@ -211,6 +212,9 @@ void open_sandbox(lua_State *lua);
 /* Pushes the decoded text of a file that the scene names, or raises why it cannot have it. */
 void push_file(lua_State *lua, const char *name);
 
+/* The same file as it is stored, with a zero byte after it. The caller frees it. */
+Status read_stored_file(lua_State *lua, const char *name, Text *bytes);
+
 /* The one way in which the scene's own code is loaded. Takes the text on top, keeps it in TABLE_SOURCES under the
  * chunk's name ("@fish.lua"), and replaces it with the function; or with a message, and returns false. */
 bool load_chunk(lua_State *lua, const char *chunk_name);
@@ -286,6 +290,10 @@ int engine_change_species(lua_State *lua); /* with the species in place of its n
 void open_fields(lua_State *lua);
 Field *to_field(lua_State *lua, int index);
 void push_field(lua_State *lua, size_t index);
+
+/* route_library.c */
+void open_routes(lua_State *lua);
+bool to_route(lua_State *lua, int index, size_t *route);
 
 /* cell_rules.c */
 Status run_cell_rules(Scene *scene);

@@ -1,6 +1,7 @@
 /* `world`'s fields and methods, and what scripts/scene calls once it has checked a declaration. */
 #include "script/state.h"
 #include "sim/cells.h"
+#include "sim/map.h"
 
 #include <string.h>
 
@@ -19,6 +20,8 @@ static void publish_space(lua_State *lua) {
     push_table(lua, TABLE_WORLD);
     push_vec(lua, world->space.size);
     lua_setfield(lua, -2, "size");
+    push_vec(lua, world->origin);
+    lua_setfield(lua, -2, "origin");
     lua_pushnumber(lua, world->dt);
     lua_setfield(lua, -2, "dt");
     lua_pop(lua, 1);
@@ -60,9 +63,50 @@ static int engine_shape_world(lua_State *lua) {
     Vec size = check_vec(lua, 1, "size");
     world->space = (Space){.size = size, .dims = size.z > 0 ? 3 : 2};
     for (int a = 0; a < world->space.dims; a++) world->space.wraps[a] = strchr(luaL_checkstring(lua, 2), 'x' + a);
+    world->origin = vec(0, 0, 0);
+    world->map_cell = 0;
     world->dt = luaL_checknumber(lua, 3);
     publish_space(lua);
     return 0;
+}
+
+/* (the file's name, scale) -> the side of its cells, or 0 */
+static int engine_load_map(lua_State *lua) {
+    World *world = scene_of(lua)->world;
+    const char *name = luaL_checkstring(lua, 1);
+    double scale = luaL_checknumber(lua, 2);
+    Text file;
+    Map map = {0};
+    script_check(lua, read_stored_file(lua, name, &file));
+    Status status = map_read(&map, name, file.bytes, file.size);
+    if (status == STATUS_OK) status = map_place(&map, name, scale, world);
+    memory_free(file.bytes);
+    map_release(&map);
+    script_check(lua, status);
+    publish_space(lua);
+    lua_pushnumber(lua, world->map_cell);
+    return 1;
+}
+
+/* (origin, the side of a cell): what a map leaves besides its obstacles */
+static int engine_recall_map(lua_State *lua) {
+    World *world = scene_of(lua)->world;
+    Vec origin = check_vec(lua, 1, "the origin"), size = world->space.size;
+    double cell = check_number(lua, 2, "the cell");
+    if (!(origin.x >= 0 && origin.x < size.x && origin.y >= 0 && origin.y < size.y && origin.z == 0) ||
+        !(cell == 0 || (cell * MAP_MOST_CELLS * 2 >= vec_length(size) && cell <= vec_length(size))))
+        script_error(lua, "the map does not fit the world.");
+    world->origin = origin;
+    world->map_cell = cell;
+    publish_space(lua);
+    return 0;
+}
+
+/* () -> such as "xy" */
+static int engine_wrapping_axes(lua_State *lua) {
+    const bool *wraps = scene_of(lua)->world->space.wraps;
+    lua_pushfstring(lua, "%s%s%s", wraps[0] ? "x" : "", wraps[1] ? "y" : "", wraps[2] ? "z" : "");
+    return 1;
 }
 
 static void replace_text(lua_State *lua, char **text, int index) {
@@ -94,11 +138,10 @@ void open_world(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
         {"free_cell", world_free_cell}, {"offset", world_offset}, {"stop", world_stop}, {NULL, NULL}};
     static const luaL_Reg ENGINE[] = {
-        {"add_measure", engine_add_measure},
-        {"add_species", engine_add_species},
-        {"describe_scene", engine_describe_scene},
-        {"shape_world", engine_shape_world},
-        {NULL, NULL},
+        {"add_measure", engine_add_measure},       {"add_species", engine_add_species},
+        {"describe_scene", engine_describe_scene}, {"load_map", engine_load_map},
+        {"recall_map", engine_recall_map},         {"shape_world", engine_shape_world},
+        {"wrapping_axes", engine_wrapping_axes},   {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);

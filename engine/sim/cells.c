@@ -18,7 +18,7 @@ static Board board_around(World *world, Vec near, double radius, Candidates *scr
         double whole = floor(world->space.size.axis[a]);
         double first = ceil(near.axis[a] - radius - 0.5), last = floor(near.axis[a] + radius - 0.5);
         if (!world->space.wraps[a] || last - first >= whole) {
-            first = world->space.wraps[a] ? 0 : MAX(first, 0);
+            first = world->space.wraps[a] ? 0 : MAX(first, floor(world->origin.axis[a]));
             last = world->space.wraps[a] ? whole - 1 : MIN(last, whole - 1);
         }
         board.first.axis[a] = first;
@@ -41,7 +41,8 @@ static bool in_cell(Vec pos, Vec center) {
 
 static Status is_free(const Board *board, Vec center, bool *vacant) {
     const World *world = board->world;
-    *vacant = vec_length(space_offset(&world->space, board->near, center)) <= board->radius;
+    *vacant = vec_length(space_offset(&world->space, board->near, center)) <= board->radius &&
+              !obstacles_at(&world->obstacles, center);
     for (size_t i = 0; i < world->species.count && *vacant; i++) {
         Search search = {world_species(world, i), center, .radius = 0.9, .skip = NO_ROW}; /* past a cube's corners */
         TRY(search_within(world, &search, board->scratch));
@@ -70,6 +71,7 @@ Status cells_pick_free(World *world, Vec near, double radius, Random *random, Ca
     Board board = board_around(world, near, radius, scratch);
     double total = board.count.x * board.count.y * board.count.z;
     *found = false;
+    TRY(obstacles_prepare(&world->obstacles));
     /* On a nearly full board, guessing still beats counting until it has cost as much. */
     for (int tries = 0; total > FEW_CELLS && tries < MIN(total, MOST_COUNTED); tries++) {
         Vec index = {0};

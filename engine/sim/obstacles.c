@@ -16,7 +16,7 @@ static double twice_area(const Vec *ring, size_t count) {
     return area;
 }
 
-static Status check_ring(const Vec *ring, size_t count) {
+Status obstacles_check_ring(const Vec *ring, size_t count) {
     if (count < 3) return FAIL(STATUS_ERROR, "a polygon needs at least three points, not %zu.", count);
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 2; j < count; j++) {
@@ -54,9 +54,9 @@ static Status check_shape(const Obstacle *shape, const Space *space) {
     case OBSTACLE_POLYGON:
         for (size_t ring = 0; ring < shape->ring_count; ring++) {
             size_t begin = ring_begin(shape, ring), end = shape->ring_ends[ring];
-            TRY(check_ring(points + begin, begin <= end && end <= count ? end - begin : 0));
+            TRY(obstacles_check_ring(points + begin, begin <= end && end <= count ? end - begin : 0));
         }
-        return shape->ring_count ? STATUS_OK : check_ring(points, 0);
+        return shape->ring_count ? STATUS_OK : obstacles_check_ring(points, 0);
     case OBSTACLE_HEIGHTS:
         if (space->dims != 3) return FAIL(STATUS_ERROR, "heights need a 3D world, such as size = vec(80, 80, 30).");
         if (columns >= 2 && count >= 2 * columns && count % columns == 0) return STATUS_OK;

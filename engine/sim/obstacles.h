@@ -54,6 +54,9 @@ void obstacles_remove(Obstacles *obstacles, int64_t id);
 const Obstacle *obstacles_find(const Obstacles *obstacles, int64_t id); /* or NULL */
 void obstacles_free(Obstacles *obstacles);
 
+/* Fails unless the corners could be a ring of a polygon. */
+Status obstacles_check_ring(const Vec *ring, size_t count);
+
 /* Brings the tree up to date, which only makes the questions below quicker. */
 Status obstacles_prepare(Obstacles *obstacles);
 

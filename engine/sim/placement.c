@@ -10,6 +10,7 @@ static bool clear_of_obstacles(World *world, double radius, Vec *pos) {
         *pos = world_random_position(world, &world->random);
         for (int a = 0; a < space->dims && radius > 0; a++) {
             double size = space->size.axis[a], margin = space->wraps[a] ? 0 : MIN(radius, size / 2);
+            if (world->origin.axis[a] > 0) continue; /* the map's own walls stand there */
             pos->axis[a] = margin + pos->axis[a] / size * (size - 2 * margin);
         }
         if (!obstacles_nearest(&world->obstacles, *pos, radius).id && !obstacles_at(&world->obstacles, *pos))

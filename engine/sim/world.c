@@ -28,6 +28,7 @@ void world_destroy(World *world) {
     for (int i = 0; world->pool && i < pool_workers(world->pool); i++) outbox_free(&world->outboxes[i]);
     fields_free(&world->fields);
     solver_destroy(world->solver);
+    routes_free(&world->routes);
     obstacles_free(&world->obstacles);
     ARRAY_FREE(world->scratch.rows);
     pool_destroy(world->pool);
@@ -67,8 +68,8 @@ uint64_t world_field_key(const World *world, const Field *field) {
 }
 
 Vec world_random_position(const World *world, Random *random) {
-    Vec pos = {0};
-    for (int a = 0; a < world->space.dims; a++) pos.axis[a] = random_next(random) * world->space.size.axis[a];
+    Vec pos = world->origin, span = vec_sub(world->space.size, pos);
+    for (int a = 0; a < world->space.dims; a++) pos.axis[a] += random_next(random) * span.axis[a];
     return pos;
 }
 

@@ -9,6 +9,7 @@
 #include "sim/grouping.h"
 #include "sim/obstacles.h"
 #include "sim/outbox.h"
+#include "sim/route.h"
 #include "sim/species.h"
 
 typedef struct {
@@ -22,6 +23,8 @@ extern const char *const PHASE_NAMES[PHASE_COUNT];
 
 typedef struct World {
     Space space;
+    Vec origin;      /* the least corner of its map: nothing lies below it */
+    double map_cell; /* the side of that map's cells, if it is a grid */
     double dt;
     int64_t seed, steps, last_id;
     bool stopped;
@@ -33,6 +36,7 @@ typedef struct World {
     ARRAY(Agent) dead;    /* they can be read until they are buried */
     ARRAY(Color) palette; /* the colour that each numbered string names, or 0 */
     Obstacles obstacles;
+    Routes routes;
     Solver *solver;
     Candidates scratch;
     Alarm alarm; /* rings when the step must be given up */
@@ -54,7 +58,8 @@ static inline Species *world_species(const World *world, size_t index) { return 
 static inline Field *world_field(const World *world, size_t index) { return world->fields.list.items[index]; }
 /* Whether its space and clock may still be changed. */
 static inline bool world_is_blank(const World *world) {
-    return !world->last_id && !world->obstacles.last_id && !world->steps && !world->fields.list.count;
+    return !world->last_id && !world->obstacles.last_id && !world->steps && !world->fields.list.count &&
+           !world->routes.list.count;
 }
 size_t world_population(const World *world);
 

@@ -7,10 +7,13 @@
 ---@field dt? number Seconds of simulated time in a step: 1/60 by default.
 ---@field index? IndexName How rules find neighbours: `"grid"` by default. It never changes a run, so it may be given alone at any time.
 ---@field leaf_capacity? integer How many agents a box of the `"tree"` index holds before it splits: 32 by default.
+---@field map? string A MovingAI, WKT or PNG file, which gives the world its size and walls. With `""` there is none.
+---@field scale? number How long one unit of the map is, such as 0.05 for a picture with 20 pixels to the metre. 1 by default.
 
 ---Call it while the scene loads to shape the world, and read it at any time.
 ---@class World
----@field size Vec The corner opposite the origin.
+---@field size Vec The corner with the greatest coordinates.
+---@field origin Vec The corner with the least: `vec(0, 0)`, unless a map lies away from there.
 ---@field time number Simulated seconds so far.
 ---@field steps integer Steps so far.
 ---@overload fun(options: WorldOptions)

@@ -6,6 +6,7 @@ local field = require "scene.field"
 local live = require "scene.live"
 local obstacles = require "scene.obstacles"
 local params = require "scene.params"
+local route = require "scene.route"
 local species = require "scene.species"
 
 ---@class Declaration
@@ -70,6 +71,16 @@ local KINDS = {
     again = function(record) api.world(record.options) end,
   },
   {
+    kind = "map", -- Its walls are saved with the other obstacles, so the file is not needed again.
+    list = function(add)
+      if declarations.made.map then add(check.copy(declarations.made.map)) end
+    end,
+    again = function(record)
+      engine.recall_map(record.origin, record.cell)
+      declarations.made.map = { origin = record.origin, cell = record.cell }
+    end,
+  },
+  {
     kind = "species",
     list = function(add)
       for _, one in ipairs(species.list) do
@@ -96,6 +107,15 @@ local KINDS = {
       end
     end,
     again = function(record) return api.field(record.name)(record.options) end,
+  },
+  {
+    kind = "route",
+    list = function(add)
+      for _, one in ipairs(route.list) do
+        add({ options = check.copy(one.options, 1) }, one.handle)
+      end
+    end,
+    again = function(record) return api.route(record.options) end,
   },
   {
     kind = "measure",

@@ -6,6 +6,7 @@ local field = require "scene.field"
 local indexes = require "scene.indexes"
 local obstacles = require "scene.obstacles"
 local params = require "scene.params"
+local route = require "scene.route"
 local species = require "scene.species"
 
 local globals = engine.globals
@@ -33,8 +34,15 @@ local function world_wrap(wrap)
   return 'true, false, or axes such as "x" or "xy"'
 end
 
-local WORLD_OPTIONS = { size = world_size, wrap = world_wrap, dt = check.between(1e-12, 1e12) }
-WORLD_OPTIONS.index, WORLD_OPTIONS.leaf_capacity = indexes.check_name, indexes.check_leaf_capacity
+local WORLD_OPTIONS = {
+  size = world_size,
+  wrap = world_wrap,
+  dt = check.between(1e-12, 1e12),
+  map = check.text,
+  scale = check.between(1e-6, 1e6),
+  index = indexes.check_name,
+  leaf_capacity = indexes.check_leaf_capacity,
+}
 
 check.guard_reads(engine.world, "world has no")
 globals.world = setmetatable({}, {
@@ -46,6 +54,8 @@ globals.world = setmetatable({}, {
     if indexes.choose(options) then return end
     local wrap = options.wrap == true and "xyz" or options.wrap or ""
     engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
+    local cell = options.map and options.map ~= "" and engine.load_map(options.map, options.scale or 1)
+    declarations.made.map = cell and { origin = engine.world.origin, cell = cell } or nil
     declarations.made.world = { size = engine.world.size, wrap = wrap, dt = engine.world.dt }
   end,
   __metatable = "world",
@@ -68,6 +78,7 @@ globals.field = field.declare
 globals.obstacle = obstacles.declare
 globals.param = params.declare
 globals.params = params.view
+globals.route = route.declare
 globals.species = species.declare
 globals.steer = require "scene.steer"
 check.guard_reads(globals.steer, "steer has no behaviour")

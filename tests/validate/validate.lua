@@ -3,7 +3,7 @@ local scene = require "support.scene"
 local shell = require "support.shell"
 local throng = require "support.throng"
 
-local validate = { met = 0, missed = 0, skipped = 0, ROW = "  %-54s %8s  %-16s %s" }
+local validate = { met = 0, missed = 0, skipped = 0, ROW = "  %-58s %8s  %-16s %s" }
 
 -- The names in order, and each name's path.
 function validate.suites()
@@ -63,8 +63,14 @@ function validate.series(name, options)
 end
 
 -- A built-in scene's own text with instruments added, which can see and replace its locals. Gives the file's name.
-function validate.instrumented(name, instruments)
-  return throng.scene(shell.read(("%s/scenes/%s.lua"):format(shell.root, name)) .. instruments)
+-- `changes` maps patterns, each of which must match once, to their replacements.
+function validate.instrumented(name, instruments, changes)
+  local text = shell.read(("%s/scenes/%s.lua"):format(shell.root, name))
+  for pattern, replacement in pairs(changes or {}) do
+    local changed, count = text:gsub(pattern, replacement)
+    text = count == 1 and changed or error(("%s matches %s %d times"):format(pattern, name, count))
+  end
+  return throng.scene(text .. instruments)
 end
 
 -- Of the whole list, or of its last items.

@@ -35,6 +35,7 @@ static void fill_head(Watch *watch) {
     Frame *head = &watch->draft.head;
     head->dimensions = (uint32_t)world->space.dims;
     for (int a = 0; a < world->space.dims; a++) head->wraps |= (uint32_t)world->space.wraps[a] << a;
+    head->min = world->origin;
     head->max = world->space.size;
     head->origin = origin_for(&watch->view, &world->space);
     head->steps = world->steps;
@@ -78,7 +79,8 @@ Status scene_picture(Scene *scene, int pixels, Packet **frame) {
     Watch watch;
     watch_begin(&watch);
     watch.scene = scene;
-    watch.view = (View){vec(0, 0, 0), scene->world->space.size, pixels / scene->world->space.size.x};
+    watch.view = (View){scene->world->origin, scene->world->space.size,
+                        pixels / (scene->world->space.size.x - scene->world->origin.x)};
     scene->watch = &watch;
     Status status = capture_world(&watch);
     if (status == STATUS_OK) status = capture_drawing(&watch);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char *const METHOD_OWNERS[] = {"agent", "Field", "Species", "world"};
+static const char *const METHOD_OWNERS[] = {"agent", "Field", "Route", "Species", "world"};
 
 /* The shortest, and then the first in the alphabet, so that the order of a table's entries does not matter. */
 static bool is_better(const char *name, const char *other) {

@@ -1,20 +1,22 @@
 -- 22 cars on 230 m at 30 km/h: a jam forms and travels backwards at about 20 km/h (Sugiyama et al. 2008).
 local validate = require "validate.validate"
 
--- As in the experiment, the jam is followed by where cars come to a stop, and not by the scene's own measure.
+-- The scene watches cars pull away. This follows the other end of the jam, from each car's stop to the next car's.
 local file = validate.instrumented("traffic", [[
-  local update, stopped, stop_at, first, travelled, latest = scene.update, {}, nil, nil, 0, nil
-  function scene.update(dt)
-    update(dt)
+  local stops, metres, seconds = {}, 0, 0
+  function scene.update()
     for car in Car:all() do
-      if car.pace * KMH < 2 and not stopped[car] and world.time > 200 then
-        travelled = travelled + (car.driven - (stop_at or car.driven) + ROAD / 2) % ROAD - ROAD / 2
-        stop_at, first, latest = car.driven, first or world.time, world.time
+      local ahead = stops[car.ahead]
+      if car.pace * KMH < 2 and not stops[car] then
+        stops[car] = { at = car.driven, time = world.time }
+        if ahead and world.time > 200 then
+          metres, seconds = metres + (ahead.at - car.driven) % ROAD, seconds + world.time - ahead.time
+        end
       end
-      stopped[car] = car.pace * KMH < (stopped[car] and 10 or 2)
+      if car.pace * KMH > 10 then stops[car] = nil end
     end
   end
-  measure("stops", function() return first and latest > first and travelled / (latest - first) * KMH or 0 end)
+  measure("stops", function() return seconds > 0 and -metres / seconds * KMH or 0 end)
 ]])
 
 local series = validate.series(file, { steps = 8000 })

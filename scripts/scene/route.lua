@@ -1,0 +1,76 @@
+-- The `route` declaration, and the change of a route's goals.
+local check = require "scene.check"
+local engine = require "engine"
+
+local route = {}
+
+---Each route's options as they are now, in order of declaration.
+---@type { options: RouteOptions, handle: Route }[]
+route.list = {}
+
+---@param to Vec|Vec[]
+---@return Vec[]
+local function goals_of(to) return engine.is_vec(to) and { to } or table.move(to, 1, #to, 1, {}) end
+
+---@param goal Vec
+local function check_inside(goal)
+  local size, wrap = engine.world.size, engine.wrapping_axes()
+  for axis in (size.z > 0 and "xyz" or "xy"):gmatch "." do
+    local inside = goal[axis] >= 0 and goal[axis] <= size[axis]
+    if not (inside or wrap:find(axis) and math.abs(goal[axis]) < math.huge) then
+      check.fail("the goal %s is outside the world, which spans 0 to %s.", goal, size)
+    end
+  end
+end
+
+---@type Check
+local function goals(to)
+  local wanted = "a position, or a list of positions"
+  if not engine.is_vec(to) and (type(to) ~= "table" or (#to == 0 and next(to) ~= nil)) then return wanted end
+  for _, goal in ipairs(goals_of(to)) do
+    if not engine.is_vec(goal) then return wanted end
+    check_inside(goal)
+  end
+end
+
+local OPTIONS = { to = goals, radius = check.not_negative, cell = check.positive }
+
+---@param handle Route
+---@param options RouteOptions
+---@param to Vec|Vec[]
+local function aim(handle, options, to)
+  local list = goals_of(to)
+  engine.aim_route(handle, list)
+  options.to = engine.is_vec(to) and to or list
+end
+
+---@param options RouteOptions
+---@return Route
+local function new_handle(options)
+  return setmetatable({}, {
+    __index = engine.route_methods,
+    __newindex = function(handle, key, to)
+      if key ~= "to" then check.fail("of a route, only 'to' can be set, not '%s'.", key) end
+      engine.require_sequence "change a route's goals"
+      check.options("route", { to = to or false }, OPTIONS)
+      aim(handle, options, to)
+    end,
+    __metatable = "route",
+  })
+end
+
+---@param given RouteOptions
+---@return Route
+function route.declare(given)
+  engine.require_sequence "add a route"
+  check.options("route", given, OPTIONS)
+  if not given.to then check.fail "a route needs a goal, as in route { to = vec(10, 5) }." end
+  local options = check.copy(given)
+  local handle = new_handle(options)
+  engine.add_route(handle, options.radius or -1, options.cell or 0)
+  route.list[#route.list + 1] = { options = options, handle = handle }
+  aim(handle, options, options.to)
+  return handle
+end
+
+return route
