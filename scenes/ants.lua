@@ -92,14 +92,14 @@ end
 
 local function in_nest(colony, pos) return (pos - colony.pos):length() < colony.radius end
 
-function Ant:smell(marker, pos)
-  if self.load == 0 then return marker:get(pos) + food:get(pos) end
-  return marker:get(pos) + (in_nest(self.colony, pos) and 10 or 0)
+function Ant:smell(marker, offset)
+  local pos, hidden = self.pos + offset, self:cast(offset, offset:length())
+  return hidden and 0 or marker:get(pos) + (self.load == 0 and food:get(pos) or in_nest(self.colony, pos) and 10 or 0)
 end
 
 -- An ant sniffs one way and the opposite way. Each holds its nose a little to one side, so a big colony has wide roads.
 function Ant:steer(marker, dt)
-  local nose = self.pos + self.way * NOSE + vec(self.way.y, -self.way.x) * self.lane * self.colony.radius
+  local nose = self.way * NOSE + vec(self.way.y, -self.way.x) * self.lane * self.colony.radius
   local sniff = vec.polar(math.random() * TURN)
   local this, that = self:smell(marker, nose + sniff * SMELL_RANGE), self:smell(marker, nose - sniff * SMELL_RANGE)
   local urge = sniff * (params.wander + KEENNESS * (this - that) / (this + that + FAINTEST))
