@@ -107,7 +107,19 @@ static void visit_ball(Visit *visit, const Piece *piece, Vec from) {
     if (offer(question, piece, gone, touched > 0 ? touched : 0, gap.normal)) visit->reach = gone;
 }
 
+/* In open ground most rays end here, before any division. */
+static bool is_out_of_reach(const Obstacles *obstacles, Vec from, double reach) {
+    const Space *space = &obstacles->space;
+    reach = reach * 1.001 + 4 * obstacles_skin(space);
+    bool out = false;
+    for (int a = 0; a < space->dims; a++)
+        out |= !space->wraps[a] & ((from.axis[a] + reach < obstacles->bounds.low.axis[a]) |
+                                   (from.axis[a] - reach > obstacles->bounds.high.axis[a]));
+    return out;
+}
+
 Hit obstacles_cast(const Obstacles *obstacles, Vec from, Vec direction, double reach, double radius) {
+    if (is_out_of_reach(obstacles, from, reach + radius)) return (Hit){0};
     direction = vec_unit(space_flatten(&obstacles->space, direction));
     if (!obstacles->list.count || !(vec_dot(direction, direction) > 0)) return (Hit){0};
     Question question = {{from, direction, bounded(obstacles, reach), radius, radius > 0 ? visit_ball : visit_ray},
