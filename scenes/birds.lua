@@ -15,18 +15,18 @@ world { size = vec(200, 200, 90) }
 
 param "birds" { default = 20000, min = 10, max = 200000, step = 1, label = "Birds" }
 param "boulders" { default = 7, min = 0, max = 30, step = 1, label = "Boulders" }
-param "sight" { default = 3.5, min = 0, max = 8, label = "How far a bird sees others" }
+param "sight" { default = 4.5, min = 0, max = 8, label = "How far a bird sees others" }
 param "caution" { default = 10, min = 0, max = 20, label = "How early it turns from a boulder" }
 param "separation" { default = 1, min = 0, max = 3, label = "Don't crowd them" }
 param "alignment" { default = 1, min = 0, max = 3, label = "Fly the way they fly" }
 param "cohesion" { default = 1, min = 0, max = 3, label = "Stay with them" }
 
 local SPEED = 18
-local ELBOW_ROOM = 2
+local ELBOW_ROOM = 2.4
 local MARGIN = 20 -- this near the edge, a bird starts to turn back
 local AGILITY = 3
 
-local Bird = species "bird" { shape = "bird", radius = 0.45 }
+local Bird = species "bird" { shape = "bird", radius = 0.55 }
 
 function scene.setup()
   for i = 1, params.boulders do
@@ -45,9 +45,9 @@ local function keep_clear(bird)
 end
 
 function Bird:step()
-  local weights = { 2 * params.separation, params.alignment, 0.4 * params.cohesion }
+  local weights = { 3 * params.separation, 1.5 * params.alignment, 0.25 * params.cohesion }
   local wish = steer.flock(self, params.sight, ELBOW_ROOM, weights)
-  wish = wish + keep_clear(self) * 4 + steer.stay_inside(self, MARGIN) * 2
+  wish = wish + keep_clear(self) * 4 + steer.stay_inside(self, MARGIN)
   steer.turn(self, wish * AGILITY)
   self.speed = SPEED
   self.color = vec(0.68 + 0.3 * self.heading.x, 0.72 + 0.16 * self.heading.y, 0.76 - 0.22 * self.heading.x)

@@ -14,7 +14,7 @@ In the code, let only the blue ships flock, and see which side gains.]],
 }
 world { size = vec(160, 120, 70) }
 
-param "ships" { default = 300, min = 1, max = 5000, step = 1, label = "Ships on each side" }
+param "ships" { default = 200, min = 1, max = 5000, step = 1, label = "Ships on each side" }
 param "flocking" { default = 1, min = 0, max = 3, label = "Flocking" }
 param "obedience" { default = 1, min = 0, max = 3, label = "How closely blue follows the mouse" }
 param "view" { default = 200, min = 30, max = 360, label = "Field of view, in degrees" }
@@ -22,10 +22,10 @@ param "view" { default = 200, min = 30, max = 360, label = "Field of view, in de
 local SPEED, SIGHT, ELBOW_ROOM, RADAR = 14, 7, 3.5, 24
 local SHOT_SPEED, RANGE, RELOAD = 60, 18, 1.5
 local AIM = 0.995 -- the cosine of the angle within which a ship fires
-local ARRIVAL_STEPS = 4 -- between new ships
+local ARRIVAL_STEPS = 8 -- between new ships
 
-local Blue = species "blue" { shape = "arrow", radius = 1, color = "sky", vars = { reload = 0 } }
-local Orange = species "orange" { shape = "arrow", radius = 1, color = "orange", vars = { reload = 0 } }
+local Blue = species "blue" { shape = "arrow", radius = 1.5, color = "sky", vars = { reload = 0 } }
+local Orange = species "orange" { shape = "arrow", radius = 1.5, color = "orange", vars = { reload = 0 } }
 local BOLT = { { line = { vec(-4, 0), vec(2, 0) }, width = 0.8 } }
 local Shot = species "shot" { shape = BOLT, radius = 0.4, vars = { enemy = false, fuel = RANGE / SHOT_SPEED } }
 
@@ -79,7 +79,7 @@ local function hit(shot, ship)
 end
 
 function Shot:step(dt)
-  local ship = self:nearest(1, self.enemy)
+  local ship = self:nearest(1.5, self.enemy)
   if ship then self:later(hit, ship) end
   self.fuel = self.fuel - dt
   if self.fuel < 0 then self:die() end

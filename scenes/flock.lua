@@ -26,7 +26,7 @@ param "cohere" { default = true, label = "Stay with them" }
 param "cohesion" { default = 1, min = 0, max = 3, label = "Weight of cohesion" }
 
 local SPEED = 9
-local ELBOW_ROOM = 1 -- any closer is crowding
+local ELBOW_ROOM = 1.2 -- any closer is crowding
 local AGILITY = 3 -- how quickly a bird turns
 local WHIM = 0.25 -- how much it turns for no reason
 
@@ -44,9 +44,9 @@ local function color_of(way) return vec(0.62 + 0.38 * way.x, 0.68 + 0.2 * way.y,
 function Bird:step()
   local view = math.rad(params.view)
   local wish = steer.wander(self) * WHIM
-  if params.separate then wish = wish + steer.separate(self, ELBOW_ROOM, view) * 2 * params.separation end
+  if params.separate then wish = wish + steer.separate(self, ELBOW_ROOM, view) * 3 * params.separation end
   if params.align then wish = wish + steer.align(self, params.sight, view) * params.alignment end
-  if params.cohere then wish = wish + steer.cohere(self, params.sight, view) * 0.5 * params.cohesion end
+  if params.cohere then wish = wish + steer.cohere(self, params.sight, view) * 0.2 * params.cohesion end
   steer.turn(self, wish * AGILITY)
   self.color = color_of(self.heading)
 end

@@ -45,7 +45,7 @@ end
 local function swim(fish, schools)
   local fright = steer.evade(fish, Shark, params.fear)
   local wish = fright * 14 + steer.separate(fish, ELBOW_ROOM) * 6 + steer.wander(fish) * 0.8
-  if schools then wish = wish + steer.align(fish, SIGHT) * 4 + steer.cohere(fish, SIGHT) * 1.5 end
+  if schools then wish = wish + steer.align(fish, SIGHT) * 4 + steer.cohere(fish, SIGHT) * 0.6 end
   steer.turn(fish, wish)
   fish.speed = SPEED + DASH * fright:length()
   if fish:nearest(JAWS, Shark) then
