@@ -25,8 +25,8 @@ local SIGHT, ELBOW_ROOM, SMELL, FEAR = 3.5, 1.6, 16, 9
 local ROCKS, BITES = 14, 25 -- how many fish one piece of food feeds
 local COLORS = { "orange", "yellow", "sky" }
 
-local Fish = species "fish" { shape = "fish", radius = 0.5, vars = { touching = false, bumps = 0 } }
-local Shark = species "shark" { shape = "shark", radius = 2.4, color = "#aab6c8" }
+local Fish = species "fish" { shape = "fish", radius = 0.5, solid = true, vars = { touching = false, bumps = 0 } }
+local Shark = species "shark" { shape = "shark", radius = 2.4, solid = true, mass = 50, color = "#aab6c8" }
 local Food = species "food" { radius = 0.6, color = "green", vars = { bites = BITES } }
 
 local function floor_at(x, y) return 5 + 3 * math.sin(x / 11) * math.cos(y / 9) + 1.5 * math.sin((x + 2 * y) / 13) end

@@ -8,8 +8,9 @@ nearer it is, and the shark is drawn to each fish the more the nearer it is. A f
 shows how many of each kind it has never touched.
 
 A fish that schools turns when its neighbours do, before it has seen the shark itself. But where the shark finds one
-fish, it finds many. Which matters more? Try a slow shark and a fast one, and fish that see it late. Switch schooling
-off, to check that the two kinds then fare alike. Then choose "mouse", and hunt better than the shark does.
+fish it finds many, and this shark is never full and never confused. Which matters more? Try a slow shark and a fast
+one, and fish that see it late. Switch schooling off, to check that the two kinds then fare alike. Then choose "mouse",
+and hunt better than the shark does. What would the shark need before schools paid as they do in the sea?
 
 In the code, make a touched fish die: write self:die() where it turns red.]],
 }
@@ -27,8 +28,8 @@ local SCENT = 16 -- how far the shark senses fish
 local JAWS = 1.8 -- any nearer is touched
 
 local Shark = species "shark" { shape = "shark", radius = 2.6, color = "#aab6c8" }
-local Schooler = species "schooler" { shape = "fish", radius = 0.5, color = "sky", vars = { safe = 1 } }
-local Loner = species "loner" { shape = "fish", radius = 0.5, color = "yellow", vars = { safe = 1 } }
+local Schooler = species "schooler" { shape = "fish", radius = 0.5, solid = true, color = "sky", vars = { safe = 1 } }
+local Loner = species "loner" { shape = "fish", radius = 0.5, solid = true, color = "yellow", vars = { safe = 1 } }
 
 local pointer = world.size / 2
 local function point(mouse) pointer = mouse.pos end

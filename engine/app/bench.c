@@ -8,13 +8,16 @@
 
 #include <errno.h>
 #include <string.h>
+#include <time.h>
 
 extern const Assets BENCH_SCENES;
 
-enum { MOST_VALUES = 16, WARM_UP_STEPS = 2 };
+/* Flocks change little in so few steps. */
+enum { MOST_VALUES = 16, WARM_UP_STEPS = 2, LEAST_STEPS = 3, MOST_STEPS = 30 };
 
 /* Of one measurement: how long it repeats for, and the longest that one of its steps may be expected to take. */
 static const double REPEAT_SECONDS = 0.25, SLOWEST_STEP = 2;
+static const double SHORT_STEP = 1e-3;
 
 typedef enum { AXIS_AGENTS, AXIS_WIDENING, AXIS_THREADS, AXES } Axis;
 
@@ -39,7 +42,7 @@ static const Experiment EXPERIMENTS[] = {
 static const char *const AXIS_LABELS[AXES] = {"agents", "times as wide", "threads"};
 
 typedef struct {
-    double step, index; /* the seconds of the fastest step, and its index's part of them */
+    double step, index; /* the least seconds that a step took, and that building its index did */
     double pairs, width, dt;
 } Timing;
 
@@ -52,20 +55,24 @@ typedef struct {
     double dt;
 } Bench;
 
-/* The fastest step is the one that other programs disturbed least. Flocks change little in this many. */
-static Status time_steps(Scene *scene, int64_t most_steps, Timing *timing) {
+static double processor_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
+
+/* The fastest step is the one that other programs disturbed least. On one thread, waiting for them is left out too. */
+static Status time_steps(Scene *scene, Timing *timing) {
     const World *world = scene_world(scene);
+    double (*now)(void) = pool_workers(world->pool) == 1 ? processor_seconds : system_seconds;
     for (int i = 0; i < WARM_UP_STEPS; i++) TRY(scene_step(scene));
-    *timing = (Timing){INFINITY, .width = world->space.size.x, .dt = world->dt};
-    double until = system_seconds() + REPEAT_SECONDS;
-    for (int64_t i = 0; i < most_steps && (i < 3 || system_seconds() < until); i++) {
-        double began = system_seconds(), indexing = world->seconds[PHASE_INDEX];
+    *timing = (Timing){INFINITY, INFINITY, .width = world->space.size.x, .dt = world->dt};
+    double until = now() + REPEAT_SECONDS;
+    for (int i = 0; i < MOST_STEPS && (i < LEAST_STEPS || now() < until); i++) {
+        double began = now(), wall_began = system_seconds(), indexing = world->seconds[PHASE_INDEX];
         TRY(scene_step(scene));
-        double seconds = system_seconds() - began;
+        double wall = system_seconds() - wall_began, seconds = now() - began;
+        /* The processor's clock may be too coarse for a short step. */
+        if (wall < SHORT_STEP || seconds <= 0) seconds = wall;
         if (i == 0) timing->pairs = (double)world->index_work.pairs;
-        if (seconds >= timing->step) continue;
-        timing->step = seconds;
-        timing->index = world->seconds[PHASE_INDEX] - indexing;
+        timing->step = MIN(timing->step, seconds);
+        timing->index = MIN(timing->index, MIN(world->seconds[PHASE_INDEX] - indexing, seconds));
     }
     return STATUS_OK;
 }
@@ -87,7 +94,7 @@ static Status measure(const Bench *bench, const Experiment *experiment, IndexKin
     const Asset *file = BENCH_SCENES.files;
     Scene *scene;
     TRY(scene_open(&scene, &(SceneSource){file->name, file->data, file->size}, &options));
-    Status status = time_steps(scene, 30, timing);
+    Status status = time_steps(scene, timing);
     scene_close(scene);
     return status;
 }

@@ -21,7 +21,7 @@ extern const char *const INDEX_NAMES[INDEX_KINDS];
 /* An unknown name is STATUS_USAGE, with a message that lists the valid ones. */
 Status index_kind_named(const char *name, IndexKind *kind);
 
-enum { INDEX_LEAF_CAPACITY = 32, INDEX_MOST_TILES = 50000000 };
+enum { INDEX_LEAF_CAPACITY = 64, INDEX_MOST_TILES = 50000000 };
 
 typedef struct {
     IndexKind kind;

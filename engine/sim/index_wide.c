@@ -14,6 +14,7 @@ typedef struct {
     double radius;
     uint32_t skip;
     uint32_t *kept;
+    uint32_t *start; /* the tree's node at which the probe before began */
 } Probe;
 
 INLINE void try_run(Probe *probe, uint32_t begin, uint32_t end, int dims, const float *periods) {
@@ -39,11 +40,38 @@ INLINE unsigned boxes_reached(const Probe *probe, const BoxPack *pack, int slots
     return bits;
 }
 
+INLINE bool node_holds(const TreeNode *node, const uint32_t low[3], const uint32_t high[3], int dims) {
+    uint32_t differing = 0;
+    for (int a = 0; a < dims; a++) differing |= (low[a] ^ node->cell[a]) | (high[a] ^ node->cell[a]);
+    return differing >> node->level <= 1;
+}
+
+/* The lowest node that holds the whole probe. Probes come in order of place, so it is seldom far from the last. */
+INLINE uint32_t lowest_node(const Probe *probe, int dims) {
+    const Tree *tree = &probe->index->tree;
+    uint32_t low[3], high[3], at = *probe->start;
+    for (int a = 0; a < dims; a++) {
+        double reach = probe->radius + sieve_margin(probe->index->grid, a);
+        low[a] = tree_cell(tree, probe->center.axis[a] - reach);
+        high[a] = tree_cell(tree, probe->center.axis[a] + reach);
+    }
+    while (at && !node_holds(&tree->nodes.items[at], low, high, dims)) at = tree->nodes.items[at].parent;
+    for (;;) {
+        const TreeNode *node = &tree->nodes.items[at];
+        unsigned child = 0;
+        for (int a = 0; a < dims; a++) child |= (low[a] >> node->level & 1) << a;
+        uint32_t below = node->children[child];
+        if (!below || !node_holds(&tree->nodes.items[below], low, high, dims)) return *probe->start = at;
+        at = below;
+    }
+}
+
 INLINE void search_tree(Probe *probe, int dims, const float *periods) {
     const Tree *tree = &probe->index->tree;
     uint32_t waiting[(TREE_LEVELS + 1) * PACK];
-    waiting[0] = 0;
-    for (size_t count = tree->nodes.count > 0; count;) {
+    if (!tree->nodes.count) return;
+    waiting[0] = periods ? 0 : lowest_node(probe, dims);
+    for (size_t count = 1; count;) {
         const TreeNode *node = &tree->nodes.items[waiting[--count]];
         unsigned reached = boxes_reached(probe, &node->boxes, 1 << dims, dims, periods) & node->occupied, inner = 0;
         for (int slot = 0; slot < 1 << dims; slot += FLOATS) {
@@ -166,12 +194,13 @@ INLINE void put_in_order(uint32_t *rows, size_t count) {
 }
 
 INLINE uint32_t *search(const Index *index, const Probes *probes, int lane, int dims, const float *periods,
-                        Candidates *found) {
+                        uint32_t *start, Candidates *found) {
     Probe probe = {.index = index,
                    .sieve = sieve_for(index->grid, index->shelf.coarse, probes, lane, dims, periods != NULL),
                    .radius = probes->radius[lane],
                    .skip = (uint32_t)probes->skip[lane],
                    .kept = found->rows.items + found->rows.count};
+    probe.start = start;
     for (int a = 0; a < dims; a++) probe.center.axis[a] = probes->center[a][lane];
     if (index->kind == INDEX_TREE)
         search_tree(&probe, dims, periods);
@@ -193,14 +222,15 @@ INLINE bool crosses_edge(const Grid *grid, const Probes *probes, int lane, int d
 INLINE Status collect(const Index *index, const Probes *probes, int dims, Candidates *found) {
     const Grid *grid = index->grid;
     const float periods[3] = {sieve_period(grid, 0), sieve_period(grid, 1), sieve_period(grid, 2)};
+    uint32_t start = 0;
     for (uint64_t lanes = probes->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctzll(lanes);
         TRY(ARRAY_RESERVE(found->rows, found->rows.count + 2 * (grid->count + (size_t)2 * WIDE_PADDING)));
         bool crosses = crosses_edge(grid, probes, lane, dims);
         found->crosses_edge |= crosses;
         candidates_close_lane(found, lane,
-                              crosses ? search(index, probes, lane, dims, periods, found)
-                                      : search(index, probes, lane, dims, NULL, found));
+                              crosses ? search(index, probes, lane, dims, periods, &start, found)
+                                      : search(index, probes, lane, dims, NULL, &start, found));
         put_in_order(found->rows.items + found->begin[lane], found->count[lane]);
     }
     return STATUS_OK;

@@ -24,13 +24,10 @@ static uint64_t spread_bits(uint64_t x) {
 
 static void find_codes(void *context, size_t begin, size_t end, int worker) {
     const Growing *job = context;
-    double per_length = 1 / job->tree->smallest;
     for (size_t row = begin; row < end; row++) {
         uint64_t code = 0;
-        for (int a = 0; a < job->grid->space.dims; a++) {
-            int32_t cell = (int32_t)(job->points->axis[a][row] * per_length);
-            code |= spread_bits((uint64_t)MIN(cell, (1 << TREE_LEVELS) - 1)) << a;
-        }
+        for (int a = 0; a < job->grid->space.dims; a++)
+            code |= spread_bits(tree_cell(job->tree, job->points->axis[a][row])) << a;
         job->tree->codes.items[row] = code;
         job->rows[row] = (uint32_t)row;
     }
@@ -40,7 +37,9 @@ static void find_codes(void *context, size_t begin, size_t end, int worker) {
 static void split_node(const Growing *job, TreeNode *node) {
     const uint64_t *codes = job->tree->codes.items;
     uint32_t *rows = job->rows, *spare = job->tree->spare.items, begin = node->starts[0], end = node->starts[PACK];
-    uint64_t differing = 0, code = node->code = codes[rows[begin]];
+    uint64_t differing = 0, code = codes[rows[begin]];
+    for (int a = 0; a < job->grid->space.dims; a++)
+        node->cell[a] = tree_cell(job->tree, job->points->axis[a][rows[begin]]);
     for (uint32_t at = begin; at < end; at++) differing |= codes[rows[at]] ^ code;
     node->level = (63 - __builtin_clzll(differing | 1)) / 3;
 
@@ -76,7 +75,7 @@ static Status add_children(const Growing *job, size_t parent, uint32_t leaf_capa
         uint32_t begin = node->starts[child], end = node->starts[child + 1];
         if (end - begin <= leaf_capacity || !can_split(job, begin, end)) continue;
         node->children[child] = (uint32_t)tree->nodes.count;
-        TRY(ARRAY_PUSH(tree->nodes, (TreeNode){.starts = {begin, [PACK] = end}}));
+        TRY(ARRAY_PUSH(tree->nodes, (TreeNode){.starts = {begin, [PACK] = end}, .parent = (uint32_t)parent}));
     }
     return STATUS_OK;
 }
@@ -119,7 +118,7 @@ static void run_level(Growing *job, size_t first, size_t end, Job *work, Pool *p
 Status tree_build(Tree *tree, const Grid *grid, const Points *points, uint32_t leaf_capacity, uint32_t *rows,
                   Pool *pool) {
     Vec size = grid->space.size;
-    tree->smallest = MAX(MAX(size.x, size.y), size.z) / (1 << TREE_LEVELS);
+    tree->per_length = (1 << TREE_LEVELS) / MAX(MAX(size.x, size.y), size.z);
     tree->nodes.count = 0;
     if (!points->count) return STATUS_OK;
     TRY(ARRAY_RESERVE(tree->codes, points->count));
@@ -141,12 +140,10 @@ Status tree_build(Tree *tree, const Grid *grid, const Points *points, uint32_t l
 }
 
 Bounds tree_child_box(const Tree *tree, const TreeNode *node, int child, int dims) {
-    uint64_t path = node->code >> node->level * 3 >> 3 << 3 | (uint64_t)child;
-    double width = ldexp(tree->smallest, node->level);
+    double width = (1 << node->level) / tree->per_length;
     Bounds box = {0};
     for (int a = 0; a < dims; a++) {
-        uint32_t cell = 0;
-        for (int bit = 0; bit < TREE_LEVELS; bit++) cell |= (uint32_t)(path >> (bit * 3 + a) & 1) << bit;
+        uint32_t cell = (node->cell[a] >> node->level & ~1U) | ((uint32_t)child >> a & 1);
         box.low.axis[a] = cell * width;
         box.high.axis[a] = (cell + 1) * width;
     }

@@ -12,16 +12,21 @@ typedef struct {
     uint32_t children[PACK];   /* each child's node; 0 for a leaf */
     unsigned occupied;         /* a bit for each child that has points */
     int level;                 /* each child is 2^level of the smallest boxes wide */
-    uint64_t code;             /* of one of its points */
+    uint32_t cell[3];          /* the smallest box that one of its points is in */
+    uint32_t parent;
     Bounds bounds;
 } TreeNode;
 
 typedef struct {
     ARRAY(TreeNode) nodes; /* the root first; none without points */
-    double smallest;       /* the width of the smallest box */
+    double per_length;     /* how many of the smallest boxes lie along a unit of length */
     ARRAY(uint64_t) codes; /* of each row: the bits of its smallest box's coordinates, interleaved */
     Rows spare;
 } Tree;
+
+static inline uint32_t tree_cell(const Tree *tree, double x) {
+    return (uint32_t)MIN(MAX(x * tree->per_length, 0), (1 << TREE_LEVELS) - 1);
+}
 
 /* Sorts the rows by leaf. */
 Status tree_build(Tree *tree, const Grid *grid, const Points *points, uint32_t leaf_capacity, uint32_t *rows,

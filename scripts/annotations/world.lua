@@ -6,7 +6,7 @@
 ---@field wrap? boolean|string True joins opposite edges, axes such as `"x"` join only those, and the rest are walls.
 ---@field dt? number Seconds of simulated time in a step: 1/60 by default.
 ---@field index? IndexName How rules find neighbours: `"grid"` by default. It never changes a run, so it may be given alone at any time.
----@field leaf_capacity? integer How many agents a box of the `"tree"` index holds before it splits: 32 by default.
+---@field leaf_capacity? integer How many agents a box of the `"tree"` index holds before it splits: 64 by default.
 ---@field map? string A MovingAI, WKT or PNG file, which gives the world its size and walls. With `""` there is none.
 ---@field scale? number How long one unit of the map is, such as 0.05 for a picture with 20 pixels to the metre. 1 by default.
 

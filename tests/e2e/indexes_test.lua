@@ -49,7 +49,7 @@ end
 
 local COUNTING = [[
   param "choice" { default = "grid" }
-  world { size = vec(400, 400), index = params.choice }
+  world { size = vec(400, 400), index = params.choice, leaf_capacity = 32 }
   local Dot = species "dot" { vars = { seen = 0 } }
   function scene.setup()
     for i = 0, 599 do Dot:spawn { pos = vec(i % 3 * 100 + i // 3 % 20 * 0.9, i // 60 * 0.9) } end
