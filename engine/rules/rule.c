@@ -120,8 +120,6 @@ static void mark_written(const Program *program, Species *species) {
 static void run_batch(Rule *rule) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
-    for (size_t i = 0; i < compilation->routes.count; i++)
-        TRY(route_prepare(world, compilation->routes.items[i], false));
     for (size_t i = 0; i < world->species.count && compilation->needs_slots; i++)
         world_locate(world, world_species(world, i));
     rule->batch = (Batch){.program = &compilation->program,
@@ -149,6 +147,8 @@ static void run_batch(Rule *rule) {
 Status rule_run(Rule *rule, bool *finished) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
+    for (size_t i = 0; i < compilation->routes.count; i++)
+        TRY(route_prepare(world, compilation->routes.items[i], false));
     for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {
         together_end_species(world, rule->species, false);
         TRY(search_prepare(world, rule->batch.unsorted));
