@@ -113,8 +113,9 @@ static bool is_out_of_reach(const Obstacles *obstacles, Vec from, double reach) 
     reach = reach * 1.001 + 4 * obstacles_skin(space);
     bool out = false;
     for (int a = 0; a < space->dims; a++)
-        out |= !space->wraps[a] & ((from.axis[a] + reach < obstacles->bounds.low.axis[a]) |
-                                   (from.axis[a] - reach > obstacles->bounds.high.axis[a]));
+        if (!space->wraps[a])
+            out |= (from.axis[a] + reach < obstacles->bounds.low.axis[a]) |
+                   (from.axis[a] - reach > obstacles->bounds.high.axis[a]);
     return out;
 }
 
