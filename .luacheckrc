@@ -17,3 +17,4 @@ files["scripts"] = { std = "+scene" }
 
 -- Annotations declare globals, and functions without bodies.
 files["scripts/annotations"] = { ignore = { "1", "2" }, max_line_length = false }
+files["scripts/ui/annotations"] = files["scripts/annotations"]

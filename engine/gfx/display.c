@@ -1,7 +1,7 @@
 #include "gfx/display.h"
 
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/work_clock.h"
 
 #include <SDL.h>
 
@@ -163,9 +163,9 @@ static Status fill_texture(Display *display, const Canvas *canvas) {
 }
 
 Status display_show(Display *display, const Canvas *canvas) {
-    double began = system_seconds();
+    double began = work_seconds();
     TRY(display->renderer ? fill_texture(display, canvas) : show_directly(display, canvas));
-    display->cost = system_seconds() - began;
+    display->cost = work_seconds() - began;
     if (display->renderer) SDL_RenderPresent(display->renderer);
     return STATUS_OK;
 }

@@ -1,6 +1,6 @@
 /* Draws one agent's shape, part by part. */
 #pragma once
-#include "gfx/canvas.h"
+#include "gfx/quads.h"
 #include "wire/frame.h"
 
 typedef struct {
@@ -20,7 +20,8 @@ Pose pose_flat(Point at, Point heading, double radius);
 void figure_paint(Canvas *canvas, const Frame *frame, const Shape *shape, const Pose *pose);
 
 /* An agent too small to have a shape: a soft spot that moves smoothly between pixels. */
-static inline void figure_paint_speck(Canvas *canvas, Point at, double radius, Color color) {
+static inline __attribute__((always_inline)) void figure_paint_speck(Canvas *canvas, Point at, double radius,
+                                                                     Color color) {
     double left = at.x - 0.5, top = at.y - 0.5;
     if (!(left >= canvas->clip.left && left < canvas->clip.right - 1 && top >= canvas->clip.top &&
           top < canvas->clip.bottom - 1))
@@ -30,11 +31,18 @@ static inline void figure_paint_speck(Canvas *canvas, Point at, double radius, C
     /* Its area, but never so little that a sparse world looks empty. */
     unsigned ink = (unsigned)(MAX(radius * radius * 2.6, 0.85) * opacity_of(color));
     unsigned lower = ink * down >> 8, upper = ink - lower;
-    Pixel pixel = pixel_of(color);
-    canvas_blend(canvas, x, y, pixel, MIN(upper * (256 - across) >> 8, OPAQUE));
-    canvas_blend(canvas, x + 1, y, pixel, MIN(upper * across >> 8, OPAQUE));
-    canvas_blend(canvas, x, y + 1, pixel, MIN(lower * (256 - across) >> 8, OPAQUE));
-    canvas_blend(canvas, x + 1, y + 1, pixel, MIN(lower * across >> 8, OPAQUE));
+    Quad amounts = {MIN(upper * (256 - across) >> 8, OPAQUE), MIN(upper * across >> 8, OPAQUE),
+                    MIN(lower * (256 - across) >> 8, OPAQUE), MIN(lower * across >> 8, OPAQUE)};
+    if (canvas->depth) {
+        for (int i = 0; i < QUAD; i++) canvas_blend(canvas, x + i % 2, y + i / 2, pixel_of(color), amounts[i]);
+        return;
+    }
+    Pixel *first = canvas_row(canvas, y) + x, *second = first + canvas->width;
+    Quad mixed = quad_mix((Quad){first[0], first[1], second[0], second[1]}, quad_all(pixel_of(color)), amounts);
+    first[0] = mixed[0];
+    first[1] = mixed[1];
+    second[0] = mixed[2];
+    second[1] = mixed[3];
 }
 
 /* Below this radius in pixels, an agent is a speck. */

@@ -56,14 +56,19 @@ void agents_draw_flat(const Shot *shot) {
     double zoom = shot->camera->zoom;
     Point corner = camera_project(shot->camera, vec(0, 0, 0)).at;
     Color given = 0, color = 0;
+    /* Copies, which writing pixels cannot be suspected of changing. */
+    const Frame head = *frame;
+    const double progress = shot->progress;
+    Canvas canvas = *shot->canvas;
+    canvas.depth = NULL;
     sprites_begin(shot->stage->sprites, frame);
     for (; agent < end; agent++) {
         if (agent->color != given) color = look_color(shot->look, given = agent->color);
-        Vec place = stage_agent_place(frame, agent, shot->progress);
+        Vec place = stage_agent_place(&head, agent, progress);
         Point at = {corner.x + place.x * zoom, corner.y + place.y * zoom};
         double radius = agent->radius * zoom, reach = agent->radius * shapes[agent->shape].reach;
         if (radius < SPECK_RADIUS) {
-            figure_paint_speck(shot->canvas, at, radius, color);
+            figure_paint_speck(&canvas, at, radius, color);
             continue;
         }
         Point twin = {wrapped_by(frame, 0, place.x, reach) * zoom, wrapped_by(frame, 1, place.y, reach) * zoom};

@@ -22,4 +22,11 @@ static inline Quad quad_scale(Quad pixels, Quad amounts) {
     return quad_join(quad_even(pixels) * both, quad_odd(pixels) * both);
 }
 
+/* As pixel_mix. */
+static inline Quad quad_mix(Quad under, Quad over, Quad amounts) {
+    QuadLanes taken = (QuadLanes)(amounts | amounts << 16), kept = OPAQUE - taken;
+    return quad_join(quad_even(under) * kept + quad_even(over) * taken + 0x80,
+                     quad_odd(under) * kept + quad_odd(over) * taken + 0x80);
+}
+
 static inline Quad quad_over(Quad under, Quad over) { return over + quad_scale(under, OPAQUE - (over >> 24)); }

@@ -1,12 +1,18 @@
 /* native.host: the clock, the window, the clipboard and the built-in scenes. */
 #include "base/own_folder.h"
 #include "base/text.h"
+#include "base/work_clock.h"
 #include "ui/bindings.h"
 
 static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }
 
 static int host_seconds(lua_State *L) {
     lua_pushnumber(L, system_seconds());
+    return 1;
+}
+
+static int host_work_seconds(lua_State *L) {
+    lua_pushnumber(L, work_seconds());
     return 1;
 }
 
@@ -86,6 +92,7 @@ const luaL_Reg HOST_BINDINGS[] = {
     {"lock", host_lock},
     {"real_path", host_real_path},
     {"seconds", host_seconds},
+    {"work_seconds", host_work_seconds},
     {"density", host_density},
     {"title", host_title},
     {"full_screen", host_full_screen},

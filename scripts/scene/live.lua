@@ -87,14 +87,16 @@ function globals.tool(name)
   end
 end
 
+local bin_count = check.between(1, 100)
+
 local HISTOGRAM_OPTIONS = {
-  of = function(of) return not tostring(getmetatable(of)):find "^species$" and "a species" or nil end,
+  of = function(of) return getmetatable(of) ~= "species" and "a species" or nil end,
   value = function(value)
     return check.text(value) and callback(value) and "a variable's name, or a function of an agent" or nil
   end,
   min = check.between(-1e300, 1e300),
   max = check.between(-1e300, 1e300),
-  bins = function(bins) return (check.between(1, 100)(bins) or bins % 1 ~= 0) and "a whole number from 1 to 100" or nil end,
+  bins = function(bins) return (bin_count(bins) or bins % 1 ~= 0) and "a whole number from 1 to 100" or nil end,
 }
 
 function globals.histogram(name)

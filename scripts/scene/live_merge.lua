@@ -133,7 +133,7 @@ end
 ---@param objects any[]
 ---@param replacements table<any, any>
 function merge.replace(objects, replacements)
-  local function replaced(value) return (type(value) == "table" or type(value) == "function") and replacements[value] end
+  local function replaced(value) return replacements[value] end
   for _, object in ipairs(objects) do
     if type(object) == "table" then
       for _, key in ipairs(locals.keys(object)) do

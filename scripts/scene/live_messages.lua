@@ -57,7 +57,9 @@ end
 ---@param text string
 ---@param name string
 function messages.param(text, name)
-  local fault = params.by_name[name] and params.set_text(params.by_name[name], text)
+  local param = params.by_name[name]
+  if param and param.needs_restart and param.first_value == nil then param.first_value = params.values[name] end
+  local fault = param and params.set_text(param, text)
   if fault then return "warning", (fault:gsub("^%l", string.upper)) end
 end
 

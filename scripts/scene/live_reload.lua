@@ -45,6 +45,15 @@ local function remove(list, name)
   end
 end
 
+---Both files must see the parameters that the run began with, or a change that waits for a restart would half happen.
+local function swap_first_values()
+  for _, param in ipairs(params.list) do
+    if param.first_value ~= nil then
+      params.values[param.name], param.first_value = param.first_value, params.values[param.name]
+    end
+  end
+end
+
 ---A value that the user has set stays, if it still fits. Any other follows the default.
 local function redeclare_params(base, fresh)
   for _, entry in ipairs(base.declared.param) do
@@ -58,7 +67,7 @@ local function redeclare_params(base, fresh)
     params.by_name[entry.name], engine.settings[entry.name] = nil, nil
     globals.param(entry.name)(entry.options)
     local param = params.by_name[entry.name]
-    param.needs_restart = before.needs_restart
+    param.needs_restart, param.first_value = before.needs_restart, before.first_value
     if value ~= before.default then params.set(param, value) end
   end
 end
@@ -189,7 +198,9 @@ function reload.take_over(run_old, run_new)
   local present = { roots = { table.unpack(shared) }, lines = {} }
   table.move({ globals, present_declarations() }, 1, 2, #shared + 1, present.roots)
 
+  swap_first_values()
   local base, fresh = rerun(unmaking_obstacles(run_old), shared), rerun(run_new, shared)
+  swap_first_values()
   for _, version in ipairs { base, fresh } do
     table.insert(version.roots, index_declarations(version.declared))
   end

@@ -1,6 +1,6 @@
 -- Gives new code to functions that the run itself has made, such as a rule declared inside a function that founds a
--- colony. Running the file again does not make these, so each is rebuilt from the function that now starts with the same
--- line, around the variables that it had.
+-- colony. Running the file again does not make these, so each is rebuilt from the function that now starts with the
+-- same line, around the variables that it had.
 local check = require "scene.check"
 local engine = require "engine"
 local locals = require "scene.live_locals"

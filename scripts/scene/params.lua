@@ -6,6 +6,7 @@ local engine = require "engine"
 ---@field name string
 ---@field whole boolean It reads as an integer.
 ---@field needs_restart boolean The scene read it while loading or in setup.
+---@field first_value? any What it read then, if the user has changed it since.
 
 local params = {}
 

@@ -43,7 +43,7 @@ function banners.figures(area)
     width = width + width_of(figure)
   end
   local x, y = area.x + 18, area.y + 8
-  gfx.box(x - 10, y, width + 20, theme.ROW, theme.fade(color.backdrop, 0.8), theme.CORNER)
+  gfx.box(x - 10, y, width + 20, theme.ROW, theme.fade(color.backdrop, 0.94), theme.CORNER)
   text.draw(title, layout.rect(x, y, title_width, theme.ROW), { face = "bold" })
   x = x + title_width
   for _, figure in ipairs(figures) do

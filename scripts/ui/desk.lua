@@ -87,7 +87,8 @@ function desk.arrange(area)
       table.insert(sides[panel.side], panel)
     end
   end
-  local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * 0.42, 780), 340)) or 0
+  local bench_share = #sides.left + #sides.right > 0 and 0.42 or 0.58
+  local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * bench_share, 960), 340)) or 0
   local narrow = area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < LEAST_WORLD
   if narrow or fit_together(sides, area) then
     local right = {}

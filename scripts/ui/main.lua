@@ -157,7 +157,7 @@ local function note_cost(name, seconds) state.costs[name] = state.costs[name] + 
 ---@param height integer
 ---@param showing number seconds that the last frame took to reach the screen
 function main.draw(width, height, showing)
-  local began = host.seconds()
+  local began = host.work_seconds()
   gliding, stalled = not state.gallery and session.progress() < 1, session.stalled()
   input.advance()
   -- What a click or a key changes may already have been drawn, so one more frame follows it.
@@ -178,7 +178,7 @@ function main.draw(width, height, showing)
   desk.settle()
   local world = view.take_seconds()
   note_cost("world", world)
-  note_cost("interface", host.seconds() - began - world)
+  note_cost("interface", host.work_seconds() - began - world)
   note_cost("screen", showing)
   if not stale then probe(scale) end
 end

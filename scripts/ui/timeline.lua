@@ -62,7 +62,8 @@ end)
 local function draw_rail(rail, reading)
   local frame = session.frame
   local span, step = frame.last_step - frame.first_step, wanted or frame.steps
-  local share = widgets.rail("timeline", rail, span > 0 and (step - frame.first_step) / span or 1)
+  local share =
+    widgets.rail("timeline", rail, span > 0 and (step - frame.first_step) / span or 1, step == frame.last_step)
   if share then go_to(frame.first_step + math.floor(share * span + 0.5)) end
   if layout.hovered(rail) then
     local tip = "Drag back to rewind. Playing repeats the run, until you change something."

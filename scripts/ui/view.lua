@@ -134,9 +134,9 @@ function view.draw_alone(area, margin, moved)
   local inner = layout.inset(area, margin)
   if fitted then camera.fit(inner.x, inner.y, inner.w, inner.h) end
   camera.center(area.x + area.w / 2, area.y + area.h / 2)
-  local began = host.seconds()
+  local began = host.work_seconds()
   gfx.world(moved)
-  seconds = seconds + host.seconds() - began
+  seconds = seconds + host.work_seconds() - began
 end
 
 --- The time spent on drawing the world since this was last asked.

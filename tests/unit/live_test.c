@@ -38,12 +38,16 @@ TEST(a_move_over_a_wrapping_edge_goes_the_short_way_and_a_leap_is_not_drawn) {
 
 TEST(a_large_crowd_is_cut_to_the_view) {
     Viewer viewer;
-    open_scene(&viewer, "world { size = vec(1000, 30) }\nlocal Dot = species 'dot' { radius = 0 }\n"
-                        "function scene.setup() for i = 0, 29999 do Dot:spawn { pos = vec(i // 30, i % 30) } end end");
+    open_scene(
+        &viewer,
+        "world { size = vec(1000, 30) }\nlocal Dot = species 'dot' { radius = 0 }\n"
+        "function scene.setup() for i = 0, 29999 do Dot:spawn { pos = vec(i // 30, i % 30), vel = vec(6) } end end");
     assert_int_equal(frame_count(viewer.frame, SECTION_AGENTS), 30000);
     apply(&viewer, (Command){COMMAND_VIEW, .numbers = {100, 0, 200, 30, 10}});
     assert_in_range(frame_count(look(&viewer), SECTION_AGENTS), 101 * 30, 200 * 30);
-    assert_float_equal(agent_in(viewer.frame, 200 * 30 + 1)->pos[0], 200, 0);
+    step(&viewer, 1);
+    assert_float_equal(agent_in(look(&viewer), 200 * 30 + 1)->pos[0], 200.1, 1e-4);
+    assert_float_equal(agent_in(viewer.frame, 200 * 30 + 1)->moved[0], 0.1, 1e-4);
     close_scene(&viewer);
 }
 

@@ -1,11 +1,12 @@
 /* Hot reload: what stays, what changes, and when the scene must start again. */
+#include "app/catalog.h"
 #include "live.h"
 
 #define DOTS                                                                                                           \
     "local Dot = species 'dot' { vars = { n = 0 } }\n"                                                                 \
     "function scene.setup() for _ = 1, 5 do Dot:spawn { speed = 1 } end end\n"
 
-static char source[4096];
+static char source[1 << 15];
 
 static void begin(Viewer *viewer, const char *text, int steps) {
     snprintf(source, sizeof source, "%s", text);
@@ -143,6 +144,31 @@ TEST(obstacles_at_the_top_replace_their_earlier_selves) {
     close_scene(&viewer);
 }
 
+TEST(a_parameter_that_waits_for_a_restart_goes_on_waiting) {
+    Viewer viewer;
+    begin(&viewer, "param 'n' { default = 1, step = 1 }\nfor i = 1, params.n do field('mist' .. i) {} end", 1);
+    apply(&viewer, (Command){COMMAND_PARAM, .name = "n", .text = "2"});
+    edit_and_step(&viewer, "{}", "{ decay = 1 }");
+    assert_string_equal(ask(&viewer, "params.n, field 'mist2' {}.decay"), "r2  0");
+    close_scene(&viewer);
+}
+
+/* Every scene must survive a save that changes nothing but its line numbers. */
+TEST(built_in_scenes_reload_without_a_restart) {
+    for (size_t i = 0; i < BUILT_IN_SCENES.count; i++) {
+        Viewer viewer;
+        begin(&viewer, BUILT_IN_SCENES.files[i].data, 1);
+        int64_t agents = look(&viewer)->agents;
+        size_t obstacles = frame_count(viewer.frame, SECTION_OBSTACLES);
+        edit(&viewer, "", "\n");
+        assert_no_fault(&viewer);
+        assert_int_equal(viewer.frame->agents, agents);
+        assert_int_equal(frame_count(viewer.frame, SECTION_OBSTACLES), obstacles);
+        edit_and_step(&viewer, "", "\n");
+        close_scene(&viewer);
+    }
+}
+
 TEST(code_that_fails_to_load_leaves_the_old_rules_running) {
     Viewer viewer;
     begin(&viewer, DOTS "function Dot:step() self.n = self.n + 1 end\n", 1);
@@ -182,6 +208,8 @@ int main(void) {
         cmocka_unit_test(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables),
         cmocka_unit_test(declarations_change_in_place),
         cmocka_unit_test(obstacles_at_the_top_replace_their_earlier_selves),
+        cmocka_unit_test(a_parameter_that_waits_for_a_restart_goes_on_waiting),
+        cmocka_unit_test(built_in_scenes_reload_without_a_restart),
         cmocka_unit_test(code_that_fails_to_load_leaves_the_old_rules_running),
         cmocka_unit_test(changes_that_the_agents_cannot_survive_say_why),
     };

@@ -82,7 +82,11 @@ end)
 
 test("the window answers while a step never ends", function()
   local window <close> = driver.open {
-    throng.scene 'local stuck = false\nbutton("Stick", function() stuck = true end)\nfunction scene.update() while stuck do end end',
+    throng.scene [[
+      local stuck = false
+      button("Stick", function() stuck = true end)
+      function scene.update() while stuck do end end
+    ]],
   }
   window:click "button/Stick"
   window:await("the step to be noticed", function(seen) return seen.stalled end)

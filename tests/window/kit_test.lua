@@ -73,6 +73,16 @@ test("a slider takes clicks and typed values, and refuses those out of range", f
   test.contains(shown_text(), "The most is 10.")
 end)
 
+test("a shortcut types nothing", function()
+  local typed = {}
+  local events = { { kind = "key", text = "=", control = true }, { kind = "text", text = "=" } }
+  table.move({ { kind = "key", text = "A" }, { kind = "text", text = "a" } }, 1, 2, 3, events)
+  play(function()
+    input.offer_keys(function(key) table.insert(typed, key.name) end)
+  end, events)
+  test.equal(table.concat(typed, " "), "ctrl+= a")
+end)
+
 test("random edits keep the text valid, and undo retraces them", function()
   local KEYS =
     { "left", "right", "backspace", "delete", "ctrl+left", "ctrl+backspace", "home", "end", "ctrl+x", "ctrl+v" }

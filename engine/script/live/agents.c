@@ -9,6 +9,8 @@ _Static_assert(sizeof(Part) == 48 && sizeof(PartPoint) == 24, "shapes are packed
 /* So few agents cost nothing to send, and then a quick pan never outruns the frames. */
 enum { WORTH_CULLING = 20000 };
 
+static const double TINY_POINTS = 1.5; /* a radius on the screen */
+
 typedef struct {
     Shape shape;
     int variables[SHAPE_MAX_SWITCHES];
@@ -67,10 +69,42 @@ static uint16_t switches_of(const Species *species, const Outfit *outfit, size_t
     return (uint16_t)switches;
 }
 
-static Color color_at(const World *world, const Species *species, size_t row) {
-    const Column *columns = species_column(species, VAR_COLOR, PART_KIND);
-    return world_color(world, (Value){{column_get(columns, row), column_get(columns + 1, row),
-                                       column_get(columns + 2, row), column_get(columns + 3, row)}});
+/* A column that can be read without asking whether it has memory. */
+typedef struct {
+    const double *values;
+    size_t row_mask;
+} Reader;
+
+static Reader reader_of(const Species *species, int variable, int part) {
+    const Column *column = species_column(species, variable, part);
+    return column->now ? (Reader){column->now, SIZE_MAX} : (Reader){&column->fill, 0};
+}
+
+static double read_at(Reader reader, size_t row) { return reader.values[row & reader.row_mask]; }
+
+static Vec read_vec(const Reader readers[3], size_t row) {
+    return vec(read_at(readers[0], row), read_at(readers[1], row), read_at(readers[2], row));
+}
+
+typedef struct {
+    Reader id, slot, radius, pos[3], vel[3], color_kind, color[3];
+} Readers;
+
+static Readers readers_of(const Species *species) {
+    Readers readers = {reader_of(species, VAR_ID, PART_X), reader_of(species, VAR_SLOT, PART_X),
+                       reader_of(species, VAR_RADIUS, PART_X), .color_kind = reader_of(species, VAR_COLOR, PART_KIND)};
+    for (int a = 0; a < 3; a++) {
+        readers.pos[a] = reader_of(species, VAR_POS, PART_X + a);
+        readers.vel[a] = reader_of(species, VAR_VEL, PART_X + a);
+        readers.color[a] = reader_of(species, VAR_COLOR, PART_X + a);
+    }
+    return readers;
+}
+
+static Color color_at(const World *world, const Readers *readers, size_t row) {
+    if (read_at(readers->color_kind, row) != KIND_VECTOR)
+        return world->palette.items[(int)read_at(readers->color[0], row)];
+    return world_color(world, value_of_vec(read_vec(readers->color, row)));
 }
 
 /* Sets how far the agent has come since its trace was left. A leap that its speed cannot explain is not drawn. */
@@ -105,34 +139,46 @@ static bool in_view(const View *view, Vec pos, double reach) {
            pos.y - reach <= view->max.y;
 }
 
+/* For one too small to show its turns or its stride. Its velocity tells how it has moved, with no trace to look up. */
+static void add_plain_motion(const Watch *watch, FrameAgent *agent, Vec velocity) {
+    for (int a = 0; a < 3; a++) agent->moved[a] = (float)(velocity.axis[a] * watch->elapsed);
+    memcpy(agent->old_heading, agent->heading, sizeof agent->heading);
+}
+
 /* Returns where its agents end. */
 static FrameAgent *add_species(Watch *watch, const Species *species, const Outfit *outfit, FrameAgent *agent) {
     enum { AHEAD = 12 };
     const World *world = watch->scene->world;
-    const double *slots = species_column(species, VAR_SLOT, PART_X)->now;
+    const Readers readers = readers_of(species);
     const Vec origin = watch->draft.head.origin;
-    bool culls = world->space.dims == 2 && world_population(world) > WORTH_CULLING;
+    const View view = watch->view;
+    const bool crowded = world->space.dims == 2 && world_population(world) > WORTH_CULLING;
+    const double tiny = crowded && view.scale > 0 ? TINY_POINTS / view.scale : 0;
     for (size_t row = 0; row < species->rows; row++) {
-        Vec pos = species_vec(species, VAR_POS, row);
-        double radius = species_number(species, VAR_RADIUS, row);
-        Agent name = species_agent(species, row);
-        if (culls && !in_view(&watch->view, pos, radius * outfit->shape.reach) && name.id != watch->inspected.id)
-            continue;
-        if (species->living != species->rows && !world_alive(world, name)) continue;
-        __builtin_prefetch(&watch->traces.items[(size_t)slots[MIN(row + AHEAD, species->rows - 1)]], 1);
+        Vec pos = read_vec(readers.pos, row);
+        double radius = read_at(readers.radius, row);
+        int64_t id = (int64_t)read_at(readers.id, row);
+        if (crowded && !in_view(&view, pos, radius * outfit->shape.reach) && id != watch->inspected.id) continue;
+        if (species->living != species->rows && !world_alive(world, species_agent(species, row))) continue;
 
-        Vec velocity = species_vec(species, VAR_VEL, row);
-        double speed = vec_length(velocity);
-        Vec heading = speed > 0 ? vec_scale(velocity, HEADING_UNIT / speed)
-                                : vec_scale(species_vec(species, VAR_FACING, row), HEADING_UNIT);
+        Vec velocity = read_vec(readers.vel, row);
+        float speed = sqrtf((float)vec_dot(velocity, velocity));
+        Vec heading = speed > 1e-18F ? vec_scale(velocity, HEADING_UNIT / speed)
+                                     : vec_scale(species_heading(species, row, COPY_NOW), HEADING_UNIT);
         *agent = (FrameAgent){.pos = {(float)(pos.x - origin.x), (float)(pos.y - origin.y), (float)(pos.z - origin.z)},
                               .radius = (float)radius,
-                              .color = color_at(world, species, row),
-                              .id = (uint32_t)name.id,
+                              .color = color_at(world, &readers, row),
+                              .id = (uint32_t)id,
                               .heading = {(int8_t)heading.x, (int8_t)heading.y, (int8_t)heading.z},
                               .shape = (uint16_t)species->index,
                               .switches = switches_of(species, outfit, row)};
-        add_motion(watch, agent++, &watch->traces.items[name.slot], speed, outfit->shape.stride);
+        if (radius < tiny) {
+            add_plain_motion(watch, agent++, velocity);
+            continue;
+        }
+        Trace *traces = watch->traces.items;
+        __builtin_prefetch(&traces[(int64_t)read_at(readers.slot, MIN(row + AHEAD, species->rows - 1))], 1);
+        add_motion(watch, agent++, &traces[(int64_t)read_at(readers.slot, row)], speed, outfit->shape.stride);
     }
     return agent;
 }

@@ -2,6 +2,7 @@
 #include "script/live/live.h"
 
 #include "base/files.h"
+#include "base/work_clock.h"
 #include "script/live/timeline.h"
 
 #include <stdio.h>
@@ -24,7 +25,7 @@ struct Live {
     Watch watch;
     Timeline timeline;
     uint64_t latest_code; /* a checksum of what was last opened or reloaded */
-    double speed, step_due, frame_due, report_due, sample_credit;
+    double speed, step_due, frame_due, report_due, sample_credit, packing_seconds;
     int64_t sampled_steps;
     size_t sampled_measures;
     uint64_t commands;
@@ -335,7 +336,7 @@ void live_apply(Live *live, const Command *command) {
 static void capture(Live *live) {
     Watch *watch = &live->watch;
     if (!is_running(live)) sample_if_new(live);
-    double began = system_seconds();
+    double began = work_seconds();
     int64_t steps = watch->scene->world->steps - watch->shown_steps;
     double each = MAX(watch->scene->world->dt / live->speed, watch->step_seconds);
     watch->draft.head.glide = is_running(live) ? (double)steps * each + watch->frame_seconds : SINGLE_STEP_GLIDE;
@@ -343,7 +344,7 @@ static void capture(Live *live) {
     halt_on(live, capture_drawing(watch));
     halt_on(live, capture_senses(watch));
     double drawn = system_seconds();
-    approach(&watch->frame_seconds, drawn - began);
+    approach(&watch->frame_seconds, work_seconds() - began + live->packing_seconds);
     if (!live->report_stale && drawn < live->report_due && live->sampled_measures == scene_measure_count(watch->scene))
         return;
     sample_if_new(live);
@@ -376,7 +377,9 @@ Packet *live_frame(Live *live) {
     draft->head.commands = live->commands;
     Packet *packet = NULL;
     halt_on(live, draft_append(draft, SECTION_FAULT, live->message, strlen(live->message)));
+    double began = work_seconds();
     halt_on(live, draft_pack(draft, &packet));
+    live->packing_seconds = work_seconds() - began;
     if (!packet) return NULL;
     live->room--;
     live->stale = live->report_stale = false;

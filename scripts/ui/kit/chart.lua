@@ -113,6 +113,7 @@ end
 ---@param height number
 function chart.lines(series, measures, height)
   local column = layout.column
+  layout.space(2)
   local keys = layout.row(#measures * (theme.LINE - 2 + theme.GAP) - theme.GAP)
   local rect, last_step = layout.row(height), math.max(series.latest[1] or 0, 10)
   if not layout.visible(layout.rect(keys.x, keys.y, keys.w, column.y - keys.y)) then return end

@@ -26,6 +26,8 @@ input.LEFT = 1
 
 local queue = {} ---@type InputEvent[]
 
+local in_shortcut = false
+
 local ALIASES = { ["keypad enter"] = "return" }
 local MODIFIERS = { ctrl = true, shift = true, alt = true, gui = true }
 local ENDS_TYPING = { ["return"] = true, escape = true }
@@ -33,11 +35,13 @@ local ENDS_TYPING = { ["return"] = true, escape = true }
 ---@param event InputEvent
 ---@return Key?
 local function key_of(event)
-  if event.kind == "text" then return { name = event.text, typed = true } end
+  -- Some systems also type the character of a shortcut such as Ctrl+=.
+  if event.kind == "text" then return not in_shortcut and { name = event.text, typed = true } or nil end
+  in_shortcut = event.control and not event.alt
   local name = event.text:lower()
   if MODIFIERS[name:match " (%a+)$"] then return nil end
   -- Control with Alt is how some keyboards type brackets.
-  if event.control and not event.alt then return { name = "ctrl+" .. (ALIASES[name] or name), shift = event.shift } end
+  if in_shortcut then return { name = "ctrl+" .. (ALIASES[name] or name), shift = event.shift } end
   -- Characters arrive a second time, as text in the user's own layout.
   if utf8.len(name) ~= 1 and name ~= "space" then return { name = ALIASES[name] or name, shift = event.shift } end
 end

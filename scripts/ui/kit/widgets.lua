@@ -146,15 +146,17 @@ end
 ---@param id string
 ---@param rect Rect
 ---@param share number from 0 to 1
+---@param quiet? boolean grey until the mouse is on it
 ---@return number? dragged
-function widgets.rail(id, rect, share)
+function widgets.rail(id, rect, share, quiet)
   local _, hovered, held = layout.touch(id, rect)
   local length, middle = rect.w - 2 * KNOB, rect.y + rect.h / 2
   local dragged = held and math.max(math.min((input.x - rect.x - KNOB) / length, 1), 0) or nil
   local x = rect.x + KNOB + length * math.max(math.min(share, 1), 0)
   gfx.box(rect.x, middle - 2, rect.w, 4, color.hover, 2)
-  gfx.box(rect.x, middle - 2, x - rect.x, 4, color.accent, 2)
-  gfx.disc(x, middle, (hovered or held) and KNOB + 1 or KNOB, color.accent)
+  local resting = quiet and not (hovered or held)
+  if not resting then gfx.box(rect.x, middle - 2, x - rect.x, 4, color.accent, 2) end
+  gfx.disc(x, middle, (hovered or held) and KNOB + 1 or KNOB, resting and color.faint or color.accent)
   return dragged
 end
 
@@ -240,7 +242,10 @@ end
 ---@param label string
 ---@param value string
 ---@return string? changed
-function widgets.text_box(id, label, value) return field(id, widgets.labelled(label, layout.column.w * 0.58), value, {}) end
+function widgets.text_box(id, label, value)
+  local box = widgets.labelled(label, layout.column.w * 0.58)
+  return field(id, box, value, {})
+end
 
 --- Draws the tip that a widget asked for. Call it last.
 function widgets.tip()

@@ -73,7 +73,7 @@ local function draw()
   if measures + #session.report.histograms == 0 then
     return widgets.note('Plot a number with measure("name", function() return ... end).')
   end
-  draw_charts(HEIGHT)
+  draw_charts(measures + #session.report.histograms > 2 and HEIGHT - 12 or HEIGHT)
   if measures > 1 and widgets.switch("plots/together", "On one chart", together) ~= nil then together = not together end
   local clicked = widgets.buttons("plots", { "Save CSV", "Save PNG", "Experiment" })
   if clicked == 3 then return commands.find("panel.experiment").run() end
