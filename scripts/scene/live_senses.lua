@@ -175,8 +175,7 @@ function senses.summary()
   end
   if rays > 0 then say(("%s, %d blocked"):format(plural(rays, "ray"), hits)) end
   for _, forecast in ipairs(forecasts) do
-    local turn = forecast.correction:length()
-    say(("Would hit %s in %.1f s; corrects by %.2g"):format(forecast.other or "an obstacle", forecast.time, turn))
+    say(("Would hit %s in %.1f s"):format(forecast.other or "an obstacle", forecast.time))
   end
   return lines
 end

@@ -56,6 +56,7 @@ end)
 add("gallery", "Gallery", function() desk.show_gallery(not state.gallery) end)
 add_switch("help", "Keys", state, "help")
 add_switch("zen", "Zen mode", state, "zen", function(on)
+  notices.message = nil
   if on then notices.say(("Press %s to bring the interface back."):format(keymap.hint("zen"))) end
 end)
 add("back", "Back", function()

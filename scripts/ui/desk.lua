@@ -75,6 +75,7 @@ function desk.settle() decided_for = deciding_for end
 
 ---@class Arrangement
 ---@field world Rect
+---@field uncovered number how much of its width no panel lies over
 ---@field stacks { id: string, rect: Rect, panels: Panel[] }[]
 ---@field bench? { rect: Rect, panels: Panel[] }
 
@@ -103,16 +104,18 @@ function desk.arrange(area)
     world.x, world.w = world.x + (from_left and width - MARGIN or 0), world.w - width + MARGIN
     return layout.rect(from_left and area.x or world.x + world.w - MARGIN, area.y, width, area.h)
   end
-  local plan = { world = world, stacks = {} }
+  local plan, covered = { world = world, stacks = {} }, 0
   if #sides.bench > 0 then plan.bench = { rect = layout.inset(cut(bench_width), MARGIN), panels = sides.bench } end
   for _, side in ipairs { "left", "right" } do
-    if #sides[side] == 1 and sides[side][1].floats and side == "right" then
+    if #sides[side] == 1 and sides[side][1].floats and side == "right" and world.w >= 2.5 * STACK_WIDTH then
+      covered = STACK_WIDTH - MARGIN
       local rect = layout.rect(world.x + world.w - STACK_WIDTH, area.y, STACK_WIDTH, area.h)
       table.insert(plan.stacks, { id = side, rect = rect, panels = sides[side] })
     elseif #sides[side] > 0 then
       table.insert(plan.stacks, { id = side, rect = cut(STACK_WIDTH, side == "left"), panels = sides[side] })
     end
   end
+  plan.uncovered = world.w - covered
   return plan
 end
 

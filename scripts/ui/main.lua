@@ -118,7 +118,8 @@ local function draw_scene()
     local free = plan.world
     area = layout.rect(free.x, free.y + banners.FIGURES_HEIGHT, free.w, free.h - banners.FIGURES_HEIGHT)
     view.draw(area)
-    banners.figures(free)
+    area = layout.rect(area.x, area.y, plan.uncovered, area.h)
+    banners.figures(layout.rect(free.x, free.y, area.w, free.h))
     desk.draw(plan)
     menu.draw()
   end

@@ -81,7 +81,7 @@ TEST(the_inspector_shows_rays_and_foreseen_collisions) {
                         "function Dot:step() self:cast(vec(0, 1), 5) self:cast(vec(0, -1), 5) end");
     tell(&viewer, "{ kind = 'inspect', id = 1 }");
     assert_string_equal(reported(&viewer, "report.inspected.senses[1]"), "2 rays, 1 blocked");
-    assert_string_equal(reported(&viewer, "report.inspected.senses[2]:match '[^;]*'"), "Would hit dot 2 in 1.0 s");
+    assert_string_equal(reported(&viewer, "report.inspected.senses[2]"), "Would hit dot 2 in 1.0 s");
     const Mark *marks = frame_items(viewer.frame, SECTION_SENSES);
     Color red;
     assert_true(color_parse("red", &red));

@@ -39,6 +39,11 @@ local function draw()
   for _, sense in ipairs(agent.senses) do
     widgets.note(sense)
   end
+  for _, rule in ipairs(session.report.rules) do
+    if rule.species == agent.species and not rule.compiled and not session.running() then
+      widgets.note("Its rule is interpreted, so what it senses shows only as it takes a step.")
+    end
+  end
 end
 
 ---@type Panel
