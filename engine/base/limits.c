@@ -33,5 +33,8 @@ void limit_set(Limit limit, double amount) { chosen[limit] = amount; }
 
 Status limit_passed(Limit limit) {
     status_set_message(LIMITS[limit].complaint, limit_of(limit) / LIMITS[limit].unit);
-    return FAIL(STATUS_LIMIT, "%s %s raises the limit.", status_message(), LIMITS[limit].flag);
+#ifndef __EMSCRIPTEN__ /* a page has no flags */
+    status_set_message("%s %s raises the limit.", status_message(), LIMITS[limit].flag);
+#endif
+    return STATUS_LIMIT;
 }

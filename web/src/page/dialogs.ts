@@ -41,7 +41,8 @@ export function showShelf(shelf: Shelf): void {
     const when = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const open = button([title ?? run.name, make("small", `${run.name}, changed ${when}`)], () => {
       dialog.close();
-      location.hash = `work=${id}`;
+      if (location.hash === `#work=${id}`) dispatchEvent(new HashChangeEvent("hashchange"));
+      else location.hash = `work=${id}`;
     });
     const remove = button(["Delete"], () => {
       if (!confirm(`Delete ${run.name}, changed ${when}? This cannot be undone.`)) return;
