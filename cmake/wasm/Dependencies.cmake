@@ -15,4 +15,4 @@ throng_stand_in(Threads::Threads) # Threads need headers that a static host may 
 set_source_files_properties(engine/gfx/display.c engine/app/window.c engine/app/simulation.c
                             PROPERTIES HEADER_FILE_ONLY ON)
 
-add_compile_options(-msimd128)
+add_compile_options(-msimd128 -mnontrapping-fptoint)

@@ -4,7 +4,16 @@
 
 #include <string.h>
 
-#define EACH_WIDE(i) _Pragma("GCC unroll 16") for (int i = 0; i < LANES; i += DOUBLES)
+/* A browser's compiler turns only constants into offsets, and runs short of registers in one large function. */
+#ifdef __wasm__
+#define UNROLLED _Pragma("GCC unroll 32")
+#define HEAVY static __attribute__((noinline))
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#define HEAVY static
+#endif
+
+#define EACH_WIDE(i) UNROLLED for (int i = 0; i < LANES; i += DOUBLES)
 #define A DOUBLES_AT(a + i)
 #define B DOUBLES_AT(b + i)
 #define MASKED longs_of_bits(when >> i)
@@ -81,7 +90,7 @@ INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int d
     return bits;
 }
 
-static Mask offsets(Machine *machine, const Instruction *instruction) {
+HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
     bool wrapping = instruction->b < 0 || machine->lists[instruction->b].source->crosses_edge;
     if (machine->batch->world->space.dims == 3)
         return wrapping ? find_offsets(machine, instruction, 3, true) : find_offsets(machine, instruction, 3, false);
