@@ -2,6 +2,7 @@
 #include "gfx/display.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "page.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@
 struct Display {
     ARRAY(uint32_t) rgba;
     Packet *pasted;
+    double latest_cost;
 };
 
 Status display_open(Display **display) {
@@ -17,6 +19,7 @@ Status display_open(Display **display) {
 }
 
 Status display_show(Display *display, const Canvas *canvas) {
+    double began = system_seconds();
     size_t count = (size_t)canvas->width * canvas->height;
     TRY(ARRAY_RESERVE(display->rgba, count));
     const Pixel *pixels = canvas->pixels;
@@ -24,9 +27,11 @@ Status display_show(Display *display, const Canvas *canvas) {
     for (size_t i = 0; i < count; i++)
         rgba[i] = 0xff000000 | pixels[i] << 16 | (pixels[i] & 0xff00) | (pixels[i] >> 16 & 0xff);
     page_show(rgba, canvas->width, canvas->height);
+    display->latest_cost = system_seconds() - began;
     return STATUS_OK;
 }
 
+double display_latest_cost(const Display *display) { return display->latest_cost; }
 double display_density(const Display *display) { return page_density(); }
 void display_set_title(Display *display, const char *title) { page_set_title(title, strlen(title)); }
 void display_set_full_screen(Display *display, bool full) { page_set_full_screen(full); }
