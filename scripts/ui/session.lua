@@ -176,7 +176,7 @@ end
 ---@param hidden boolean
 function session.hide(hidden)
   session.hidden = hidden
-  if session.running() then send_pace() end
+  if session.running() or not session.opened then send_pace() end
 end
 
 ---@param speed number

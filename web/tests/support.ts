@@ -190,7 +190,7 @@ export class User {
       const data = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
       let [left, top, right, bottom] = [Infinity, Infinity, -1, -1];
       for (let i = 0; i < data.length / 4; i++) {
-        if ((data[4 * i] ?? 0) < 150 || (data[4 * i + 1] ?? 0) + (data[4 * i + 2] ?? 0) > 60) continue;
+        if ((data[4 * i] ?? 0) < 90 || (data[4 * i + 1] ?? 0) + (data[4 * i + 2] ?? 0) > 60) continue;
         const [x, y] = [i % canvas.width, Math.floor(i / canvas.width)];
         [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
       }
