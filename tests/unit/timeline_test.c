@@ -1,0 +1,273 @@
+/* Rewinding, saving and loading, through the commands and frames that the window uses. */
+#define _GNU_SOURCE
+#include "base/bytes.h"
+#include "base/limits.h"
+#include "script/live/live.h"
+#include "unit.h"
+#include "wire/frame.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char SCENE[] = "world { size = vec(40, 40), wrap = true }\n"
+                            "param 'pull' { default = 1 }\n"
+                            "local Dot, turns, fail_at = species 'dot' { vars = { turns = 0 } }, 0, -1\n"
+                            "function scene.setup() for _ = 1, 300 do Dot:spawn { speed = 3 } end end\n"
+                            "function Dot:step()\n"
+                            "  self.turns = turns\n"
+                            "  local other, offset = self:nearest(3)\n"
+                            "  if other then self.heading = self.heading + offset * params.pull * math.random() end\n"
+                            "end\n"
+                            "function scene.update()\n"
+                            "  turns = turns + 1\n"
+                            "  if world.steps == fail_at then error 'on purpose' end\n"
+                            "  turns = turns + 1\n"
+                            "end\n"
+                            "button('Add', function() Dot:spawn {} end)\n"
+                            "button('Break', function() Dot:spawn {} fail_at = world.steps + 2 error 'too' end)\n"
+                            "measure('dots', function() return Dot:count() end)\n";
+
+enum { MOST_STEPS = 64 };
+
+typedef struct {
+    Live *live;
+    Packet *packet;
+    const Frame *frame;
+    uint64_t hashes[MOST_STEPS];
+} Session;
+
+static void send(Session *session, Command command) {
+    Packet *packet;
+    assert_int_equal(command_pack(&command, &packet), STATUS_OK);
+    assert_int_equal(command_unpack(packet, &command), STATUS_OK);
+    live_apply(session->live, &command);
+    packet_free(packet);
+}
+
+static void send_text(Session *session, CommandKind kind, const char *name, const char *text) {
+    send(session, (Command){kind, 1, .name = name, .text = text, .text_size = strlen(text)});
+}
+
+/* The frame that shows all that was sent. */
+static const Frame *look(Session *session) {
+    do {
+        packet_free(session->packet);
+        send(session, (Command){COMMAND_SHOW, EXTRA_HASH});
+        send(session, (Command){COMMAND_READY});
+        do session->packet = live_advance(session->live);
+        while (!session->packet);
+        assert_int_equal(frame_unpack(session->packet, &session->frame), STATUS_OK);
+    } while (session->frame->seeking);
+    return session->frame;
+}
+
+static const char *find_in(const Frame *frame, Section section, const char *text) {
+    return memmem(frame_items(frame, section), frame_count(frame, section), text, strlen(text));
+}
+
+static void assert_no_fault(const Frame *frame) {
+    if (frame->fault) fail_msg("%.*s", (int)frame_count(frame, SECTION_FAULT), (char *)frame_items(frame, SECTION_FAULT));
+}
+
+static uint64_t hash_now(Session *session) {
+    const char *key = find_in(look(session), SECTION_REPORT, "hash\5\20");
+    assert_non_null(key);
+    char digits[17] = {0};
+    return strtoull(memcpy(digits, key + strlen("hash") + 5, 16), NULL, 16);
+}
+
+static void note_hash(Session *session) {
+    uint64_t hash = hash_now(session);
+    session->hashes[session->frame->steps] = hash;
+}
+
+static void step(Session *session, int count) {
+    while (count--) {
+        note_hash(session);
+        send(session, (Command){COMMAND_STEP});
+    }
+    note_hash(session);
+}
+
+/* The tags of scripts/wire/codec.lua. */
+enum { INTEGER = 3, STRING = 5, TABLE, END };
+
+static void add_string(Bytes *message, const char *text) {
+    put_raw(message, (const char[]){STRING, (char)strlen(text), 0, 0, 0}, 5);
+    put_raw(message, text, strlen(text));
+}
+
+static void add_integer(Bytes *message, uint64_t integer) {
+    put_count(message, INTEGER);
+    put_word(message, integer);
+}
+
+/* Every message also has these numbers, of which its handler reads those that it needs. */
+static void tell(Session *session, uint64_t number, const char *const *strings) {
+    Bytes message = {0};
+    put_count(&message, TABLE);
+    for (; *strings; strings++) add_string(&message, *strings);
+    for (const char *const *key = (const char *const[]){"id", "agent", "reach", NULL}; *key; key++) {
+        add_string(&message, *key);
+        add_integer(&message, number);
+    }
+    add_string(&message, "pos");
+    put_count(&message, TABLE);
+    for (uint64_t axis = 1; axis <= 2; axis++) {
+        add_integer(&message, axis);
+        add_integer(&message, number);
+    }
+    put_raw(&message, (const char[]){END, END}, 2);
+    send(session, (Command){COMMAND_MESSAGE, .text = message.items, .text_size = message.count});
+    ARRAY_FREE(message);
+}
+
+#define TELL(session, number, ...) tell(session, number, (const char *const[]){"kind", __VA_ARGS__, NULL})
+
+static void seek(Session *session, int64_t step) {
+    send(session, (Command){COMMAND_SEEK, step});
+    assert_int_equal(look(session)->steps, step);
+}
+
+/* By leaps in both directions, and then by playing from the start. */
+static void assert_repeats(Session *session) {
+    int64_t first = look(session)->first_step, last = session->frame->last_step;
+    for (int64_t i = 0; i <= last - first; i++) {
+        int64_t goal = first + i * 67 % (last - first + 1);
+        seek(session, goal);
+        assert_int_equal(hash_now(session), session->hashes[goal]);
+    }
+    seek(session, first);
+    for (int64_t at = first + 1; at <= last; at++) {
+        send(session, (Command){COMMAND_STEP});
+        assert_int_equal(hash_now(session), session->hashes[at]);
+        assert_no_fault(session->frame);
+    }
+    assert_int_equal(session->frame->last_step, last);
+}
+
+static int begin(void **state) {
+    Session *session = *state = memory_new(1, sizeof *session);
+    assert_int_equal(live_create(&session->live, &(SceneOptions){.threads = 1}), STATUS_OK);
+    return 0;
+}
+
+static int end(void **state) {
+    Session *session = *state;
+    live_destroy(session->live);
+    packet_free(session->packet);
+    memory_free(session);
+    limit_set(LIMIT_MEMORY, 0);
+    return 0;
+}
+
+static Session *open_scene(void **state, const char *text) {
+    send_text(*state, COMMAND_OPEN, "scene.lua", text);
+    assert_no_fault(look(*state));
+    return *state;
+}
+
+static void commands_are_repeated(void **state) {
+    Session *session = open_scene(state, SCENE);
+    step(session, 2);
+    send_text(session, COMMAND_PARAM, "pull", "4");
+    step(session, 2);
+    TELL(session, 0, "button", "name", "Add");
+    TELL(session, 7, "inspect");
+    TELL(session, 0, "edit", "name", "speed", "value", "9");
+    step(session, 2);
+    TELL(session, 8, "inspect");
+    TELL(session, 0, "console", "text", "it:die()");
+    step(session, 2);
+    TELL(session, 9, "inspect");
+    assert_repeats(session);
+    assert_int_equal(session->frame->first_step, 0);
+    assert_int_equal(session->frame->inspected, 9);
+}
+
+static void a_change_in_the_past_begins_another_future(void **state) {
+    Session *session = open_scene(state, SCENE);
+    step(session, 5);
+    TELL(session, 0, "button", "name", "Add");
+    step(session, 3);
+    uint64_t forsaken = session->hashes[8];
+    seek(session, 3);
+    TELL(session, 4, "inspect");
+    assert_int_equal(look(session)->last_step, 8);
+    send_text(session, COMMAND_PARAM, "pull", "2");
+    assert_int_equal(look(session)->last_step, 3);
+    step(session, 5);
+    assert_int_equal(session->frame->agents, 300);
+    assert_int_not_equal(session->hashes[8], forsaken);
+    assert_repeats(session);
+}
+
+static void what_failed_is_not_run_again(void **state) {
+    Session *session = open_scene(state, SCENE);
+    step(session, 2);
+    TELL(session, 0, "button", "name", "Break");
+    step(session, 2);
+    assert_int_equal(session->frame->fault, FAULT_RUN);
+    step(session, 3);
+    assert_repeats(session);
+}
+
+static void a_refused_snapshot_leaves_the_world_as_it_was(void **state) {
+    Session *session = open_scene(state, SCENE);
+    step(session, 3);
+    send(session, (Command){COMMAND_SAVE});
+    Bytes saved = {0};
+    look(session);
+    put_raw(&saved, frame_items(session->frame, SECTION_SNAPSHOT), frame_count(session->frame, SECTION_SNAPSHOT));
+    step(session, 3);
+
+    send(session, (Command){COMMAND_LOAD, .name = "cut", .text = saved.items, .text_size = saved.count - 1});
+    assert_int_equal(hash_now(session), session->hashes[6]);
+    assert_non_null(find_in(session->frame, SECTION_PRINTED, "cut: this snapshot is cut short"));
+    assert_repeats(session);
+
+    send(session, (Command){COMMAND_LOAD, .name = "whole", .text = saved.items, .text_size = saved.count});
+    assert_int_equal(hash_now(session), session->hashes[3]);
+    assert_non_null(find_in(session->frame, SECTION_SOURCE, SCENE));
+    assert_int_equal(session->frame->first_step, 3);
+    for (int i = 0; i < 3; i++) send(session, (Command){COMMAND_STEP});
+    assert_int_equal(hash_now(session), session->hashes[6]);
+    ARRAY_FREE(saved);
+}
+
+/* Each failure forces a checkpoint of a megabyte, and the budget holds about five. */
+static void the_oldest_times_go_when_the_budget_is_spent(void **state) {
+    limit_set(LIMIT_MEMORY, 48 << 20);
+    Session *session = open_scene(state, "ballast = ('x'):rep(2^20) local Dot = species 'dot' {}\n"
+                                         "button('Break', function() Dot:spawn { speed = 1 } error 'on purpose' end)");
+    for (int i = 0; i < 12; i++) {
+        TELL(session, 0, "button", "name", "Break");
+        step(session, 2);
+    }
+    assert_in_range(session->frame->first_step, 12, 20);
+    assert_repeats(session);
+}
+
+static void a_scene_that_cannot_be_saved_runs_on_and_says_why(void **state) {
+    Session *session = open_scene(state, "story = coroutine.create(print)");
+    step(session, 2);
+    send(session, (Command){COMMAND_SEEK, 0});
+    assert_int_equal(look(session)->steps, 2);
+    assert_no_fault(session->frame);
+    assert_non_null(find_in(session->frame, SECTION_TIMELINE, "the global story is a coroutine"));
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, begin, end)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(commands_are_repeated),
+        CASE(a_change_in_the_past_begins_another_future),
+        CASE(what_failed_is_not_run_again),
+        CASE(a_refused_snapshot_leaves_the_world_as_it_was),
+        CASE(the_oldest_times_go_when_the_budget_is_spent),
+        CASE(a_scene_that_cannot_be_saved_runs_on_and_says_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
