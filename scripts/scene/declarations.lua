@@ -22,6 +22,7 @@ local species = require "scene.species"
 local declarations = {}
 
 ---What the prelude has passed on to the engine.
+---@type table<string, table>
 declarations.made = { scene = {}, world = {}, measures = {} }
 
 ---The built-in scripts' functions that a scene can hold, although no global leads to them. These names are for good.
@@ -116,6 +117,13 @@ local KINDS = {
       end
     end,
     again = function(record) return api.route(record.options) end,
+  },
+  {
+    kind = "console",
+    list = function(add)
+      if declarations.made.console then add({}, declarations.made.console) end
+    end,
+    again = function() return require("scene.live_console").environment() end,
   },
   {
     kind = "measure",

@@ -1,5 +1,6 @@
 -- Lua typed against the running world. It sees globals, file-level locals, and the inspected agent as `it`.
 local check = require "scene.check"
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local inspector = require "scene.live_inspector"
 local locals = require "scene.live_locals"
@@ -8,22 +9,34 @@ local console = {}
 
 local MOST_ITEMS = 12
 
-local cells = {} ---@type table<string, Cell>
+local cells ---@type table<string, Cell>? as of the latest line
+
+local function find_local(name)
+  cells = cells or locals.by_name(locals.roots())
+  return cells[name]
+end
 
 local environment = setmetatable({}, {
   __index = function(_, name)
-    local cell = cells[name]
+    local cell = find_local(name)
     if cell then return locals.get(cell) end
     local value = rawget(engine.globals, name)
     if value == nil and name == "it" then return inspector.agent end
     return value
   end,
   __newindex = function(_, name, value)
-    local cell = cells[name]
+    local cell = find_local(name)
     if cell then return locals.set(cell, value) end
     rawset(engine.globals, name, value)
   end,
 })
+
+---Functions that were typed here live on in this table, so snapshots must know it.
+---@return table
+function console.environment()
+  declarations.made.console = environment
+  return environment
+end
 
 local function show(value, depth)
   if type(value) == "string" and depth > 0 then return ("%q"):format(value) end
@@ -44,7 +57,7 @@ end
 ---@return string? results
 function console.run(text)
   cells = locals.by_name(locals.roots())
-  local chunk, fault = load("return " .. text, "=console", "t", environment)
+  local chunk, fault = load("return " .. text, "=console", "t", console.environment())
   if not chunk then
     chunk, fault = load(text, "=console", "t", environment)
   end

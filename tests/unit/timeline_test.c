@@ -67,7 +67,8 @@ static const char *find_in(const Frame *frame, Section section, const char *text
 }
 
 static void assert_no_fault(const Frame *frame) {
-    if (frame->fault) fail_msg("%.*s", (int)frame_count(frame, SECTION_FAULT), (char *)frame_items(frame, SECTION_FAULT));
+    if (frame->fault)
+        fail_msg("%.*s", (int)frame_count(frame, SECTION_FAULT), (char *)frame_items(frame, SECTION_FAULT));
 }
 
 static uint64_t hash_now(Session *session) {
@@ -180,6 +181,10 @@ static void commands_are_repeated(void **state) {
     TELL(session, 8, "inspect");
     TELL(session, 0, "console", "text", "it:die()");
     step(session, 2);
+    TELL(session, 5, "tool", "name", "Remove", "phase", "press");
+    step(session, 2);
+    TELL(session, 10, "tool", "name", "Add", "phase", "press");
+    step(session, 1);
     TELL(session, 9, "inspect");
     assert_repeats(session);
     assert_int_equal(session->frame->first_step, 0);
@@ -211,6 +216,28 @@ static void what_failed_is_not_run_again(void **state) {
     assert_int_equal(session->frame->fault, FAULT_RUN);
     step(session, 3);
     assert_repeats(session);
+}
+
+static void reloads_and_typed_functions_are_repeated(void **state) {
+    Session *session = open_scene(state, SCENE);
+    char changed[sizeof SCENE + 200];
+    snprintf(changed, sizeof changed, "%s%s", SCENE, "function scene.update() turns = turns * 3 % 101 end");
+    memcpy(strstr(changed, "{ turns = 0 }"), "{turns=0,a=1}", strlen("{ turns = 0 }"));
+    step(session, 2);
+    TELL(session, 0, "console", "text", "function Dot:step() self.turns = turns + self.turns end");
+    step(session, 2);
+    send_text(session, COMMAND_RELOAD, "scene.lua", changed);
+    step(session, 3);
+    assert_no_fault(session->frame);
+    assert_repeats(session);
+    assert_false(session->frame->earlier_code);
+
+    seek(session, 3);
+    assert_true(session->frame->earlier_code);
+    send(session, (Command){COMMAND_STEP});
+    send_text(session, COMMAND_RELOAD, "scene.lua", changed);
+    for (int i = 0; i < 3; i++) send(session, (Command){COMMAND_STEP});
+    assert_int_equal(hash_now(session), session->hashes[7]);
 }
 
 static void a_refused_snapshot_leaves_the_world_as_it_was(void **state) {
@@ -265,6 +292,7 @@ int main(void) {
         CASE(commands_are_repeated),
         CASE(a_change_in_the_past_begins_another_future),
         CASE(what_failed_is_not_run_again),
+        CASE(reloads_and_typed_functions_are_repeated),
         CASE(a_refused_snapshot_leaves_the_world_as_it_was),
         CASE(the_oldest_times_go_when_the_budget_is_spent),
         CASE(a_scene_that_cannot_be_saved_runs_on_and_says_why),

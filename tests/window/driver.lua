@@ -139,8 +139,9 @@ end
 local driver = {}
 
 -- Starts the program on a new screen. Hold the result in a <close> variable, which ends both.
+-- It knows nothing of earlier windows, unless the words have `remembers = true`.
 function driver.start(words, size)
-  shell.run "rm -rf .local probe status display pid"
+  shell.run("rm -rf probe status display pid " .. (words.remembers and "" or ".local"))
   local window = start_screen(size or "1280x720")
   local environment = ("DISPLAY=%s SDL_VIDEODRIVER=x11 THRONG_PROBE=probe HOME=. XDG_STATE_HOME= "):format(
     window.display

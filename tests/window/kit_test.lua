@@ -156,3 +156,21 @@ test("the codec gives back what it was given", function()
   test.equal(copy[4], false)
   test.equal(copy.deep[1].huge, math.huge)
 end)
+
+test("a series that is rewound equals one that only ever had the new samples", function()
+  local function samples(from, to, scale)
+    local packed = {}
+    for step = from, to do
+      packed[#packed + 1] = string.pack("ddd", step, step / 60, math.sin(step) * scale)
+    end
+    return table.concat(packed)
+  end
+  for _, cut in ipairs { 0, 1, 1024, 2500, 2999 } do
+    local rewound, direct = Series.new { "y" }, Series.new { "y" }
+    rewound:add(samples(0, cut - 1, 1) .. samples(cut, 2999, 9) .. samples(cut, 3000, 2))
+    direct:add(samples(0, cut - 1, 1) .. samples(cut, 3000, 2))
+    test.equal(rewound:csv(), direct:csv())
+    test.equal(table.concat(rewound.highs[1], " "), table.concat(direct.highs[1], " "))
+    test.equal(rewound.most[1], direct.most[1])
+  end
+end)

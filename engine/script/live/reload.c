@@ -102,6 +102,7 @@ static void take_over(Scene *scene, void *context) {
 Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions *options, Fault *fault) {
     TRY(try_alone(scene, source, *options, fault));
     Status status = script_protect(scene, MODE_SEQUENCE, take_over, (void *)source);
+    if (status == STATUS_OK) status = forget_unused_chunks(scene);
     /* A reason that has no line needs no file. */
     size_t length = strlen(scene->name);
     bool placeless =
