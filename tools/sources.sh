@@ -2,7 +2,7 @@
 
 project_files() {
   local file
-  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/scenes/' ':!tests/bench/yardstick/' |
+  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/scenes/' ':!tests/snapshots/' ':!tests/bench/yardstick/' |
     while read -r file; do
       if [ -f "$file" ]; then echo "$file"; fi
     done

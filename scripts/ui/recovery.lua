@@ -41,7 +41,7 @@ function recovery.keep()
   if own and files.write(own, LAYOUT:pack(origin, document.edited_from(), code)) then kept = code end
 end
 
---- The scene opens as it was saved, and the edits wait in the editor, where saving them notices a file that has changed.
+--- The scene opens as it was saved, with the edits in the editor. Saving them notices a file that has changed.
 local function bring_back(origin, before, code)
   if not (catalog[origin] or files.read(origin)) or not document.open(origin) then
     document.open_text(files.base(origin):gsub("%.[^.]*$", "") .. ".lua", before)

@@ -83,7 +83,8 @@ function Series:cut(step)
   self.count, self.page, self.pages, self.steps = kept, page, first(pages, self.pages), first(buckets, self.steps)
   for i = 1, #self.names do
     self.lows[i], self.highs[i] = first(buckets, self.lows[i]), first(buckets, self.highs[i])
-    self.least[i], self.most[i] = math.min(math.huge, table.unpack(self.lows[i])), math.max(-math.huge, table.unpack(self.highs[i]))
+    self.least[i], self.most[i] =
+      math.min(math.huge, table.unpack(self.lows[i])), math.max(-math.huge, table.unpack(self.highs[i]))
   end
   self.latest = {}
   self:add(table.concat(again))

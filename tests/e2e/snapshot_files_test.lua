@@ -20,6 +20,30 @@ end
 
 local function replaced(bytes, at, new) return bytes:sub(1, at - 1) .. new .. bytes:sub(at + #new) end
 
+-- Its hash is not checked, since a release may change the engine's arithmetic. What it prints follows from its code.
+test("the kept snapshot of format 1 opens whole, and runs", function()
+  local kept = shell.root .. "/tests/snapshots/format1.throng"
+  local result = throng.call("run", kept, "--steps", 1)
+  test.equal(result.status, 0, result.err)
+  test.contains(
+    (result.out:gsub("\t", " ")),
+    [[
+clock 4 vec(16, 8) 5 1 wild 6 true
+locals 4 4 20 4 16 true table: 1
+values -9223372036854775808 -0.0 inf 3 vec(1, 2, 3) keyed 0.0 nil
+agent ant3 4.0 vec(3, 1) 12 1,2,3,4 30
+dead ant 2 false 20 true
+places true true false 32.0
+ways true 0.5 true true
+4 steps, 6 agents, seed 7,]]
+  )
+  local longer = throng.run(kept, { steps = 30, save = "again.throng", png = "kept.png" })
+  test.equal(longer.measures.ants, 5)
+  test.equal(longer.rules.ant, "compiled")
+  test.equal(throng.run("again.throng", { steps = 0 }).hash, longer.hash)
+  test.contains(shell.read(kept), shell.read(shell.root .. "/tests/snapshots/format1.lua"), "the scene beside it")
+end)
+
 test("a snapshot that is cut short is refused", function()
   local bytes = saved()
   refused("", "empty")
@@ -38,9 +62,10 @@ test("an altered snapshot is refused", function()
   refused(SMALL, "not a snapshot")
 end)
 
-test("a newer snapshot is refused", function()
-  refused(replaced(saved(), 9, string.pack("<I8", 2)), "format 2, from a newer Throng")
-end)
+test(
+  "a newer snapshot is refused",
+  function() refused(replaced(saved(), 9, string.pack("<I8", 2)), "format 2, from a newer Throng") end
+)
 
 test("the envelope is as docs/formats.md says", function()
   local bytes = saved()
@@ -96,10 +121,10 @@ end)
 test("what cannot be saved is named", function()
   local before = saved()
   for text, reason in pairs {
-    ["local story = coroutine.create(print) function scene.update() return story end"] = "the local story is a coroutine",
+    ["local tale = coroutine.create(print) function scene.update() return tale end"] = "the local tale is a coroutine",
     ["jobs = { {}, { run = coroutine.wrap(print) } }"] = "the global jobs[2].run is a function that Throng made",
     ["scene.words = ('a'):gmatch 'a'"] = "scene.words is a function",
-    ['species "ant" { vars = { plan = false } }:spawn { plan = { coroutine.create(print) } }'] = "an ant's plan[1] is a",
+    ['species "ant" { vars = { plan = false } }:spawn { plan = { coroutine.create(print) } }'] = "an ant's plan[1] is",
     ['local Ant = species "ant" {} Ant.queue = Ant:all()'] = "the species 'ant'.queue is a function",
   } do
     local result = throng.attempt(throng.scene(text), { steps = 1, save = "good.throng" })

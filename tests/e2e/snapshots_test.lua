@@ -19,8 +19,10 @@ test("a scene of 10,000 resumes on other threads, with other vectors, and interp
   end
 end)
 
-test("file-level locals, globals and shared upvalues", function()
-  resume.text [[
+test(
+  "file-level locals, globals and shared upvalues",
+  function()
+    resume.text [[
     local count, total = 0, 0.5
     history = {}
     local function counter()
@@ -39,10 +41,13 @@ test("file-level locals, globals and shared upvalues", function()
       print(count, total, read(), read_other(), table.concat(history, " "))
     end
   ]]
-end)
+  end
+)
 
-test("every kind of plain value keeps its bits", function()
-  resume.text [[
+test(
+  "every kind of plain value keeps its bits",
+  function()
+    resume.text [[
     local values = { math.mininteger, math.maxinteger, -1, 2^53, -0.0, 1 / 0, 0 / 0, 5e-324, 3, 3.0, "", "a\0b\255",
       true, false, vec(1, -0.0), vec(1, 2, -0.0), vec(1, 2, 3), ("long"):rep(999) }
     local Box = species "box" { vars = { held = false } }
@@ -58,10 +63,13 @@ test("every kind of plain value keeps its bits", function()
       print(keyed[true], keyed[false], keyed[1.5], keyed[ values[17] ], keyed[print], keyed[Box], #gappy)
     end
   ]]
-end)
+  end
+)
 
-test("tables keyed by agents, and the dead among them", function()
-  resume.text [[
+test(
+  "tables keyed by agents, and the dead among them",
+  function()
+    resume.text [[
     local Ant = species "ant" { vars = { friend = false, memory = {} } }
     local scores, gone, all = {}, {}, {}
     function scene.update()
@@ -80,10 +88,13 @@ test("tables keyed by agents, and the dead among them", function()
     end
     function Ant:step() if self.friend and self.friend.alive then self.heading = self.friend.heading end end
   ]]
-end)
+  end
+)
 
-test("metatables, cycles, and a chain too long for any stack", function()
-  resume.text [[
+test(
+  "metatables, cycles, and a chain too long for any stack",
+  function()
+    resume.text [[
     local Account = {}
     Account.__index = Account
     Account.__add = function(a, n) return setmetatable({ sum = a.sum + n }, Account) end
@@ -102,14 +113,18 @@ test("metatables, cycles, and a chain too long for any stack", function()
       print(account:show(), getmetatable(account), ring.next.next == ring, chain.i, heir.shared, weak[1] == ring)
     end
   ]]
-end)
+  end
+)
 
-test("closures held by agents, made in loops, and made by load", function()
-  resume.text [[
+test(
+  "closures held by agents, made in loops, and made by load",
+  function()
+    resume.text [[
     local Dot = species "dot" { vars = { think = false, value = 0 } }
     local twins = { function() return 1 end, function() return 2 end }
     local made = { load("local n = 0 return function() n = n + 1 return n end", "same")(),
-      load("local n = 9 return function() n = n - 1 return n end", "same")(), load("x = x + 1 return x", "own", "t", { x = 5 }) }
+      load("local n = 9 return function() n = n - 1 return n end", "same")(),
+      load("x = x + 1 return x", "own", "t", { x = 5 }) }
     function scene.setup()
       for i = 1, 5 do
         local sum = 0
@@ -119,10 +134,13 @@ test("closures held by agents, made in loops, and made by load", function()
     function Dot:step() self.value = self.think(2) end
     function scene.update() print(twins[1](), twins[2](), made[1](), made[2](), made[3](), Dot:sum "value") end
   ]]
-end)
+  end
+)
 
-test("built-in functions held in locals, and changes to the libraries", function()
-  resume.text [[
+test(
+  "built-in functions held in locals, and changes to the libraries",
+  function()
+    resume.text [[
     local sin, maths, Dot = math.sin, math, species "dot" {}
     local spawn, offset, length = Dot.spawn, world.offset, vec.length
     local die = Dot:spawn {}.die
@@ -136,10 +154,13 @@ test("built-in functions held in locals, and changes to the libraries", function
         rawget(math, "tan"), length(offset(world, vec(), vec(3, 4))), Dot:count())
     end
   ]]
-end)
+  end
+)
 
-test("declarations made while running, from options that have changed since", function()
-  resume.text [[
+test(
+  "declarations made while running, from options that have changed since",
+  function()
+    resume.text [[
     scene { title = "Kinds" }
     world { size = vec(30, 20, 10), wrap = "xz", dt = 0.25 }
     local kinds, options = {}, { vars = { prey = false, age = 0 }, max_speed = 1 }
@@ -157,10 +178,13 @@ test("declarations made while running, from options that have changed since", fu
       measure("count" .. world.steps, function() return Kind:count() end)
     end
   ]]
-end)
+  end
+)
 
-test("fields, with their rules and with settings that have changed", function()
-  resume.text [[
+test(
+  "fields, with their rules and with settings that have changed",
+  function()
+    resume.text [[
     world { size = vec(20, 12), wrap = "x" }
     local scent, grass = field "scent" { cell = 0.7, diffuse = 2, color = false }, field "grass" { full = 3 }
     local Ant, get = species "ant" { vars = { follows = scent } }, scent.get
@@ -177,7 +201,8 @@ test("fields, with their rules and with settings that have changed", function()
       print(scent:sum(), grass:sum(), get(grass, vec(3, 3)), scent.decay, scent.color, grass.full, scent.cell)
     end
   ]]
-end)
+  end
+)
 
 test("solid agents among obstacles that come and go", function()
   for _, size in ipairs { "vec(24, 24)", "vec(24, 24, 6)" } do
@@ -185,7 +210,8 @@ test("solid agents among obstacles that come and go", function()
       local Walker = species "walker" { solid = true, avoid = "sidestep", look_every = 3 }
       local smoke = field "smoke" { diffuse = 3 }
       local walls = { obstacle { center = vec(5, 5), radius = 2 }, obstacle { min = vec(9, 1), max = vec(11, 9) } }
-      obstacle { polygon = { vec(12, 12), vec(22, 12), vec(17, 22) }, holes = { { vec(15, 14), vec(19, 14), vec(17, 17) } } }
+      obstacle { polygon = { vec(12, 12), vec(22, 12), vec(17, 22) },
+        holes = { { vec(15, 14), vec(19, 14), vec(17, 17) } } }
       if world.size.z > 0 then obstacle { heights = { { 0, 1, 0 }, { 2, 0, 1 } } } end
       function scene.setup() for _ = 1, 150 do Walker:spawn { speed = 4, radius = 0.2 + math.random() / 2 } end end
       function Walker:step() smoke:add(self.pos, self:cast(self.heading, 5) or 0) end
@@ -198,8 +224,10 @@ test("solid agents among obstacles that come and go", function()
   end
 end)
 
-test("the order of pairs, the names that tables are printed with, and a finalizer that never counted", function()
-  resume.text [[
+test(
+  "the order of pairs, the names that tables are printed with, and a finalizer that never counted",
+  function()
+    resume.text [[
     local bag, meta = {}, {}
     local late = setmetatable({}, meta)
     meta.__gc = function() print "finalized" end
@@ -211,7 +239,29 @@ test("the order of pairs, the names that tables are printed with, and a finalize
       print(late, meta.__gc)
     end
   ]]
-end)
+  end
+)
+
+test(
+  "routes whose goals and obstacles change, and fields that are set under an obstacle",
+  function()
+    resume.text [[
+    world { size = vec(20, 10), dt = 0.2 }
+    local Walker, paint = species "walker" { vars = { way = false } }, field "paint" { diffuse = 1 }
+    local ways = { route { to = vec(19, 5) }, route { to = { vec(1, 1), vec(1, 9) }, radius = 0.4 } }
+    local wall
+    function scene.setup() for i = 1, 8 do Walker:spawn { way = ways[i % 2 + 1] } end end
+    function Walker:step() self.vel = self.way:direction(self.pos) end
+    function scene.update()
+      if wall then wall:remove() end
+      wall = obstacle { min = vec(4 + world.steps, 2), max = vec(7 + world.steps, 8) }
+      if world.steps ~= 3 then paint:set(vec(8.5, 5), 9) end
+      ways[1].to = vec(19, world.steps)
+      print(ways[1]:distance(vec(2, 5)), ways[2]:distance(vec(18, 5)), paint:sum(), paint:get(vec(8.5, 5)))
+    end
+  ]]
+  end
+)
 
 test("a module is in the snapshot, with its state", function()
   throng.scene("print 'loading' local n = 0 return { next = function() n = n + 1 return n end }", "tally.lua")
@@ -270,13 +320,17 @@ test("a snapshot of a loaded snapshot is as good", function()
 end)
 
 test("text that no closure comes from any more is let go, and the rest is kept", function()
-  local run = resume.text([[
+  local run = resume.text(
+    [[
     local first, latest = load "return 'first'", nil
     function scene.update()
       for i = 1, 20 do latest = load("return " .. world.steps .. " --" .. i .. ("x"):rep(2000)) end
       print(first(), latest())
     end
     measure("megabytes", function() collectgarbage() return collectgarbage "count" // 1024 end)
-  ]], 150, 151)
+  ]],
+    150,
+    151
+  )
   test.equal(run.measures.megabytes, 0, "of the 6 that were loaded")
 end)

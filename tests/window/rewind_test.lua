@@ -15,7 +15,8 @@ measure("x", function() return Dot:mean("pos").x end)
 -- Frames carry the hash while the run is paused and the timing panel is open.
 local function paused(window, holds)
   return window:await("a pause", function(seen)
-    return seen.settled and not seen.running and seen.report.hash ~= nil and (not holds or holds(seen))
+    if not seen.settled or seen.running or not seen.report.hash then return false end
+    return not holds or holds(seen)
   end)
 end
 
