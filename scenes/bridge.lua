@@ -3,7 +3,7 @@ scene {
   about = [[
 Ants find the shorter way to their food, though no ant ever compares the two.
 
-What you see: a nest on the left, food on the right, and two branches that turn purple with scent. White ants head for the food, and green ones for home. The plot shows what percentage of the recent ants took the upper, shorter branch.
+What you see: a nest on the left, food on the right, and two branches that turn purple with scent. Ants with a load are on their way home. The plot shows what percentage of the recent ants took the upper, shorter branch.
 
 The rules: an ant marks a branch with scent as it steps on and as it steps off. At a fork it chooses by chance, but prefers the stronger scent. The short branch is the first to be marked from both ends.
 
@@ -27,7 +27,12 @@ local CROSSING = 20 -- seconds, by the short branch
 local INDIFFERENCE = 20 -- much less scent than this makes no difference
 local NEST, FOOD = vec(4, 6.8), vec(22, 6.8)
 
-local Ant = species "ant" { shape = "ant", radius = 0.4, vars = { branch = SHORT, along = 0, from = "nest" } }
+local Ant = species "ant" {
+  shape = "ant",
+  radius = 0.5,
+  color = "white",
+  vars = { branch = SHORT, along = 0, load = false },
+}
 local scent = { nest = { 0, 0 }, food = { 0, 0 } } -- at each fork, on each branch
 local recent = 50
 
@@ -41,28 +46,28 @@ end
 
 local function mark(ant, fork) scent[fork][ant.branch] = scent[fork][ant.branch] + 1 end
 
-local function set_out(fork, along, color)
+local function set_out(fork, along)
   local short, long = (INDIFFERENCE + scent[fork][SHORT]) ^ 2, (INDIFFERENCE + scent[fork][LONG]) ^ 2
   local branch = params.open and math.random() < short / (short + long) and SHORT or LONG
-  mark(Ant:spawn { from = fork, branch = branch, along = along, pos = place(branch, along), color = color }, fork)
+  mark(Ant:spawn { load = fork == "food", branch = branch, along = along, pos = place(branch, along) }, fork)
   recent = recent + ((branch == SHORT and 100 or 0) - recent) / 50
 end
 
 local function arrive(ant)
-  mark(ant, ant.from == "nest" and "food" or "nest")
+  mark(ant, ant.load and "nest" or "food")
   ant:die()
 end
 
 function Ant:step(dt)
-  self.along = self.along + (self.from == "nest" and dt or -dt) / length_of(self.branch)
+  self.along = self.along + (self.load and -dt or dt) / length_of(self.branch)
   self.heading = place(self.branch, self.along) - self.pos
   self.pos = place(self.branch, self.along)
   if self.along >= 1 or self.along <= 0 then self:later(arrive) end
 end
 
 function scene.update(dt)
-  if math.random() < params.flow * dt then set_out("nest", 0, "white") end
-  if math.random() < params.flow * dt then set_out("food", 1, "lime") end
+  if math.random() < params.flow * dt then set_out("nest", 0) end
+  if math.random() < params.flow * dt then set_out("food", 1) end
 end
 
 function scene.draw(g)

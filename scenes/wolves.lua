@@ -24,8 +24,8 @@ param "cubs" { default = 0.2, min = 0, max = 0.6, label = "Cubs to a wolf, each 
 param "sheep" { default = 600, min = 0, max = 3000, step = 1, label = "Sheep at the start" }
 param "wolves" { default = 150, min = 0, max = 1000, step = 1, label = "Wolves at the start" }
 
-local SPEED, BITE = 5, 0.4
-local GRASS_MEAL, SHEEP_MEAL = 0.8, 4 -- energy is in seconds of life
+local SPEED, BITE = 5, 0.42
+local GRASS_MEAL, SHEEP_MEAL = 0.9, 5 -- energy is in seconds of life
 
 local grass = field "grass" { color = "#2f7d46", full = 1 }
 local Sheep = species "sheep" { color = "white", radius = 0.45, vars = { energy = 2 } }

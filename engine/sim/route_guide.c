@@ -69,6 +69,7 @@ typedef struct {
 
 typedef struct {
     Guide *guide;
+    Alarm *alarm;
     ARRAY(Waiting) queue; /* a binary heap; an entry is stale once its station's cost has changed */
 } Drawing;
 
@@ -255,6 +256,7 @@ static Status spread(Drawing *drawing, const Route *route) {
     Guide *guide = drawing->guide;
     for (size_t i = 0; i < route->goals.count; i++) TRY(add_goal(drawing, route->goals.items[i]));
     while (drawing->queue.count) {
+        if (alarm_ringing(drawing->alarm)) return FAIL(STATUS_LIMIT, "finding this route took too long.");
         Waiting next = dequeue(drawing);
         const Station *station = &guide->stations[next.station];
         if (station->stage == STAGE_UNSEEN || station->stage == STAGE_SETTLED || station->cost != next.cost) continue;
@@ -281,9 +283,9 @@ static void lay_out(Guide *guide, const World *world, const Route *route) {
     guide->hair = MAX(cell * 1e-4, obstacles_skin(&world->space) * 4);
 }
 
-Status guide_draw(const World *world, const Route *route, double radius, Guide **drawn) {
+Status guide_draw(World *world, const Route *route, double radius, Guide **drawn) {
     size_t count = (size_t)guide_size(world, route);
-    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station))};
+    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station)), &world->alarm};
     if (!drawing.guide) return FAIL_NO_MEMORY();
     drawing.guide->station_count = count;
     drawing.guide->radius = radius;

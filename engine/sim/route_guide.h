@@ -43,7 +43,7 @@ struct Guide {
 
 /* How many stations the route's guide would have. */
 double guide_size(const World *world, const Route *route);
-Status guide_draw(const World *world, const Route *route, double radius, Guide **guide);
+Status guide_draw(World *world, const Route *route, double radius, Guide **guide);
 void guide_free(Guide *guide);
 
 /* A station by its place along each axis, which may be past a wrapping edge. Returns false if there is none. */

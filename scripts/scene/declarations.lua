@@ -78,7 +78,7 @@ local KINDS = {
     end,
     again = function(record)
       engine.recall_map(record.origin, record.cell)
-      declarations.made.map = { origin = record.origin, cell = record.cell }
+      declarations.made.map = { name = record.name, origin = record.origin, cell = record.cell }
     end,
   },
   {

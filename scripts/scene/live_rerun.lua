@@ -1,10 +1,13 @@
 -- Runs a scene's file in a world that is already running. Declarations are noted instead of made, and what the file
 -- puts into shared tables is collected apart, so the run is left as it was. Only what is wholly new is made at once.
+local check = require "scene.check"
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.field"
 local live = require "scene.live"
 local locals = require "scene.live_locals"
 local params = require "scene.params"
+local route = require "scene.route"
 local species = require "scene.species"
 
 ---@class Rerun: Version
@@ -79,21 +82,28 @@ local function lines_of(text)
   return lines
 end
 
+---Stands in for reading a map, whose walls the world already has.
+local function keep_map(name)
+  local map = declarations.made.map
+  if not map or map.name ~= name then check.fail "the map has changed." end
+  return map.cell
+end
+
 ---@param run RunFile
 ---@param shared table[] The tables that it fills.
 ---@return Rerun
 return function(run, shared)
-  local before, api, shape_world = {}, copy(globals), engine.shape_world
+  local before, api, shape_world, load_map = {}, copy(globals), engine.shape_world, engine.load_map
   for i, map in ipairs(shared) do
     before[i] = copy(map)
     refill(map, {})
   end
-  noting, engine.shape_world = {}, function() end
+  noting, route.kept, engine.shape_world, engine.load_map = {}, {}, function() end, keep_map
   note_declarations()
   local stand_ins = copy(globals)
   local text, chunk_name = run()
   local rerun = { text = text, lines = lines_of(text), chunk_name = chunk_name, declared = noting, roots = {} }
-  noting, engine.shape_world = nil, shape_world
+  noting, route.kept, engine.shape_world, engine.load_map = nil, nil, shape_world, load_map
 
   for i, map in ipairs(shared) do
     rerun.roots[i] = copy(map)

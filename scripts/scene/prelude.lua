@@ -55,7 +55,7 @@ globals.world = setmetatable({}, {
     local wrap = options.wrap == true and "xyz" or options.wrap or ""
     engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
     local cell = options.map and options.map ~= "" and engine.load_map(options.map, options.scale or 1)
-    declarations.made.map = cell and { origin = engine.world.origin, cell = cell } or nil
+    declarations.made.map = cell and { name = options.map, origin = engine.world.origin, cell = cell } or nil
     declarations.made.world = { size = engine.world.size, wrap = wrap, dt = engine.world.dt }
   end,
   __metatable = "world",

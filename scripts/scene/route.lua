@@ -5,7 +5,7 @@ local engine = require "engine"
 local route = {}
 
 ---Each route's options as they are now, in order of declaration.
----@type { options: RouteOptions, handle: Route }[]
+---@type { options: RouteOptions, handle: Route, declared: string }[]
 route.list = {}
 
 ---@param to Vec|Vec[]
@@ -59,16 +59,38 @@ local function new_handle(options)
   })
 end
 
+---The same for two declarations that make the same route.
+---@param options RouteOptions
+---@return string
+local function fingerprint(options)
+  local parts = { ("dd"):pack(options.radius or -1, options.cell or 0) }
+  for _, goal in ipairs(goals_of(options.to)) do
+    parts[#parts + 1] = ("ddd"):pack(goal.x, goal.y, goal.z)
+  end
+  return table.concat(parts)
+end
+
+---While a scene's file runs again, the routes that it has found unchanged, and so keeps.
+---@type table<Route, boolean>?
+route.kept = nil
+
 ---@param given RouteOptions
 ---@return Route
 function route.declare(given)
   engine.require_sequence "add a route"
   check.options("route", given, OPTIONS)
   if not given.to then check.fail "a route needs a goal, as in route { to = vec(10, 5) }." end
-  local options = check.copy(given)
+  local options, declared = check.copy(given), fingerprint(given)
+  for _, old in ipairs(route.kept and route.list or {}) do
+    if old.declared == declared and not route.kept[old.handle] then
+      route.kept[old.handle] = true
+      return old.handle
+    end
+  end
   local handle = new_handle(options)
   engine.add_route(handle, options.radius or -1, options.cell or 0)
-  route.list[#route.list + 1] = { options = options, handle = handle }
+  route.list[#route.list + 1] = { options = options, handle = handle, declared = declared }
+  if route.kept then route.kept[handle] = true end
   aim(handle, options, options.to)
   return handle
 end

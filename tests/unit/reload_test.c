@@ -106,6 +106,20 @@ TEST(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables) 
     close_scene(&viewer);
 }
 
+TEST(a_route_keeps_the_goals_that_the_run_gave_it_until_its_line_changes) {
+    Viewer viewer;
+    begin(&viewer,
+          "local way, GAIN = route { to = vec(10, 0), cell = 5 }, 1\n"
+          "function scene.setup() way.to = vec(20, 0) end\n"
+          "function scene.update() far = way:distance(vec()) * GAIN end",
+          1);
+    edit_and_step(&viewer, "}, 1", "}, 2");
+    assert_string_equal(ask(&viewer, "far"), "r40.0");
+    edit_and_step(&viewer, "vec(10, 0)", "vec(30, 0)");
+    assert_string_equal(ask(&viewer, "far"), "r60.0");
+    close_scene(&viewer);
+}
+
 TEST(declarations_change_in_place) {
     Viewer viewer;
     begin(&viewer,
@@ -206,6 +220,7 @@ int main(void) {
         cmocka_unit_test(locals_that_the_run_has_changed_keep_their_values),
         cmocka_unit_test(functions_and_tables_that_agents_hold_become_the_new_ones),
         cmocka_unit_test(rules_that_the_run_has_made_get_the_new_code_and_keep_their_own_variables),
+        cmocka_unit_test(a_route_keeps_the_goals_that_the_run_gave_it_until_its_line_changes),
         cmocka_unit_test(declarations_change_in_place),
         cmocka_unit_test(obstacles_at_the_top_replace_their_earlier_selves),
         cmocka_unit_test(a_parameter_that_waits_for_a_restart_goes_on_waiting),
