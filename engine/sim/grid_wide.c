@@ -7,7 +7,7 @@ typedef int32_t HalfInts __attribute__((vector_size(WIDE_BYTES / 2), aligned(4),
 /* The cells that each probe's box covers, for probes where that is one stretch of buckets on every axis. */
 typedef struct {
     int32_t low[3][PROBE_LANES], high[3][PROBE_LANES];
-    uint64_t simple;
+    uint64_t split[3], simple;
 } Boxes;
 
 INLINE HalfInts buckets_along(const GridAxis *axis, const double *coordinates) {
@@ -50,6 +50,7 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
     boxes->simple = probes->lanes;
     for (int a = 0; a < dims; a++) {
         const GridAxis axis = grid->axes[a];
+        boxes->split[a] = 0;
         Doubles size = doubles_all(grid->space.size.axis[a]), zero = {0};
         Doubles first = doubles_all(axis.first), last = first + (axis.span - 1);
         for (int lane = 0; lane < lanes; lane += DOUBLES) {
@@ -65,8 +66,9 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
             *(HalfInts *)&boxes->high[a][lane] = high_cell & axis.fold;
             Longs split = __builtin_convertvector((low_cell ^ high_cell) & ~axis.fold, Doubles) != zero;
             if (grid->space.wraps[a]) split |= (from < zero) | (to >= size);
-            boxes->simple &= ~((uint64_t)longs_bits(split) << lane);
+            boxes->split[a] |= (uint64_t)longs_bits(split) << lane;
         }
+        boxes->simple &= ~boxes->split[a];
     }
 }
 
@@ -85,16 +87,20 @@ INLINE uint32_t *sieve_box(const Grid *grid, const Probes *probes, const Boxes *
     return kept;
 }
 
-static uint32_t *sieve_split_box(const Grid *grid, const Probes *probes, int lane, Candidates *found, uint32_t *kept) {
-    int dims = grid->space.dims == 3 ? 3 : 2;
-    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, true);
-    Spans spans[3] = {[2] = {.count = 1}};
+INLINE uint32_t *sieve_split_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
+                                 Candidates *found, uint32_t *kept) {
+    Spans spans[3];
     float periods[3];
-    for (int a = 0; a < dims; a++) {
+    for (int a = 0; a < 3; a++) {
+        spans[a].count = 1;
+        spans[a].items[0].low = a < dims ? boxes->low[a][lane] : 0;
+        spans[a].items[0].high = a < dims ? boxes->high[a][lane] : 0;
+        periods[a] = sieve_period(grid, a);
+        if (a >= dims || !(boxes->split[a] >> lane & 1)) continue;
         double center = probes->center[a][lane], reach = probes->radius[lane] + sieve_margin(grid, a);
         found->crosses_edge |= grid_spans(grid, a, center - reach, center + reach, &spans[a]);
-        periods[a] = sieve_period(grid, a);
     }
+    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, true);
     EACH_RUN (grid, spans, begin, end) kept = sieve_run(&sieve, NULL, begin, end, dims, periods, kept);
     found->tested += sieve.tested;
     return kept;
@@ -109,7 +115,7 @@ INLINE Status collect(const Grid *grid, const Probes *probes, int dims, Candidat
         TRY(ARRAY_RESERVE(found->rows, found->rows.count + grid->count + WIDE_PADDING));
         uint32_t *begin = found->rows.items + found->rows.count;
         uint32_t *end = boxes.simple >> lane & 1 ? sieve_box(grid, probes, &boxes, lane, dims, &found->tested, begin)
-                                                 : sieve_split_box(grid, probes, lane, found, begin);
+                                                 : sieve_split_box(grid, probes, &boxes, lane, dims, found, begin);
         candidates_close_lane(found, lane, end);
     }
     return STATUS_OK;

@@ -17,6 +17,7 @@ INLINE Sieve sieve_for(const Grid *grid, const Coarse coarse[3], const Probes *p
                        bool wrapping) {
     float reach = (float)probes->radius[lane] * (1 + 4 * FLT_EPSILON) + grid->slack * (wrapping ? 1 : 0.45F);
     Sieve sieve = {.limit = floats_all(reach * reach), .skip = (Ints){0} + (int32_t)probes->skip[lane]};
+#pragma GCC unroll 3
     for (int a = 0; a < dims; a++) {
         sieve.coarse[a] = coarse[a].items;
         sieve.center[a] = floats_all((float)probes->center[a][lane]);

@@ -165,3 +165,10 @@ test("a wrong setting ends the program with status 2", function()
   window:await_exit()
   test.contains(window:errors(), "'sight'")
 end)
+
+test("the timing panel changes the spatial index of the running scene", function()
+  local window <close> = driver.open { throng.scene(POND) }
+  window:press "m"
+  window:click "timing/index/tree"
+  window:await("the tree", function(seen) return seen.report.index == "tree" and seen.runs == 1 end)
+end)
