@@ -19,7 +19,7 @@ world { size = vec(160, 90), wrap = true }
 param "fish" { default = 500, min = 1, max = 10000, step = 1, label = "Fish of each kind" }
 param "schooling" { default = true, label = "Blue fish school" }
 param "fear" { default = 7, min = 0, max = 25, label = "How far a fish sees the shark" }
-param "shark" { choices = { "hunts", "mouse" }, label = "The shark" }
+param "shark" { default = "hunts", choices = { "hunts", "mouse" }, label = "The shark" }
 param "shark_speed" { default = 15, min = 0, max = 30, label = "The shark's speed" }
 
 local SPEED, DASH = 6, 4 -- a frightened fish is faster by up to DASH
@@ -33,7 +33,7 @@ local Loner = species "loner" { shape = "fish", radius = 0.5, solid = true, colo
 
 local pointer = world.size / 2
 local function point(mouse) pointer = mouse.pos end
-tool "Lead the shark" { about = 'Set the shark to "mouse", and it follows.', chosen = true, hover = point, drag = point }
+tool "Lead the shark" { about = 'Set the shark to "mouse" first.', chosen = true, hover = point, drag = point }
 
 function scene.setup()
   Shark:spawn { pos = pointer }

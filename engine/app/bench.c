@@ -72,7 +72,7 @@ static Status time_steps(Scene *scene, Timing *timing) {
         if (wall < SHORT_STEP || seconds <= 0) seconds = wall;
         if (i == 0) timing->pairs = (double)world->index_work.pairs;
         timing->step = MIN(timing->step, seconds);
-        timing->index = MIN(timing->index, MIN(world->seconds[PHASE_INDEX] - indexing, seconds));
+        if (wall < seconds * 1.05) timing->index = MIN(timing->index, world->seconds[PHASE_INDEX] - indexing);
     }
     return STATUS_OK;
 }
@@ -115,8 +115,9 @@ static Status report(Bench *bench, const Experiment *experiment, IndexKind kind,
         write_csv_text(bench->csv, skipped);
     } else {
         printf("%10.3f ms per step, slowdown %.3g\n", timing->step * 1e3, timing->step / timing->dt);
-        fprintf(bench->csv, "%.6g,%.4g,%.4g,%.4g,%.0f,", timing->width, timing->step * 1e3, timing->step / timing->dt,
-                timing->index * 1e3, timing->pairs);
+        fprintf(bench->csv, "%.6g,%.4g,%.4g,", timing->width, timing->step * 1e3, timing->step / timing->dt);
+        if (isfinite(timing->index)) fprintf(bench->csv, "%.4g", timing->index * 1e3);
+        fprintf(bench->csv, ",%.0f,", timing->pairs);
     }
     fputc('\n', bench->csv);
     fflush(stdout);

@@ -17,7 +17,9 @@ local function expect(holds, name, what)
 end
 
 local function expect_agent(self, name)
-  if getmetatable(self) ~= "agent" then error(name .. " needs the agent first, as in steer." .. name .. "(self, ...).") end
+  if getmetatable(self) ~= "agent" then
+    error(name .. " needs the agent first, as in steer." .. name .. "(self, ...).")
+  end
 end
 
 local function expect_distance(distance, name)
@@ -29,7 +31,11 @@ local function expect_wish(wish, name)
 end
 
 local function expect_view(view, name)
-  expect(not view or type(view) == "number" and view >= 0 and view < 7, name, "a view in radians, such as math.rad(270)")
+  expect(
+    not view or type(view) == "number" and view >= 0 and view < 7,
+    name,
+    "a view in radians, such as math.rad(270)"
+  )
 end
 
 local function look(self, name, reach, view)

@@ -207,7 +207,8 @@ compiles "telling vectors, agents and species apart" [[
   local WORTH = { vector = 1, agent = 10, species = 100 }
   local function worth(value) return WORTH[getmetatable(value) or ""] or 1000 end
   function Ant:step()
-    self.out = worth(self.pos) + worth(Ant) + worth(3) + worth((self:nearest(0.4))) + worth(self.on and self or self.vel)
+    self.out = worth(self.pos) + worth(Ant) + worth(3) + worth((self:nearest(0.4)))
+    self.out = self.out + worth(self.on and self or self.vel)
   end
 ]]
 

@@ -27,7 +27,8 @@ end
 
 test("the flock polarises, and without alignment it does not", function()
   local function polarisation(align)
-    local file = altered("flock", "local whole = world; world = setmetatable({}, { __call = function() whole { size = vec(30, 20), wrap = true } end })\n", "")
+    local smaller = shell.read(shell.root .. "/scenes/flock.lua"):gsub("vec%(160, 90%)", "vec(30, 20)")
+    local file = throng.scene(smaller)
     return throng.run(file, { steps = 600, threads = 1, set = { birds = 200, align = align } }).measures.polarisation
   end
   assert(polarisation(true) > 0.85)
@@ -85,7 +86,11 @@ test("no fish enters a rock or the floor in 10,000 steps, and antennas spare the
 end)
 
 test("food draws the fish of the reef, and they eat it", function()
-  local run = throng.run(altered("reef", "", [[
+  local run = throng.run(
+    altered(
+      "reef",
+      "",
+      [[
     local start, meal = scene.setup, nil
     function scene.setup()
       start()
@@ -97,17 +102,24 @@ test("food draws the fish of the reef, and they eat it", function()
       for _ in meal:neighbors(8, Fish) do count = count + 1 end
       return count
     end)
-  ]]), { steps = 600, threads = 1, set = { fish = 100, feeding = 0 } })
+  ]]
+    ),
+    { steps = 600, threads = 1, set = { fish = 100, feeding = 0 } }
+  )
   assert(run.measures.near > 10, "an even spread would put 1 there, and there are " .. run.measures.near)
   assert(run.measures.bites > 0)
 end)
 
 test("the shark touches fish, which turn red, and it follows the mouse when told to", function()
-  local file = altered("shark", "", [[
+  local file = altered(
+    "shark",
+    "",
+    [[
     point { pos = vec(30, 20) }
     measure("red", function() return Schooler:count("color", "red") + Loner:count("color", "red") end)
     measure("away", function() return (Shark:mean "pos" - vec(30, 20)):length() end)
-  ]])
+  ]]
+  )
   local hunt = throng.run(file, { steps = 600, threads = 1, set = { fish = 150 } }).measures
   assert(hunt.red > 0)
   test.near(hunt.red, 150 * (2 - hunt["schoolers untouched"] - hunt["loners untouched"]), 1e-9)
@@ -116,7 +128,10 @@ test("the shark touches fish, which turn red, and it follows the mouse when told
 end)
 
 test("both fleets lose ships to shots, and the blue one follows the mouse", function()
-  local file = altered("fleet", "", [[
+  local file = altered(
+    "fleet",
+    "",
+    [[
     scene.update = nil
     param "peace" { default = false }
     if params.peace then
@@ -124,7 +139,8 @@ test("both fleets lose ships to shots, and the blue one follows the mouse", func
       function Orange:step() self:die() end
     end
     measure("away", function() return (Blue:mean "pos" - pointer):length() end)
-  ]])
+  ]]
+  )
   local battle = scene.assert_compiled(throng.run(file, { steps = 700, threads = 1, set = { ships = 60 } })).measures
   assert(battle["blue ships"] < 60 and battle["orange ships"] < 60)
   test.near(throng.run(file, { steps = 700, threads = 1, set = { ships = 30, peace = true } }).measures.away, 0, 20)

@@ -110,19 +110,24 @@ end)
 
 test("every index copes with all agents on one point", function()
   for _, index in ipairs(INDEXES) do
-    local run = throng.run(throng.scene [[
+    local run = throng.run(
+      throng.scene [[
       world { size = vec(50, 50, 50), wrap = true, leaf_capacity = 1 }
       local Dot = species "dot" { vars = { seen = 0 } }
       function scene.setup() for _ = 1, 1000 do Dot:spawn { pos = vec(25, 0, 7) } end end
       function Dot:step() for _ in self:neighbors(1) do self.seen = self.seen + 1 end end
       measure("seen", function() return Dot:mean "seen" end)
-    ]], { index = index, steps = 2 })
+    ]],
+      { index = index, steps = 2 }
+    )
     test.equal(run.measures.seen, 2 * 999, index)
   end
 end)
 
-test("clusters are numbered by their lowest ids, over wrapping edges, without the dead", function()
-  scene.holds [[
+test(
+  "clusters are numbered by their lowest ids, over wrapping edges, without the dead",
+  function()
+    scene.holds [[
     world { size = vec(100, 10), wrap = true }
     local Dot, Empty = species "dot" { vars = { group = -1 } }, species "empty" {}
     local function groups()
@@ -144,10 +149,13 @@ test("clusters are numbered by their lowest ids, over wrapping edges, without th
       same(#Empty:clusters { within = 1 }, 0)
     end
   ]]
-end)
+  end
+)
 
-test("clusters and index_report refuse what would spoil a run", function()
-  scene.holds [[
+test(
+  "clusters and index_report refuse what would spoil a run",
+  function()
+    scene.holds [[
     local Dot = species "dot" { vars = { group = 0, name = "" } }
     function scene.setup()
       Dot:spawn {}
@@ -164,4 +172,5 @@ test("clusters and index_report refuse what would spoil a run", function()
       return #Dot:clusters { within = 1 }
     end)
   ]]
-end)
+  end
+)

@@ -36,7 +36,11 @@ local best = bench.race {
 }
 
 assert(best.hand.hash == best.together.hash and best.hand.hash == best.apart.hash, "the three forms do different work")
-bench.report("neighbours in 3D / in 2D", best.solid.measures.neighbors / best.flat.measures.neighbors, bench.about(1, 0.1))
+bench.report(
+  "neighbours in 3D / in 2D",
+  best.solid.measures.neighbors / best.flat.measures.neighbors,
+  bench.about(1, 0.1)
+)
 bench.ratio("3D / 2D, 100,000 agents", best.solid, best.flat, bench.at_most(2))
 bench.ratio("a world 1,000 times wider / the same flocks", best.wide, best.narrow, bench.at_most(1.5))
 bench.ratio("clumped: one thread / two threads", best.one, best.two, bench.at_least(1.6))
