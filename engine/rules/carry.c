@@ -170,6 +170,8 @@ static void release_exits(Carrier *k, Edge *exits) {
 void repeat_turn(Compiler *c, const Loop *loop) {
     Carrier k = {.c = c, .registers = c->registers.count, .split_tables = c->split_tables};
     State entry = state_save(c), head, back;
+    k.carried.capacity = (size_t)k.registers + (size_t)entry.cells.count + 1;
+    k.carried.items = NEW(c, Carried, k.carried.capacity);
     for (int slot = 0; slot < k.registers + entry.cells.count; slot++)
         PUSH(c, k.carried, (Carried){slot_of(&k, entry, slot), 0});
     Edge *waiting = c->frame->edges;

@@ -151,7 +151,7 @@ static int agent_later(lua_State *lua) {
     }
     Value *values = outbox_add_later(scene->world->outboxes, agent, (size_t)count);
     if (!values) script_check(lua, STATUS_NO_MEMORY);
-    for (int i = 0; i < count; i++) values[i] = read_value(lua, i + 2);
+    for (int i = 0; values && i < count; i++) values[i] = read_value(lua, i + 2);
     return 0;
 }
 

@@ -45,7 +45,8 @@ static int math_random(lua_State *lua) {
         offset = random_bits(random->key, random->draws++);
         if (choices) offset %= choices;
     }
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    uint64_t drawn = (uint64_t)low + offset;
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

@@ -178,9 +178,12 @@ bool travel_escape(const World *world, Vec *pos) {
     /* The nearest way leads into a wall or another obstacle, so look round in widening rings. */
     Vec ways[ESCAPE_WAYS];
     for (int i = 0; i < ESCAPE_WAYS; i++) ways[i] = escape_way(i, world->space.dims);
-    for (double distance = MAX(exit.depth, span * 0x1p-16); distance < span; distance *= 1.125)
+    double distance = MAX(exit.depth, span * 0x1p-16);
+    while (distance < span) {
         for (int i = 0; i < ESCAPE_WAYS; i++)
             if (try_place(world, pos, ways[i], distance)) return true;
+        distance *= 1.125;
+    }
     return false;
 }
 
