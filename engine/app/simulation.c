@@ -5,14 +5,16 @@
 
 #include <stdatomic.h>
 
-static const double CLOSING_PATIENCE = 1.5;
+static const double CLOSING_PATIENCE = 1.5, SHORTEST_STOPPED_CALL = 0.1;
 
 struct Simulation {
     Live *live;
     Channel *commands, *frames;
     Packet *farewell; /* made beforehand, so that leaving cannot fail */
     Thread *thread;
-    atomic_bool left, ended;
+    Watchdog *watchdog;
+    atomic_bool left, ended, stuck;
+    char stuck_message[MESSAGE_SIZE];
     Simulation *next;
 };
 
@@ -43,6 +45,7 @@ static void simulate(void *context) {
 static void destroy(Simulation *simulation) {
     if (simulation->thread) thread_join(simulation->thread);
     live_destroy(simulation->live);
+    watchdog_destroy(simulation->watchdog);
     channel_destroy(simulation->commands);
     channel_destroy(simulation->frames);
     packet_free(simulation->farewell);
@@ -67,13 +70,27 @@ static void bury_ended(Simulations *simulations) {
             *link = simulation->next;
             destroy(simulation);
         } else {
+            watchdog_stop(simulation->watchdog);
             link = &simulation->next;
         }
     }
 }
 
-static Status start(Simulation *simulation, const SceneOptions *options) {
-    TRY(live_create(&simulation->live, options));
+static void on_stuck(void *context, const char *message) {
+    Simulation *simulation = context;
+    if (simulation->stuck || simulation->left) return;
+    snprintf(simulation->stuck_message, sizeof simulation->stuck_message, "%s", message);
+    simulation->stuck = true;
+    display_wake();
+}
+
+static Status start(Simulation *simulation, const SceneOptions *given) {
+    TRY(watchdog_create(&simulation->watchdog, &(WatchdogOptions){on_stuck, simulation}));
+    SceneOptions options = *given;
+    options.watchdog = simulation->watchdog;
+    /* The window's settings may come from someone else's snapshot, so only the command line names files. */
+    options.typed = given;
+    TRY(live_create(&simulation->live, &options));
     TRY(channel_create(&simulation->commands));
     TRY(channel_create(&simulation->frames));
     TRY(command_pack(&(Command){COMMAND_QUIT}, &simulation->farewell));
@@ -102,7 +119,18 @@ static Packet *receive(void *context) {
     return simulations->current ? channel_take(simulations->current->frames, 0) : NULL;
 }
 
-UiLink simulations_link(Simulations *simulations) { return (UiLink){simulations, renew, send, receive}; }
+static void stop(void *context) {
+    Simulation *simulation = ((Simulations *)context)->current;
+    if (simulation && watchdog_busy_seconds(simulation->watchdog) > SHORTEST_STOPPED_CALL)
+        watchdog_stop(simulation->watchdog);
+}
+
+static const char *stuck(void *context) {
+    const Simulation *simulation = ((Simulations *)context)->current;
+    return simulation && simulation->stuck ? simulation->stuck_message : NULL;
+}
+
+UiLink simulations_link(Simulations *simulations) { return (UiLink){simulations, renew, send, receive, stop, stuck}; }
 
 void simulations_close(Simulations *simulations) {
     retire(simulations);

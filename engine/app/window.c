@@ -67,6 +67,7 @@ Status command_window(const Arguments *arguments) {
     /* Static, since a stuck scene outlives this call. */
     static Simulations simulations;
     simulations.options = arguments->options;
+    memory_exempt_thread();
     Window window = {0};
     Status status = open_and_run(&window, &simulations, arguments);
     process_end(&window.errand);

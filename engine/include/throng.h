@@ -53,6 +53,10 @@ THRONG_API const char *throng_version(void);
 /* Why this thread's latest failing call failed, as "file:line: message" if the scene is at fault. */
 THRONG_API const char *throng_error(void);
 
+/* Changes a limit for the whole process, as its flag does: throng_set_limit("--max-memory", 8192). Call it before any
+ * world is open. There is no --timeout. */
+THRONG_API ThrongStatus throng_set_limit(const char *flag, double value);
+
 /* These load a scene and run its setup. On failure *world is NULL. A text's `name` stands for it in messages. */
 THRONG_API ThrongStatus throng_open_file(ThrongWorld **world, const char *path, const ThrongOptions *options);
 THRONG_API ThrongStatus throng_open_text(ThrongWorld **world, const char *name, const char *text,

@@ -2,6 +2,7 @@
 #include "throng.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "script/state.h"
 
 #include <stdio.h>
@@ -34,6 +35,18 @@ static ThrongStatus leave(void *host_locale, Status status) {
 
 const char *throng_version(void) { return THRONG_VERSION; }
 const char *throng_error(void) { return status_message(); }
+
+/* Enforcing a time limit takes a signal, and at worst the end of the process. Neither is a library's to use. */
+static Status set_limit(const char *flag, double value) {
+    Limit limit = 0;
+    while (limit < LIMIT_COUNT && strcmp(flag, LIMITS[limit].flag) != 0) limit++;
+    if (limit == LIMIT_COUNT || limit == LIMIT_TIME) return FAIL(STATUS_USAGE, "the library has no limit '%s'.", flag);
+    if (!(value > 0)) return FAIL(STATUS_USAGE, "%s must be above 0, not %g.", flag, value);
+    limit_set(limit, value * LIMITS[limit].unit);
+    return STATUS_OK;
+}
+
+ThrongStatus throng_set_limit(const char *flag, double value) { RETURN_CALL(flag, set_limit(flag, value)); }
 
 static Status open_source(ThrongWorld **world, const SceneSource *source, const ThrongOptions *given) {
     static const ThrongOptions USUAL;

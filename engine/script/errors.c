@@ -51,24 +51,6 @@ static void push_with_place(lua_State *lua, const char *message) {
     lua_pushfstring(lua, "%s%s%s", named ? "" : name, named ? "" : ": ", message);
 }
 
-/* A species is an ordinary table, so a misspelt method is just nil until it is called. */
-static void add_method_suggestion(lua_State *lua) {
-    char name[64];
-    const char *found = strstr(lua_tostring(lua, -1), "attempt to call a nil value (method '");
-    if (!found || sscanf(strchr(found, '\''), "'%63[^']", name) != 1) return;
-    Suggestion suggestion = suggest_begin(name);
-    push_table(lua, TABLE_SPECIES_META);
-    lua_getfield(lua, -1, "__index");
-    offer_keys(lua, -1, &suggestion);
-    push_table(lua, TABLE_ENGINE);
-    lua_getfield(lua, -1, "field_methods");
-    offer_keys(lua, -1, &suggestion);
-    lua_pop(lua, 4);
-    if (!strchr(suggest_text(&suggestion), '?')) return;
-    lua_pushfstring(lua, ".%s", suggestion.text);
-    lua_concat(lua, 2);
-}
-
 int place_error(lua_State *lua) {
     if (scene_of(lua)->guard.halted) return 1;
     bool readable = lua_isstring(lua, 1) || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL;
@@ -77,20 +59,12 @@ int place_error(lua_State *lua) {
     return 1;
 }
 
-static int explain_error(lua_State *lua) {
-    add_method_suggestion(lua);
-    return 1;
-}
-
-/* Rewords the message on top, if there is time and memory for that. */
 static Status fail_with_message(Scene *scene) {
     lua_State *lua = scene->lua;
     Status status = scene->failure;
-    const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error without a message";
-    lua_pushcfunction(lua, explain_error);
-    lua_pushvalue(lua, -2);
-    bool explained = lua_pcall(lua, 1, 1, 0) == LUA_OK && lua_type(lua, -1) == LUA_TSTRING;
-    return FAIL(status, "%s", explained ? lua_tostring(lua, -1) : message);
+    if (lua_type(lua, -1) != LUA_TSTRING) return FAIL(status, "%s: an error without a message", scene->name);
+    teach_from_error(lua, false);
+    return FAIL(status, "%s", lua_tostring(lua, -1));
 }
 
 static Status conclude(Scene *scene, int outcome) {
@@ -109,7 +83,7 @@ typedef struct {
 static int run_task(lua_State *lua) {
     const Task *task = lua_touserdata(lua, 1);
     lua_pop(lua, 1);
-    luaL_checkstack(lua, 4 * LUA_MINSTACK, NULL);
+    if (!lua_checkstack(lua, 4 * LUA_MINSTACK)) script_halt(lua, FAIL_NO_MEMORY());
     script_poll(lua, NULL);
     task->body(scene_of(lua), task->context);
     return 0;

@@ -80,6 +80,12 @@ void push_module(lua_State *lua, const char *name) {
     lua_settop(lua, top + 1);
 }
 
+void push_script_function(lua_State *lua, const char *module, const char *name) {
+    push_module(lua, module);
+    lua_getfield(lua, -1, name);
+    lua_remove(lua, -2);
+}
+
 static int require_module(lua_State *lua) {
     push_module(lua, luaL_checkstring(lua, 1));
     return 1;
@@ -167,6 +173,7 @@ void open_libraries(Scene *scene) {
     open_engine(scene);
     open_sandbox(lua);
     open_guarded(lua);
+    open_teaching(lua);
     open_steady_order(lua);
     open_steady_names(lua);
     open_math(lua);

@@ -54,6 +54,16 @@ static int read_file(lua_State *lua) {
     return 1;
 }
 
+/* Lua cuts a long name short, and gives no place at all for nesting that is too deep. */
+static void explain_syntax(lua_State *lua, const char *file) {
+    const char *message = lua_tostring(lua, -1);
+    size_t length = strlen(file), named = length < LUA_IDSIZE ? length : LUA_IDSIZE - 1;
+    bool placed = strlen(message) > named && message[named] == ':' && strspn(message + named + 1, "0123456789");
+    lua_pushfstring(lua, placed ? "%s%s" : "%s: %s", file, placed ? message + named : message);
+    lua_remove(lua, -2);
+    teach_from_error(lua, true);
+}
+
 bool load_chunk(lua_State *lua, const char *chunk_name) {
     size_t size;
     const char *text = lua_tolstring(lua, -1, &size);
@@ -65,6 +75,7 @@ bool load_chunk(lua_State *lua, const char *chunk_name) {
         lua_pushvalue(lua, -3);
         lua_setfield(lua, -2, chunk_name);
         lua_pop(lua, 1);
+        if (outcome != LUA_OK) explain_syntax(lua, chunk_name + 1);
     }
     lua_remove(lua, -2);
     return outcome == LUA_OK;
@@ -164,6 +175,7 @@ void open_sandbox(lua_State *lua) {
     static const luaL_Reg GLOBALS[] = {
         {"load", load_text}, {"read_file", read_file}, {"require", require_file}, {NULL, NULL}};
     const SceneOptions *options = &scene_of(lua)->options;
+    if (options->typed) options = options->typed;
     lua_pushglobaltable(lua);
     add_builtins(lua, "", GLOBALS);
     remove_field(lua, "_G", "dofile");

@@ -16,6 +16,7 @@ static void load(Scene *scene, void *context) {
     lua_pushlstring(lua, source->text, source->size);
     run_file(lua, source->name);
     lua_pop(lua, 1);
+    check_callbacks(lua);
     call_params(scene, "check_settings");
     if (!scene->options.skip_setup) call_scene_function(scene, "setup", false);
     call_params(scene, "start");

@@ -23,7 +23,7 @@ typedef struct {
     bool is_file; /* `name` is its path, so it may read the files beside it */
 } SceneSource;
 
-typedef struct {
+typedef struct SceneOptions {
     int64_t seed;
     int threads; /* 0 for every core */
     bool interpret;
@@ -36,6 +36,7 @@ typedef struct {
     void *print_context;
     void (*note)(void *context, const char *line, size_t size); /* gets the engine's notes; without it, `print` does */
     Watchdog *watchdog;                                         /* to stop it from outside; may be NULL */
+    const struct SceneOptions *typed; /* whose settings name the files that it may read, if not its own */
 } SceneOptions;
 
 /* Loads the scene and runs its setup. A wrong setting is STATUS_USAGE. */
@@ -54,6 +55,9 @@ Status scene_measure(Scene *scene, size_t measure, double *value);
 
 /* Covers every agent and field. */
 Status scene_hash(Scene *scene, uint64_t *hash);
+
+/* Gives the options' `note` a line for each name that the scene reads although nothing sets it. */
+Status scene_note_unknown_names(Scene *scene);
 
 typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 

@@ -190,6 +190,16 @@ void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *funct
 
 /* Pushes a built-in script's module, such as "scene.params". */
 void push_module(lua_State *lua, const char *name);
+void push_script_function(lua_State *lua, const char *module, const char *name);
+
+/* teaching.c */
+void open_teaching(lua_State *lua);
+
+/* Rewords the message on top for a beginner, or leaves it if there is no time or memory for that. It never raises. */
+void teach_from_error(lua_State *lua, bool of_syntax);
+
+/* Raises if the loaded scene has a function such as scene.setpu, which nothing would call. */
+void check_callbacks(lua_State *lua);
 
 /* guarded_library.c */
 void open_guarded(lua_State *lua);

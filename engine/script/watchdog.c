@@ -35,6 +35,8 @@ static void on_nudge(void) {
     Guard *guard = &watchdog->scene->guard;
     guard_arm(watchdog->scene);
     if (watchdog->stuck) system_nap(NAP);
+    /* The engine's own phases end by themselves, so they get longer. */
+    if (!lua_getstack(watchdog->scene->lua, 0, &(lua_Debug){0})) return;
     /* No Lua instruction has run for so long, so the frames are at rest. */
     if (++watchdog->nudges < STUCK_NUDGES || watchdog->placed || guard->allocating) return;
     if (!guard->halted) find_line(guard->running, &watchdog->stuck_at);

@@ -10,6 +10,23 @@ static int link_renew(lua_State *L) {
     return 0;
 }
 
+static int link_can_stop(lua_State *L) {
+    lua_pushboolean(L, ui_of(L)->options.link.stop != NULL);
+    return 1;
+}
+
+static int link_stop(lua_State *L) {
+    const UiLink *link = &ui_of(L)->options.link;
+    if (link->stop) link->stop(link->context);
+    return 0;
+}
+
+static int link_stuck(lua_State *L) {
+    const UiLink *link = &ui_of(L)->options.link;
+    lua_pushstring(L, link->stuck ? link->stuck(link->context) : NULL);
+    return 1;
+}
+
 static int link_forget(lua_State *L) {
     ui_of(L)->frame = NULL;
     return 0;
@@ -91,5 +108,5 @@ static int link_receive(lua_State *L) {
 }
 
 const luaL_Reg LINK_BINDINGS[] = {
-    {"renew", link_renew}, {"forget", link_forget}, {"send", link_send}, {"receive", link_receive}, {NULL, NULL},
+    {"renew", link_renew}, {"forget", link_forget}, {"send", link_send}, {"receive", link_receive}, {"can_stop", link_can_stop}, {"stop", link_stop}, {"stuck", link_stuck}, {NULL, NULL},
 };

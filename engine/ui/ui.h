@@ -11,6 +11,9 @@ typedef struct {
     Status (*renew)(void *context); /* leaves the simulation, however busy, for a new one that waits for OPEN */
     void (*send)(void *context, Packet *command);
     Packet *(*receive)(void *context); /* NULL if no frame is waiting */
+    /* These two are NULL where a scene cannot be interrupted. */
+    void (*stop)(void *context);          /* ends the call into the scene, if that has lasted a while */
+    const char *(*stuck)(void *context); /* the message if that has failed, so that only renew is left; or NULL */
 } UiLink;
 
 /* The way to run the program again beside the window, one copy at a time, as for a sweep. */

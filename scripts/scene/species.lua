@@ -9,7 +9,7 @@ local species = {}
 ---@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape }[]
 species.list = {}
 
-local PROPERTIES = {
+species.PROPERTIES = {
   id = true,
   alive = true,
   pos = true,
@@ -29,7 +29,7 @@ local function variables(vars)
     if type(name) ~= "string" then check.fail("vars must be %s.", wanted) end
   end
   for _, name in ipairs(check.names(vars)) do
-    if PROPERTIES[name] then
+    if species.PROPERTIES[name] then
       check.fail("every agent has a %s already, so vars cannot declare it. Choose another name.", name)
     end
   end

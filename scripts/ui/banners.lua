@@ -2,6 +2,7 @@
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
+local link = require("native.link")
 local notices = require("ui.notices")
 local session = require("ui.session")
 local state = require("ui.state")
@@ -60,6 +61,7 @@ end
 local function draw_fault()
   local fault = session.fault
   local heading = fault.kind == "reload" and "The new code has an error. The old rules still run."
+    or session.abandoned and "Stopped"
     or session.opened and "Paused by an error"
     or "The scene could not start"
   widgets.paragraph(heading, { face = "bold", color = color.danger })
@@ -69,8 +71,17 @@ local function draw_fault()
   state.open.code, state.zen, input.focus = true, false, "code"
 end
 
+local function draw_stalled()
+  widgets.paragraph("The scene is not answering", { face = "bold", color = color.warning })
+  widgets.note("It may only be slow, or it may be in a loop that never ends. Stop shows the line.")
+  if widgets.buttons("stalled", { "Stop" }) then session.stop() end
+end
+
 ---@param area Rect
 function banners.fault(area)
+  if session.stalled() and link.can_stop() then
+    return centred(area, 360, area.y + 12, function() widgets.card("stalled", draw_stalled, color.warning) end)
+  end
   if not session.fault then return end
   centred(area, 560, area.y + 12, function() widgets.card("fault", draw_fault, color.danger) end)
 end

@@ -21,7 +21,6 @@ local page = setmetatable({}, { __index = main })
 local STOPPED = "The scene was stopped, because it did not answer. Look for a loop that never ends."
 
 local known_source ---@type string? what the page's editor last gave or was given
-local halted_run ---@type integer? the run whose worker was ended
 local stopping_run ---@type integer? the run that was asked to pause, and has not answered
 
 local function tell(news) host.page(codec.encode(news)) end
@@ -33,29 +32,13 @@ commands.find("save").run = function() tell { kind = "run" } end
 commands.find("snapshot.open").run = function() tell { kind = "choose_file" } end
 session.listen(function(frame) known_source = frame.source == "" and known_source or nil end)
 
-local function halted() return halted_run == session.runs end
-
---- A worker cannot be interrupted, only ended. Its last frame stays in view.
----@param message string
-local function halt(message)
-  link.renew()
-  halted_run, session.opened, session.fault = session.runs, false, { kind = "run", message = message }
-end
-
-local open, play, stalled = session.open, session.play, session.stalled
+local open = session.open
 
 ---@diagnostic disable: duplicate-set-field
 function session.open(...)
   known_source = nil
   open(...)
 end
-
-function session.play(playing)
-  play(playing)
-  if playing and halted() then session.restart() end
-end
-
-function session.stalled() return not halted() and stalled() end
 ---@diagnostic enable: duplicate-set-field
 
 local requests = {}
@@ -87,25 +70,25 @@ function requests.reload(request)
 end
 
 function requests.stop()
-  if not session.name or halted() then return end
+  if not session.name or session.abandoned then return end
   if session.caught_up() and not session.running() then return end
   session.play(false)
   stopping_run = session.runs
 end
 
 function requests.found_loop(found)
-  if found.run ~= session.runs or not halted() then return end
+  if found.run ~= session.runs or not session.abandoned then return end
   session.fault.message = ("%s:%d: %s"):format(session.name, found.line, STOPPED)
 end
 
 function requests.snapshot(request)
   -- With no scene open, loading starts a new worker.
-  if halted() or session.stalled() then session.name = nil end
+  if session.abandoned or session.stalled() then session.name = nil end
   snapshots.open(request.path)
   os.remove(request.path)
 end
 
-function requests.crashed(request) halt(request.message) end
+function requests.crashed(request) session.abandon(request.message) end
 function requests.gallery() desk.show_gallery(true) end
 function requests.command(request) commands.find(request.name).run() end
 
@@ -182,7 +165,7 @@ local function see_stop_through()
       settings = settings_as_text(),
       steps = session.opened and session.frame.steps or 0,
     }
-    halt(STOPPED)
+    session.abandon(STOPPED)
     main.input { kind = "refresh" }
   end
 end

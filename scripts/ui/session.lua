@@ -24,6 +24,8 @@ local session = {
   applied = 0, -- how many commands the latest frame shows
   hidden = false,
   opened = false, -- this run has shown a world
+  stopping = false, -- Stop was pressed, and the simulation has not answered yet
+  abandoned = false, -- it could not be stopped, so only its last frame is left
   refusal = nil, ---@type string? why the command line's settings were refused
   strict = false, -- the settings came from the command line, so a wrong one ends the program
 }
@@ -70,6 +72,7 @@ function session.caught_up() return session.applied >= waited_for end
 --- Whether the simulation has been silent for longer than a person would expect.
 ---@return boolean
 function session.stalled()
+  if session.abandoned then return false end
   return (session.running() or not session.caught_up()) and host.seconds() - heard_at > PATIENCE
 end
 
@@ -101,6 +104,7 @@ local function renew()
   link.renew()
   sent, expected, last_sent, waited_for, heard_at = 0, {}, {}, 0, host.seconds()
   session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
+  session.stopping, session.abandoned = false, false
   session.runs, session.series = session.runs + 1, Series.new({})
   for name, value in pairs(session.settings) do
     send("setting", { name = name, text = session.text_of(value) })
@@ -126,7 +130,7 @@ end
 ---@param bytes string
 ---@param settings? table<string, string> from the command line
 function session.load(path, bytes, settings)
-  local first = not session.name
+  local first = not session.name or session.abandoned
   if first then
     session.name, session.settings = path, settings or {}
     renew()
@@ -160,16 +164,37 @@ function session.reload(name, source)
   session.name, session.source = name, source
   if not session.opened or session.stalled() then return session.restart() end
   send_source("reload")
+  if session.fault and session.fault.kind == "run" then send_pace() end
 end
 
 ---@param playing boolean
 function session.play(playing)
-  if playing and session.frame and session.frame.stopped then
+  if playing and (session.abandoned or session.frame and session.frame.stopped) then
     session.playing = true
     return session.restart()
   end
   session.playing = playing
   send_pace()
+end
+
+--- Pauses, and ends whatever keeps the scene from answering. Its code's next version runs as soon as it is saved.
+function session.stop()
+  send("play", { 0 })
+  session.stopping = true
+end
+
+--- Leaves a simulation that cannot be stopped. Its last frame stays in view.
+---@param message string
+function session.abandon(message)
+  link.renew()
+  session.abandoned, session.stopping, session.opened = true, false, false
+  session.fault = { kind = "run", message = message, line = session.locate(message) }
+end
+
+--- A stop that came between two steps has only paused the scene.
+local function finish_stopping()
+  session.stopping = false
+  if not session.fault then session.playing = false end
 end
 
 --- A scene that cannot be seen waits.
@@ -264,7 +289,11 @@ end
 --- Takes the frames that have come.
 ---@return boolean any
 function session.receive()
-  local any = false
+  local any, stuck = false, link.stuck()
+  if stuck then
+    session.abandon(stuck)
+    return true
+  end
   for _ = 1, session.name and FRAMES_AHEAD or 0 do
     local frame = link.receive()
     if not frame then break end
@@ -283,6 +312,7 @@ function session.receive()
       session.restart()
     end
   end
+  if session.stopping then (session.caught_up() and finish_stopping or link.stop)() end
   return any
 end
 

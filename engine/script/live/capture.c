@@ -16,12 +16,6 @@ void watch_free(Watch *watch) {
     ARRAY_FREE(watch->trails);
 }
 
-void push_script_function(lua_State *lua, const char *module, const char *name) {
-    push_module(lua, module);
-    lua_getfield(lua, -1, name);
-    lua_remove(lua, -2);
-}
-
 /* It moves in long strides, since each move leaves the agents' traces behind for a frame. */
 static Vec origin_for(const View *view, const Space *space) {
     if (space->dims == 3 || !(view->scale > 0)) return vec(0, 0, 0);

@@ -32,6 +32,7 @@ struct Live {
     unsigned room;            /* frames that the window can take */
     bool stale, report_stale; /* the last one sent is out of date */
     Fault fault;
+    bool overran; /* it had to be stopped, so frames do without its drawing and panels until it goes on */
     char message[MESSAGE_SIZE];
 };
 
@@ -81,6 +82,7 @@ void live_destroy(Live *live) {
 
 static void set_fault(Live *live, Fault fault) {
     live->fault = fault;
+    live->overran &= fault != FAULT_NONE;
     snprintf(live->message, sizeof live->message, "%s", fault == FAULT_NONE ? "" : status_message());
     live->stale = live->report_stale = true;
 }
@@ -89,6 +91,7 @@ static bool is_halted(const Live *live) { return live->fault != FAULT_NONE && li
 
 /* The first error stands, since later ones tend to follow from it. */
 static void halt_on(Live *live, Status status) {
+    live->overran |= status == STATUS_STOPPED || status == STATUS_LIMIT;
     if (status != STATUS_OK && !is_halted(live)) set_fault(live, FAULT_RUN);
 }
 
@@ -341,14 +344,14 @@ static void capture(Live *live) {
     double each = MAX(watch->scene->world->dt / live->speed, watch->step_seconds);
     watch->draft.head.glide = is_running(live) ? (double)steps * each + watch->frame_seconds : SINGLE_STEP_GLIDE;
     halt_on(live, capture_world(watch));
-    halt_on(live, capture_drawing(watch));
-    halt_on(live, capture_senses(watch));
+    if (!live->overran) halt_on(live, capture_drawing(watch));
+    if (!live->overran) halt_on(live, capture_senses(watch));
     double drawn = system_seconds();
     approach(&watch->frame_seconds, work_seconds() - began + live->packing_seconds);
     if (!live->report_stale && drawn < live->report_due && live->sampled_measures == scene_measure_count(watch->scene))
         return;
     sample_if_new(live);
-    halt_on(live, capture_panels(watch));
+    if (!live->overran) halt_on(live, capture_panels(watch));
     halt_on(live, capture_report(watch, !is_running(live)));
     live->report_due = drawn + MAX(REPORT_INTERVAL, (system_seconds() - drawn) / WATCHING_SHARE);
 }

@@ -53,9 +53,6 @@ void watch_free(Watch *watch);
 Status capture_world(Watch *watch);
 Status capture_drawing(Watch *watch);
 
-/* Pushes a function of a built-in script. */
-void push_script_function(lua_State *lua, const char *module, const char *name);
-
 /* agents.c; in a protected call. */
 void capture_agents(Watch *watch);
 

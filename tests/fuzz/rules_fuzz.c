@@ -1,0 +1,96 @@
+/* Lua source, added to the stage of the random rules, gives the same run or the same error compiled and interpreted. */
+#include "base/limits.h"
+#include "base/system.h"
+#include "fuzz.h"
+#include "script/scene.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+enum { STEPS = 3 };
+
+/* Fewer agents than the stage has, for more runs in a second; and nothing that differs between runs by design. */
+static const char SMALLER[] = "collectgarbage = nil\n"
+                              "function scene.setup() for i = 1, 12 do\n"
+                              "  Ant:spawn { speed = i % 4, kind = i % 3 + 1, mood = MOODS[i % 3 + 1], a = i % 7 - 3 }\n"
+                              "  if i % 3 == 0 then Bee:spawn { speed = 1, on = i % 2 == 0 } end\n"
+                              "end end\n";
+
+typedef struct {
+    Status status;
+    char message[MESSAGE_SIZE];
+    uint64_t printed, hash;
+    double digest;
+    bool unsteady;
+} Outcome;
+
+static void on_print(void *context, const char *line, size_t size) {
+    Outcome *outcome = context;
+    outcome->printed = hash_bytes(outcome->printed, line, size);
+}
+
+static void on_note(void *outcome, const char *line, size_t size) { ((Outcome *)outcome)->unsteady = true; }
+
+static Status play(Scene *scene, Outcome *outcome) {
+    for (int step = 0; step < STEPS; step++) TRY(scene_step(scene));
+    if (scene_measure_count(scene)) TRY(scene_measure(scene, 0, &outcome->digest));
+    return scene_hash(scene, &outcome->hash);
+}
+
+static void ignore_stuck(void *context, const char *message) {}
+
+static Outcome run(const SceneSource *source, bool interpret) {
+    static Watchdog *watchdog;
+    if (!watchdog) REQUIRE(watchdog_create(&watchdog, &(WatchdogOptions){ignore_stuck}) == STATUS_OK);
+    Outcome outcome = {0};
+    SceneOptions options = {.seed = 1, .threads = 1, .interpret = interpret, .watchdog = watchdog};
+    options.print = on_print;
+    options.note = on_note;
+    options.print_context = &outcome;
+    Scene *scene;
+    outcome.status = scene_open(&scene, source, &options);
+    if (outcome.status == STATUS_OK) outcome.status = play(scene, &outcome);
+    if (outcome.status != STATUS_OK) snprintf(outcome.message, sizeof outcome.message, "%s", status_message());
+    scene_close(scene);
+    return outcome;
+}
+
+static bool is_comparable(const Outcome *outcome) { return outcome->status <= STATUS_ERROR && !outcome->unsteady; }
+
+static void compare(const SceneSource *source) {
+    Outcome compiled = run(source, false);
+    if (!is_comparable(&compiled)) return;
+    Outcome interpreted = run(source, true);
+    if (!is_comparable(&interpreted)) return;
+    if (strcmp(compiled.message, interpreted.message) != 0)
+        fprintf(stderr, "compiled: %s\ninterpreted: %s\n", compiled.message, interpreted.message);
+    REQUIRE(strcmp(compiled.message, interpreted.message) == 0);
+    REQUIRE(compiled.printed == interpreted.printed);
+    REQUIRE(bits_of(compiled.digest) == bits_of(interpreted.digest));
+    REQUIRE(compiled.hash == interpreted.hash);
+}
+
+/* Most mutations are not Lua, and this tells so a hundred times sooner than a scene would. */
+static bool is_lua(const uint8_t *data, size_t size) {
+    static lua_State *lua;
+    if (!lua) lua = luaL_newstate();
+    bool loads = luaL_loadbufferx(lua, (const char *)data, size, "input", "t") == LUA_OK;
+    lua_settop(lua, 0);
+    lua_gc(lua, LUA_GCSTEP, 0);
+    return loads;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static char *stage;
+    static size_t stage_size;
+    if (!is_lua(data, size)) return 0;
+    if (!stage) REQUIRE(system_read_file(TESTS_FOLDER "/random_rules/stage.lua.in", &stage, &stage_size) == STATUS_OK);
+    limit_set(LIMIT_TIME, 1);
+    limit_set(LIMIT_MEMORY, 256 << 20);
+    char *text = memory_new(stage_size + sizeof SMALLER + size, 1);
+    size_t head = (size_t)sprintf(text, "%s%s", stage, SMALLER);
+    if (size) memcpy(text + head, data, size);
+    compare(&(SceneSource){"input.lua", text, head + size});
+    memory_free(text);
+    return 0;
+}

@@ -1,0 +1,140 @@
+/* A scene's memory: running out of it at any point, and not growing without cause. */
+#include "script/live/live.h"
+#include "wire/frame.h"
+#include "unit.h"
+
+#include <string.h>
+
+#define SOURCE(text) (&(SceneSource){"small.lua", text, sizeof(text) - 1})
+
+static const SceneOptions OPTIONS = {.seed = 1, .threads = 1};
+
+static const char SMALL[] =
+    "world { size = vec(8, 8) }\n"
+    "param 'sight' { default = 2 }\n"
+    "local Ant = species 'ant' { solid = true, vars = { seen = 0, friend = false, mood = 'calm' } }\n"
+    "local scent = field 'scent' { cell = 2, diffuse = 1 }\n"
+    "obstacle { center = vec(4, 4), radius = 1 }\n"
+    "function scene.setup() for _ = 1, 5 do Ant:spawn { speed = 1 } end end\n"
+    "local function breed(ant) ant:die() Ant:spawn { mood = 'new' .. ant.id } end\n"
+    "function Ant:step()\n"
+    "  local seen = {}\n"
+    "  for other in self:neighbors(params.sight) do seen[#seen + 1] = other.id end\n"
+    "  self.seen, self.friend = #seen, self:nearest(9)\n"
+    "  scent:add(self.pos, 1)\n"
+    "  if self.id == 2 then self:later(breed) end\n"
+    "end\n"
+    "function scene.update()\n"
+    "  local names = {}\n"
+    "  for name in pairs { a = 1, b = 2, c = 3 } do names[#names + 1] = name end\n"
+    "  table.sort(names)\n"
+    "  pcall(coroutine.wrap(function() for ant in Ant:all() do ant.mood = tostring(load 'return 1') end end))\n"
+    "end\n"
+    "measure('seen', function() return Ant:sum 'seen' + scent:sum() end)\n";
+
+/* Lua collects its garbage and asks once more, so only two refusals in a row make it fail. */
+static struct {
+    size_t asked, first, last;
+} refusals;
+
+static bool refuse(void) { return ++refusals.asked >= refusals.first && refusals.asked <= refusals.last; }
+
+static Status play(Scene *scene, uint64_t *hash) {
+    for (int step = 0; step < 2; step++) TRY(scene_step(scene));
+    TRY(scene_measure(scene, 0, &(double){0}));
+    return scene_hash(scene, hash);
+}
+
+static Status small_run(uint64_t *hash) {
+    Scene *scene;
+    TRY(scene_open(&scene, SOURCE(SMALL), &OPTIONS));
+    Status status = play(scene, hash);
+    scene_close(scene);
+    return status;
+}
+
+TEST(each_allocation_of_a_run_may_fail) {
+    uint64_t expected, hash;
+    size_t before = memory_in_use(), failures = 0;
+    memory_set_veto(refuse);
+    assert_int_equal(small_run(&expected), STATUS_OK);
+    size_t count = refusals.asked;
+    for (size_t n = 1; n <= count; n++) {
+        refusals.asked = 0;
+        refusals.first = n;
+        refusals.last = n + 1;
+        Status status = small_run(&hash);
+        failures += status != STATUS_OK;
+        if (status == STATUS_OK ? hash != expected : !strstr(status_message(), "not enough memory"))
+            fail_msg("allocation %zu of %zu: status %d, %s", n, count, status, status_message());
+        if (memory_in_use() != before) fail_msg("allocation %zu of %zu leaks", n, count);
+    }
+    memory_set_veto(NULL);
+    print_message("%zu allocations, %zu failures\n", count, failures);
+    assert_true(failures > count * 9 / 10);
+}
+
+/* Garbage comes and goes, so the peaks of two equal stretches are compared. */
+static void assert_flat(void (*turn)(void *context, int number), void *context, int turns) {
+    size_t peaks[4] = {0};
+    for (int number = 0; number < turns; number++) {
+        turn(context, number);
+        peaks[number * 4 / turns] = MAX(peaks[number * 4 / turns], memory_in_use());
+    }
+    print_message("peaks of the second and the last quarter: %zu and %zu bytes\n", peaks[1], peaks[3]);
+    assert_true(peaks[3] <= peaks[1] + peaks[1] / 10);
+}
+
+static void take_step(void *scene, int number) { assert_int_equal(scene_step(scene), STATUS_OK); }
+
+TEST(a_million_births_and_deaths_leave_memory_flat) {
+    static const char MAYFLIES[] =
+        "local Fly = species 'fly' { vars = { name = '', eggs = {}, mother = false } }\n"
+        "local function lay(fly) Fly:spawn { name = 'fly' .. fly.id, mother = fly } fly:die() end\n"
+        "function scene.setup() for _ = 1, 1000 do Fly:spawn {} end end\n"
+        "function Fly:step() self:later(lay) end\n";
+    Scene *scene;
+    assert_int_equal(scene_open(&scene, SOURCE(MAYFLIES), &OPTIONS), STATUS_OK);
+    assert_flat(take_step, scene, 1000);
+    assert_int_equal(scene_world(scene)->last_id, 1001000);
+    assert_int_equal(world_population(scene_world(scene)), 1000);
+    scene_close(scene);
+}
+
+static void reload_with_an_edit(void *live, int number) {
+    char text[512];
+    int size = snprintf(text, sizeof text,
+                        "local Dot = species 'dot' { vars = { n = 0 } }\n"
+                        "function scene.setup() for _ = 1, 10 do Dot:spawn {} end end\n"
+                        "function Dot:step() self.n = %d end\n"
+                        "measure('n', function() return Dot:mean 'n' end)\n",
+                        number);
+    CommandKind kinds[] = {number ? COMMAND_RELOAD : COMMAND_OPEN, COMMAND_STEP, COMMAND_READY};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        live_apply(live, &(Command){.kind = kinds[i], .name = "dots.lua", .text = text, .text_size = (size_t)size});
+    Packet *packet = live_advance(live);
+    const Frame *frame;
+    if (!packet) return;
+    assert_int_equal(frame_unpack(packet, &frame), STATUS_OK);
+    assert_int_equal(frame->fault, FAULT_NONE);
+    assert_int_equal(frame->steps, number + 1);
+    packet_free(packet);
+}
+
+TEST(a_thousand_reloads_leave_memory_flat) {
+    size_t before = memory_in_use();
+    Live *live;
+    assert_int_equal(live_create(&live, &OPTIONS), STATUS_OK);
+    assert_flat(reload_with_an_edit, live, 1000);
+    live_destroy(live);
+    assert_int_equal(memory_in_use(), before);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_allocation_of_a_run_may_fail),
+        cmocka_unit_test(a_million_births_and_deaths_leave_memory_flat),
+        cmocka_unit_test(a_thousand_reloads_leave_memory_flat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
