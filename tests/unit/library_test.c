@@ -163,6 +163,16 @@ static void a_host_with_decimal_commas_changes_nothing(void **state) {
     assert_string_equal(own, "1,5");
 }
 
+TEST(limits_can_be_changed) {
+    ThrongWorld *world;
+    assert_ok(throng_set_limit("--max-agents", DOTS - 1));
+    assert_fails(throng_open_text(&world, "dots", SCENE, NULL), THRONG_SCENE_ERROR, "limit of 199");
+    assert_ok(throng_set_limit("--max-agents", DOTS));
+    assert_ok(throng_open_text(&world, "dots", SCENE, NULL));
+    throng_close(world);
+    assert_fails(throng_set_limit("--timeout", 1), THRONG_WRONG_USE, "--timeout");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agents_are_where_the_rule_takes_them),
@@ -170,6 +180,7 @@ int main(void) {
         cmocka_unit_test(worlds_live_side_by_side),
         cmocka_unit_test(errors_are_returned),
         cmocka_unit_test(a_host_with_decimal_commas_changes_nothing),
+        cmocka_unit_test(limits_can_be_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

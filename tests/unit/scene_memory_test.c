@@ -1,9 +1,5 @@
 /* A scene's memory: running out of it at any point, and not growing without cause. */
-#include "script/live/live.h"
-#include "wire/frame.h"
-#include "unit.h"
-
-#include <string.h>
+#include "live.h"
 
 #define SOURCE(text) (&(SceneSource){"small.lua", text, sizeof(text) - 1})
 
@@ -101,36 +97,34 @@ TEST(a_million_births_and_deaths_leave_memory_flat) {
     scene_close(scene);
 }
 
-static void reload_with_an_edit(void *live, int number) {
+static const char DOTS[] = "local Dot = species 'dot' { vars = { n = 0 } }\n"
+                           "function scene.setup() for _ = 1, 10 do Dot:spawn {} end end\n"
+                           "function Dot:step() self.n = %d end\n"
+                           "measure('n', function() return Dot:mean 'n' end)\n";
+
+static void reload_with_an_edit(void *viewer, int number) {
     char text[512];
-    int size = snprintf(text, sizeof text,
-                        "local Dot = species 'dot' { vars = { n = 0 } }\n"
-                        "function scene.setup() for _ = 1, 10 do Dot:spawn {} end end\n"
-                        "function Dot:step() self.n = %d end\n"
-                        "measure('n', function() return Dot:mean 'n' end)\n",
-                        number);
-    CommandKind kinds[] = {number ? COMMAND_RELOAD : COMMAND_OPEN, COMMAND_STEP, COMMAND_READY};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        live_apply(live, &(Command){.kind = kinds[i], .name = "dots.lua", .text = text, .text_size = (size_t)size});
-    Packet *packet = live_advance(live);
-    const Frame *frame;
-    if (!packet) return;
-    assert_int_equal(frame_unpack(packet, &frame), STATUS_OK);
-    assert_int_equal(frame->fault, FAULT_NONE);
-    assert_int_equal(frame->steps, number + 1);
-    packet_free(packet);
+    snprintf(text, sizeof text, DOTS, number);
+    apply(viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
+    step(viewer, 1);
+    assert_no_fault(viewer);
 }
 
 TEST(a_thousand_reloads_leave_memory_flat) {
     size_t before = memory_in_use();
-    Live *live;
-    assert_int_equal(live_create(&live, &OPTIONS), STATUS_OK);
-    assert_flat(reload_with_an_edit, live, 1000);
-    live_destroy(live);
+    char text[512];
+    snprintf(text, sizeof text, DOTS, -1);
+    Viewer viewer;
+    open_scene(&viewer, text);
+    assert_flat(reload_with_an_edit, &viewer, 1000);
+    assert_int_equal(viewer.frame->steps, 1000);
+    assert_string_equal(ask(&viewer, "Dot:sum 'n' == 9990"), "rtrue");
+    close_scene(&viewer);
     assert_int_equal(memory_in_use(), before);
 }
 
-int main(void) {
+int main(int count, char **words) {
+    if (count > 1) cmocka_set_test_filter(words[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_of_a_run_may_fail),
         cmocka_unit_test(a_million_births_and_deaths_leave_memory_flat),
