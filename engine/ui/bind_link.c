@@ -108,5 +108,6 @@ static int link_receive(lua_State *L) {
 }
 
 const luaL_Reg LINK_BINDINGS[] = {
-    {"renew", link_renew}, {"forget", link_forget}, {"send", link_send}, {"receive", link_receive}, {"can_stop", link_can_stop}, {"stop", link_stop}, {"stuck", link_stuck}, {NULL, NULL},
+    {"renew", link_renew},       {"forget", link_forget}, {"send", link_send},   {"receive", link_receive},
+    {"can_stop", link_can_stop}, {"stop", link_stop},     {"stuck", link_stuck}, {NULL, NULL},
 };

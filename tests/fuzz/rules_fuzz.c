@@ -10,11 +10,12 @@
 enum { STEPS = 3 };
 
 /* Fewer agents than the stage has, for more runs in a second; and nothing that differs between runs by design. */
-static const char SMALLER[] = "collectgarbage = nil\n"
-                              "function scene.setup() for i = 1, 12 do\n"
-                              "  Ant:spawn { speed = i % 4, kind = i % 3 + 1, mood = MOODS[i % 3 + 1], a = i % 7 - 3 }\n"
-                              "  if i % 3 == 0 then Bee:spawn { speed = 1, on = i % 2 == 0 } end\n"
-                              "end end\n";
+static const char SMALLER[] =
+    "collectgarbage = nil\n"
+    "function scene.setup() for i = 1, 12 do\n"
+    "  Ant:spawn { speed = i % 4, kind = i % 3 + 1, mood = MOODS[i % 3 + 1], a = i % 7 - 3 }\n"
+    "  if i % 3 == 0 then Bee:spawn { speed = 1, on = i % 2 == 0 } end\n"
+    "end end\n";
 
 typedef struct {
     Status status;

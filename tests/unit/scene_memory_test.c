@@ -29,9 +29,7 @@ static const char SMALL[] =
     "measure('seen', function() return Ant:sum 'seen' + scent:sum() end)\n";
 
 /* Lua collects its garbage and asks once more, so only two refusals in a row make it fail. */
-static struct {
-    size_t asked, first, last;
-} refusals;
+static struct { size_t asked, first, last; } refusals;
 
 static bool refuse(void) { return ++refusals.asked >= refusals.first && refusals.asked <= refusals.last; }
 
