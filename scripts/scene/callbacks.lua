@@ -22,7 +22,8 @@ local function is_used(name)
 end
 
 local function resembles(name, callback, synonyms)
-  return name == callback or synonyms:find(" " .. name .. " ", 1, true) or engine.suggest(name, { callback }):find "?$"
+  if name == callback or synonyms:find(" " .. name .. " ", 1, true) then return true end
+  return math.abs(#name - #callback) <= 1 and engine.suggest(name, { callback }):find "?$"
 end
 
 ---@param holder table Where the scene put its functions.
@@ -34,7 +35,10 @@ local function check_names(holder, owner, wanted, spelling)
     for name, fn in next, rawget(owner, callback) == nil and holder or {} do
       local is_own = type(name) == "string" and name:find "^[%w_]+$" and engine.is_scenes_function(fn)
       if is_own and resembles(name, callback, synonyms) and not is_used(name) then
-        engine.fail_in(fn, ("nothing calls '%s', so it would never run. Did you mean '%s'?"):format(name, spelling .. callback))
+        engine.fail_in(
+          fn,
+          ("nothing calls '%s', so it would never run. Did you mean '%s'?"):format(name, spelling .. callback)
+        )
       end
     end
   end

@@ -31,19 +31,45 @@ function teach.explain(message, unreadable)
   return explained
 end
 
----Lines on the names that are read although nothing sets them. Lua takes those for nil, often without any error.
+---@param tokens Token[]
+---@param note fun(line: integer, text: string)
+local function note_unknown_names(tokens, note)
+  local names = require "scene.teach_names"
+  local known, noted = require("scene.teach_source").names(tokens), {}
+  for _, token in ipairs(names.never_set(known)) do
+    if not noted[token.text] then note(token.line, names.explain(token.text, known)) end
+    noted[token.text] = true
+  end
+end
+
+---@param tokens Token[]
+---@param note fun(line: integer, text: string)
+local function note_decimal_commas(tokens, note)
+  for i = 2, #tokens - 1 do
+    local whole, comma, fraction = tokens[i - 1], tokens[i], tokens[i + 1]
+    local in_statement = comma.text == "," and (not comma.inside or comma.inside.kind == "keyword")
+    if in_statement and whole.text:find "^%d+$" and fraction.text:find "^%d+$" then
+      local code = require("scene.teach_source").code(tokens, comma.line)
+      if code:find "^[^,]* = [^=]*$" and not code:find " for " and not code:find " return " then
+        note(
+          comma.line,
+          ("Lua drops what follows this comma. Write %s.%s for a decimal."):format(whole.text, fraction.text)
+        )
+      end
+    end
+  end
+end
+
+---Lines on the slips that Lua accepts without an error.
 ---@return string
 function teach.notes()
-  local names, source, notes = require "scene.teach_names", require "scene.teach_source", {}
+  local notes = {}
   for _, chunk in ipairs(check.names(engine.sources)) do
     local text = engine.sources[chunk]
-    local known, noted = source.names(source.tokens(chunk:find "^@" and #text <= LONGEST_SOURCE and text or "")), {}
-    for _, token in ipairs(names.never_set(known)) do
-      if not noted[token.text] then
-        notes[#notes + 1] = ("%s:%d: note: %s"):format(chunk:sub(2), token.line, names.explain(token.text, known))
-      end
-      noted[token.text] = true
-    end
+    local tokens = require("scene.teach_source").tokens(#text <= LONGEST_SOURCE and text or "")
+    local function note(line, advice) notes[#notes + 1] = ("%s:%d: note: %s"):format(chunk:sub(2), line, advice) end
+    note_unknown_names(tokens, note)
+    note_decimal_commas(tokens, note)
   end
   return table.concat(notes, "\n")
 end

@@ -68,7 +68,8 @@ local function missing_member(fault)
   local instead = type(library) == "table" and source.nearest(name, library)
     or source.nearest(name, candidates, fault.known.member)
   local absent = fault.action == "call" and "there is no function '%s'." or "'%s' has no value."
-  return absent:format(name) .. (instead and (" Did you mean '%s'?"):format(instead) or " Check its spelling, or set it first.")
+  return absent:format(name)
+    .. (instead and (" Did you mean '%s'?"):format(instead) or " Check its spelling, or set it first.")
 end
 
 local function explain_nil(fault)
@@ -91,24 +92,34 @@ local function explain_value(fault)
   local action, kind, code = fault.action, fault.type, fault.code
   local subject = fault.name and fault.name ~= "?" and ("'%s'"):format(fault.name) or "a value here"
   if kind == "nil" then return explain_nil(fault) end
-  if code:find " in ipairs " and kind == "function" then return "this needs no ipairs. Write: for fish in Fish:all() do" end
+  if code:find " in ipairs " and kind == "function" then
+    return "this needs no ipairs. Write: for fish in Fish:all() do"
+  end
   if action == "call" and code:find " for .* in " then
     if kind == "species" then return "to go through a species, write: for fish in Fish:all() do" end
     if kind == "table" then return "to go through a list, write: for i, item in ipairs(list) do" end
     if kind == "number" and not fault.name then return "to count, write: for i = 1, 10 do" end
   end
   if kind == "function" then
-    local declared = fault.name and source.code(fault.tokens, 1, fault.line):match(" " .. fault.name .. ' = (%a+) "" [^{]')
+    local declared = fault.name
+      and source.code(fault.tokens, 1, fault.line):match(" " .. fault.name .. ' = (%a+) "" [^{]')
     if declared then return ('%s needs braces after its name, as in %s "name" {}.'):format(declared, declared) end
     return subject .. " is a function. To get its result, call it with brackets: ()."
   end
-  local is = ("%s is %s"):format(subject, kind == "boolean" and "true or false" or kind == "agent" and "an agent" or "a " .. kind)
-  if action == "call" then return is .. ", not a function. Read it with a dot and no brackets; to multiply, write *." end
+  local is = ("%s is %s"):format(
+    subject,
+    kind == "boolean" and "true or false" or kind == "agent" and "an agent" or "a " .. kind
+  )
+  if action == "call" then
+    return is .. ", not a function. Read it with a dot and no brackets; to multiply, write *."
+  end
   if action == "concatenate" then return is .. ". To join it to text, write tostring(...) around it." end
   if action == "index" and kind == "boolean" then return is .. ", not an agent or a table. Check it with if first." end
   if action == "index" then return is .. ", which has no parts to read with a dot or a colon." end
   if action == "get length of" then return is .. ". # measures lists; write v:length() or Fish:count()." end
-  return is .. ", not a number. " .. (kind == "string" and "Join text with two dots: .." or "Use a number, such as one of its parts.")
+  return is
+    .. ", not a number. "
+    .. (kind == "string" and "Join text with two dots: .." or "Use a number, such as one of its parts.")
 end
 
 local function explain_comparison(fault, message)
@@ -117,12 +128,17 @@ local function explain_comparison(fault, message)
   end
   if message:find "boolean" then return "comparisons cannot be chained. Write: 0 < x and x < 5" end
   if message:find "function" then return "one side is a function. To get its result, call it with brackets: ()." end
-  if message:find "string" then return "text cannot be compared with a number. Leave out the quotes, or use tonumber." end
+  if message:find "string" then
+    return "text cannot be compared with a number. Leave out the quotes, or use tonumber."
+  end
   return "only numbers and text have an order. Compare a number in each, as in a.id < b.id."
 end
 
 local ADVICE = {
-  { "^attempt to %a+ a '%a+' with a '%a+'", "text is not a number. Join text with two dots, as in: \"count \" .. count" },
+  {
+    "^attempt to %a+ a '%a+' with a '%a+'",
+    'text is not a number. Join text with two dots, as in: "count " .. count',
+  },
   { "stack overflow", "a function calls itself without end, or too deeply. Give it a case in which it returns." },
   { "'random' %(number has no", "math.random(m, n) takes whole numbers. For a fraction, write math.random() * 0.5." },
   { "'random' %(interval is empty", "math.random(m, n) needs m to be at most n. Is a list empty?" },
@@ -168,6 +184,8 @@ function runtime.explain(text, line, message)
   -- Lua's own words stay, for those who know them or want to look them up.
   if advice then return at or line, ("%s (Lua: %s)"):format(advice, (message:gsub(" %([%a ]+ '.-'%)", ""))) end
   advice = message:find "%f[%a]nil%f[%A]" and unknown_name(fault)
+  local bare = advice and fault.code:match " color = (%a+) [^.:([]*$"
+  if bare then advice = advice:gsub("Give it one.*", ('A name needs quotes: "%s".'):format(bare)) end
   return line, advice and message .. " " .. advice or message
 end
 

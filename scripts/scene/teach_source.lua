@@ -15,9 +15,9 @@ local source = {}
 
 source.KEYWORDS = {}
 local is_keyword = {}
-for word in
-  ("and break do else elseif end false for function goto if in local nil not or repeat return then true until while"):gmatch "%a+"
-do
+local WORDS = [[and break do else elseif end false for function goto if in local nil not or repeat return then true
+until while]]
+for word in WORDS:gmatch "%a+" do
   source.KEYWORDS[#source.KEYWORDS + 1], is_keyword[word] = word, true
 end
 

@@ -93,7 +93,9 @@ local function foreign_token(tokens, i)
   end
   local prose = third and third.line == token.line and after.kind == "name" and third.kind == "name"
   local stray = token.first and (not token.inside or token.inside.kind == "keyword")
-  if (text == "//" or text == "#") and (prose or stray) then return ("in Lua %s, not with %s."):format(COMMENT, text) end
+  if (text == "//" or text == "#") and (prose or stray) then
+    return ("in Lua %s, not with %s."):format(COMMENT, text)
+  end
 end
 
 ---Each of these gives a line and a message, or nothing.
@@ -152,6 +154,12 @@ CAUSES[#CAUSES + 1] = function(fault)
   if testing and fault.message:find "expected near '='" then
     return fault.line, "one = gives a variable a value. To compare, write ==."
   end
+  if fault.code:find "^ else .* then " and not fault.code:find " if " then
+    return fault.line, "else takes no condition. To test another, write elseif."
+  end
+  if fault.message:find "^'%)' expected.* near ','" then
+    return fault.line, "brackets alone do not make a vector. Write vec(1, 2); a decimal is written 0.5."
+  end
   if fault.message:find "^'then' expected" then
     local line = latest(fault, " if elseif ").line
     return line, "this if needs then after its condition, as in: if x > 1 then ... end"
@@ -179,14 +187,16 @@ CAUSES[#CAUSES + 1] = function(fault)
       if missing and token.text == "if" and before and before.text == "else" and before.line == token.line then
         return token.line, "'else if' opens a second if, which needs its own end. Write elseif as one word."
       end
-      if not missing and closer and closer.first and closer.indent > token.indent then
+      if not missing and closer and closer.indent > token.indent then
         return closer.line, "this end is one too many. Remove it, or add the line that should open its block."
       end
       if outdented and (not culprit or closer.line < culprit.closer.line) then culprit = token end
       if not closer then unclosed = token end
     end
   end
-  if not missing then return fault.line, "this end is one too many. Remove it, or add the line that should open its block." end
+  if not missing then
+    return fault.line, "this end is one too many. Remove it, or add the line that should open its block."
+  end
   if latest(fault, " return ") and not fault.message:find "near <eof>" and not culprit then return end
   culprit = culprit or unclosed
   if not culprit then return end

@@ -4,7 +4,8 @@ local shell = require "support.shell"
 local test = require "support.test"
 local throng = require "support.throng"
 
-local DOTS = 'local Dot = species "dot" { vars = { n = 0 } } function scene.setup() for _ = 1, 900 do Dot:spawn {} end end'
+local DOTS =
+  'local Dot = species "dot" { vars = { n = 0 } } function scene.setup() for _ = 1, 900 do Dot:spawn {} end end'
 
 -- The text is the scene's second line.
 local function assert_ends(text, flag, value, options)
@@ -32,7 +33,9 @@ for _, text in ipairs {
   "xpcall(error, " .. FOREVER .. ")",
   "while true do coroutine.resume(coroutine.create(" .. FOREVER .. ")) end",
   "coroutine.wrap(function() while true do pcall(coroutine.wrap(" .. FOREVER .. ")) end end)()",
-  "coroutine.wrap(function() local _ <close> = setmetatable({}, { __close = " .. FOREVER .. " }) while true do end end)()",
+  "coroutine.wrap(function() local _ <close> = setmetatable({}, { __close = "
+    .. FOREVER
+    .. " }) while true do end end)()",
   "local _ <close> = setmetatable({}, { __close = " .. FOREVER .. " }) while true do end",
   "error(setmetatable({}, { __tostring = " .. FOREVER .. " }))",
   "table.sort({ 1, 2 }, " .. FOREVER .. ")",
@@ -68,9 +71,11 @@ end)
 
 test("Ctrl-C in an endless loop shows the line", function()
   throng.scene "print 'looping'\nwhile true do end"
-  local run = shell.run(("rm -f said; %s >said & until [ -s said ]; do sleep 0.02; done; kill -INT $!; wait $!"):format(
-    throng.command { "run", "scene.lua" }
-  ))
+  local run = shell.run(
+    ("rm -f said; %s >said & until [ -s said ]; do sleep 0.02; done; kill -INT $!; wait $!"):format(
+      throng.command { "run", "scene.lua" }
+    )
+  )
   test.equal(run.status, 130)
   test.matches(run.err, "^scene%.lua:2: the scene was stopped")
 end)
@@ -89,7 +94,10 @@ end
 test("--max-memory counts the engine's memory, and not Lua's garbage", function()
   local run = throng.attempt(throng.scene(DOTS .. " while true do Dot:spawn {} end"), { ["max-memory"] = 8 })
   test.matches(run.err, "^scene%.lua.*limit of 8 MB")
-  throng.run(throng.scene 'local kept = ("x"):rep(2e6) for _ = 1, 50 do local _ = kept .. "y" end', { ["max-memory"] = 8 })
+  throng.run(
+    throng.scene 'local kept = ("x"):rep(2e6) for _ = 1, 50 do local _ = kept .. "y" end',
+    { ["max-memory"] = 8 }
+  )
 end)
 
 test("--max-agents allows that many alive at once, and no more", function()
@@ -125,7 +133,10 @@ end)
 
 test("--max-output holds for each step, and not for the run", function()
   assert_ends("while true do pcall(print) end", "max-output", 0.1)
-  throng.run(throng.scene "function Dot() end function scene.update() print(('x'):rep(6e4)) end", { steps = 3, ["max-output"] = 0.1 })
+  throng.run(
+    throng.scene "function Dot() end function scene.update() print(('x'):rep(6e4)) end",
+    { steps = 3, ["max-output"] = 0.1 }
+  )
 end)
 
 test("a limit's value must be a number above 0", function()
@@ -140,7 +151,8 @@ end)
 test("pcall, xpcall and coroutines behave as in Lua itself", function()
   local text = [[
     print(pcall(function(...) return ... end, 1, nil, 3)) print(pcall(error, "plain")) print(pcall(error))
-    print(xpcall(function(a, b) return a + b end, error, 1, 2)) print(xpcall(error, function(e) return e .. "!", 2 end, "x"))
+    print(xpcall(function(a, b) return a + b end, error, 1, 2))
+    print(xpcall(error, function(e) return e .. "!", 2 end, "x"))
     local co = coroutine.create(function(a)
       print(pcall(function() print(coroutine.yield(a)) error("inside", 0) end))
       print(xpcall(coroutine.yield, print, "second")) print(coroutine.resume(coroutine.running()))
@@ -156,9 +168,12 @@ test("pcall, xpcall and coroutines behave as in Lua itself", function()
   test.equal(throng.run(throng.scene(text)).err, shell.run(shell.command { shell.interpreter, "scene.lua" }).out)
 end)
 
-test("what cannot be bounded is refused or answered at once", function()
-  scene.holds [[
+test(
+  "what cannot be bounded is refused or answered at once",
+  function()
+    scene.holds [[
     fails(function() setmetatable({}, { __gc = print }) end, "__gc")
     same((""):rep(1e15), "")
   ]]
-end)
+  end
+)

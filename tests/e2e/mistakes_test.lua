@@ -9,7 +9,8 @@ local SPEED, foods = 2, { "algae", "worms" }
 Fish:spawn {}
 ]]
 
-local INTERNALS = { "scripts/", "upvalue", "userdata", "traceback", "[C]", "0x", "<eof>", "<\\", "metamethod", "engine" }
+local INTERNALS =
+  { "scripts/", "upvalue", "userdata", "traceback", "[C]", "0x", "<eof>", "<\\", "metamethod", "engine" }
 
 local function mistake(text, ...)
   local parts = { ... }
@@ -84,6 +85,10 @@ mistake("Fish:spawn {\n  speed = 1\n  energy = 2, --!\n}", "comma", "'energy'")
 mistake("fucntion Fish:step() --!\nend", "'fucntion'", "'function'")
 mistake("local x = " .. ("("):rep(300) .. "1" .. (")"):rep(300) .. " --!", "nested", "200")
 
+in_step("if dt > 1 then\nelse dt > 0 then --!\nend", "elseif")
+in_step("self.pos = (1, 2)", "vec(1, 2)")
+in_step("self.color = red", 'quotes: "red"')
+
 -- Dots and colons.
 in_step("self.turn(1)", "colon", "self:turn")
 in_step("self.energy = self.vel.length()", "colon", "v:length")
@@ -129,12 +134,21 @@ test("counting down with -- is named", function()
   test.matches(run.err, "^scene%.lua:2: .*lives = lives %- 1")
 end)
 
-test("helpers that only resemble a callback are left alone", function()
-  throng.run(throng.scene(HEAD .. [[
+test(
+  "helpers that only resemble a callback are left alone",
+  function()
+    throng.run(throng.scene(HEAD .. [[
     function Fish:update() self.energy = 2 end
     function scene.start() for fish in Fish:all() do fish:update() end end
     function scene.colors() end
+    function draw_later() end
     scene.start()]]))
+  end
+)
+
+test("check notes a decimal comma in code, and not a list of values", function()
+  throng.scene "local a, b = 1, 2 print(a, b, 3, 4)\nfor _ = 1, 5 do end\nlocal pace = 0,5"
+  test.matches(throng.call("check", "scene.lua").out, "^scene%.lua:3: note: [^\n]*0%.5[^\n]*\nNo errors")
 end)
 
 test("check notes a name that is never given a value, and no other", function()

@@ -5,9 +5,11 @@ local throng = require "support.throng"
 
 local function printed(text) return throng.run(throng.scene(text), { steps = 1 }).err end
 
-test("pairs and next go through a list, other numbers, strings, booleans, agents and species", function()
-  test.equal(
-    printed [[
+test(
+  "pairs and next go through a list, other numbers, strings, booleans, agents and species",
+  function()
+    test.equal(
+      printed [[
     local Dot = species "dot" {}
     local first, second = Dot:spawn {}, Dot:spawn {}
     local keys = { 1, 2, 7, math.maxinteger, -3, 0, 0.5, "", "a", "a\0", "ab", "b", false, true, first, second, Dot }
@@ -17,14 +19,19 @@ test("pairs and next go through a list, other numbers, strings, booleans, agents
       for key in pairs(map) do seen[#seen + 1] = key end
       for key in next, map do seen[#seen + 1] = key end
       assert(#seen == 2 * #keys)
-      for i, key in ipairs(keys) do assert(seen[i] == key and seen[#keys + i] == key and next(map, key) == keys[i + 1]) end
+      for i, key in ipairs(keys) do
+        assert(seen[i] == key and seen[#keys + i] == key and next(map, key) == keys[i + 1])
+      end
     end]],
-    ""
-  )
-end)
+      ""
+    )
+  end
+)
 
-test("a loop may clear and change entries, nest, and be left and begun again", function()
-  scene.holds [[
+test(
+  "a loop may clear and change entries, nest, and be left and begun again",
+  function()
+    scene.holds [[
     local map, seen = { a = 1, b = 2, c = 3, d = 4, e = 5 }, ""
     for outer, value in pairs(map) do
       map[outer], map.c, map.e = nil, nil, map.e and 50
@@ -41,7 +48,8 @@ test("a loop may clear and change entries, nest, and be left and begun again", f
     same(seen, "abcde")
     same(pairs(setmetatable({}, { __pairs = function() return print end })), print)
   ]]
-end)
+  end
+)
 
 test("tables as keys get one note, at their line", function()
   local notes = printed "local set = { [{}] = 1, [{}] = 2 }\nfor _ = 1, 3 do for _ in pairs(set) do end end"
@@ -50,8 +58,10 @@ test("tables as keys get one note, at their line", function()
   test.matches(printed 'setmetatable({}, { __mode = "k" })', "^scene%.lua:1: note: [^\n]*__mode[^\n]*\n$")
 end)
 
-test("table.sort keeps ties in order, as an insertion sort does", function()
-  scene.holds [[
+test(
+  "table.sort keeps ties in order, as an insertion sort does",
+  function()
+    scene.holds [[
     for _, count in ipairs { 0, 1, 2, 3, 17, 300 } do
       local list, expected, plain = {}, {}, {}
       for i = 1, count do
@@ -69,12 +79,14 @@ test("table.sort keeps ties in order, as an insertion sort does", function()
     fails(function() table.sort(mixed) end, "compare")
     same(table.concat(mixed), "3a1")
   ]]
-end)
+  end
+)
 
 test("printed names hold no address, and measures do not change them", function()
   local text = [[
     local a, b = {}, setmetatable({}, { __name = "box" })
-    print(a, b, tostring(a), ("%d%% %-10s|%s"):format(5, print, b), coroutine.create(print), (pcall(string.format, "%p", a)))
+    print(a, b, tostring(a), ("%d%% %-10s|%s"):format(5, print, b), coroutine.create(print),
+      (pcall(string.format, "%p", a)))
     measure("m", function() return #tostring {} end)
     function scene.update() print {} end]]
   local expected = "table: 1\tbox: 3\ttable: 1\t5% function: 2|box: 3\tthread: 4\tfalse\ntable: 5\ntable: 6\n"
