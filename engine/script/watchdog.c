@@ -142,8 +142,11 @@ void watchdog_leave(Watchdog *watchdog) {
     watchdog->scene->world->alarm.deadline = 0;
     watchdog->scene = NULL;
     if (watchdog->rang) {
-        watchdog->rang = watchdog->interrupted = watchdog->nudges = 0;
-        watchdog->stopped = watchdog->stuck = watchdog->placed = false;
+        watchdog->rang = watchdog->interrupted = 0;
+        watchdog->nudges = 0;
+        watchdog->stopped = false;
+        watchdog->stuck = false;
+        watchdog->placed = false;
         watchdog->stuck_at.file[0] = '\0';
     }
     pthread_mutex_unlock(&watchdog->lock);
