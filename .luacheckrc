@@ -13,6 +13,7 @@ stds.window = { read_globals = { "button", "histogram", "key", "panel", "tool" }
 files["scenes"] = { std = "+scene+window" }
 files["tests/bench/scenes"] = { std = "+scene" }
 files["tests/bench/workloads"] = files["tests/bench/scenes"]
+files["tests/unit/annotations.lua"] = { std = "+scene+window" }
 files["tests/bench/cells.lua"] = { std = "+scene" }
 files["scripts"] = { std = "+scene" }
 

@@ -25,6 +25,8 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+throng_embed(annotations_test ANNOTATION_FILES scripts/annotations/*.lua tests/unit/annotations.lua)
+
 # A locale with decimal commas, for a host of the library to set.
 if(EXISTS /usr/share/i18n/locales/de_DE)
   add_custom_command(TARGET library_test POST_BUILD COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)

@@ -32,6 +32,9 @@ typedef enum {
     OUT,
     SERIES,
     EVERY,
+    CHART,
+    MEASURE,
+    AGAINST,
     OVERWRITE,
     PROGRESS,
     TIMEOUT,
@@ -64,6 +67,9 @@ static const struct {
     [OUT] = {"--out", "PATH", SWEEP | BENCH, "the sweep's table (default runs.csv), or bench's folder (throng-bench)"},
     [SERIES] = {"--series", "FILE", SWEEP, "also write every run's measures over time"},
     [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
+    [CHART] = {"--chart", "FILE", SWEEP, "also draw a measure's mean and spread, as a PNG"},
+    [MEASURE] = {"--measure", "NAME", SWEEP, "the measure to chart (default: the first)"},
+    [AGAINST] = {"--against", "NAME", SWEEP, "the chart's x axis: a varied parameter (default: the first), or time"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
     [PROGRESS] = {"--progress", NULL, SWEEP, "without a terminal, report progress twice a second, not every ten"},
     [AGENTS] = {"--agents", "N", BENCH, "the most agents that bench tries (default 1000000)"},
@@ -144,6 +150,9 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case OUT: arguments->out = arguments->sweep.out = value; break;
     case AGENTS: return parse_integer(option, value, 30, 1000000, &arguments->most_agents);
     case SERIES: arguments->sweep.series = value; break;
+    case CHART: arguments->sweep.chart = value; break;
+    case MEASURE: arguments->sweep.measure = value; break;
+    case AGAINST: arguments->sweep.against = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
     case PROGRESS: arguments->sweep.progress = true; break;
     case TIMEOUT: return limit_option_parse(LIMIT_TIME, value, &arguments->timeout);

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     ARRAY(Setting) varied;
     int64_t repeats, every;
-    const char *out, *series, *chart;
+    const char *out, *series, *chart, *measure, *against;
     bool overwrite, progress;
 } SweepArguments;
 

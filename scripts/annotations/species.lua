@@ -22,8 +22,9 @@
 ---@return fun(options: SpeciesOptions): Species
 function species(name) end
 
+-- It inherits from Agent only so that an editor knows what `self` has in a species' functions.
+
 ---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
----It inherits from Agent only so that an editor knows what `self` has in those functions.
 ---@class Species: Agent
 local Species = {}
 

@@ -96,6 +96,36 @@ test("no two columns share a name", function()
   test.equal(table.concat(header, ","), "seed (parameter),a,seed,steps,a (measure),error (measure),error")
 end)
 
+test("a chart shows the mean and the standard deviation, and nothing else of the runs", function()
+  -- A run's first random number tells its seed, so each scene can give its three repeats chosen values.
+  local probe = 'local r = math.random() measure("r", function() return r end)'
+  local draws = sweep.fresh("--repeats 3 --steps 0", probe)
+  local function chart(values, options)
+    sweep.fresh(
+      "--vary x=0,1,2 --repeats 3 --steps 2 --series series.csv --chart a.png " .. (options or ""),
+      ([[param "x" { default = 0 }
+      local value = ({ [%s] = %s, [%s] = %s, [%s] = %s })[math.random()]
+      measure("y", function() return value + params.x * world.steps end)
+      measure("other", function() return 1 end)]]):format(
+        draws[1].r,
+        values[1],
+        draws[2].r,
+        values[2],
+        draws[3].r,
+        values[3]
+      )
+    )
+    return sweep.text "a.png"
+  end
+  for _, options in ipairs { "", "--against time" } do
+    local picture = chart({ 0, 3, 3 }, options)
+    assert(chart({ 1, 4, 1 }, options) == picture, "the same mean and deviation")
+    assert(chart({ 2, 2, 2 }, options) ~= picture, "the same mean alone")
+    assert(chart({ 1, 4, 4 }, options) ~= picture, "the same deviation alone")
+  end
+  assert(chart({ 0, 3, 3 }, "--measure other") == chart({ 9, 2, 2 }, "--measure other"), "another measure")
+end)
+
 local LONG = "--vary noise=1:4:1 --set mood=slow --repeats 15 --steps 5 --series series.csv --threads 2"
 
 test("after a kill or Ctrl-C it goes on where it stopped, to the same bytes", function()
@@ -178,6 +208,11 @@ test("a wrong experiment is refused before any work", function()
     ["--every 5"] = "needs --series",
     ["--series runs.csv"] = "two different outputs",
     ["--series series.csv --steps 9000000000"] = "Raise --every",
+    ["--chart a.png"] = "against a parameter",
+    ["--chart a.csv --vary noise=1,2"] = "end in .png",
+    ["--chart a.png --vary noise=1,2 --against nois"] = "Did you mean 'noise'?",
+    ["--chart a.png --vary noise=1,2 --vary count=1:20:1"] = "20 lines",
+    ["--measure order"] = "needs --chart",
     ["--csv a.csv"] = "option of 'throng run'",
   } do
     sweep.clean()

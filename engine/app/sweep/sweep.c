@@ -1,7 +1,9 @@
 /* `throng sweep`: checks an experiment, hands out the runs that its journal lacks, and writes its tables. */
 #include "app/commands.h"
 #include "app/sweep/crew.h"
+#include "app/sweep/spread.h"
 #include "app/sweep/table.h"
+#include "base/replace.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "base/writing.h"
@@ -73,6 +75,7 @@ static Status claim_files(Sweep *sweep) {
     Journal *journal = &sweep->journal;
     TRY(file_check_plain(sweep->plan.arguments->sweep.out));
     if (sweep->plan.sample_every) TRY(file_check_plain(sweep->plan.arguments->sweep.series));
+    if (sweep->plan.arguments->sweep.chart) TRY(replace_file_check(sweep->plan.arguments->sweep.chart));
     TRY(journal_open(journal, &sweep->plan));
     TRY(protect_table(sweep, TABLE_OF_RUNS));
     TRY(protect_table(sweep, TABLE_OF_SAMPLES));
@@ -163,7 +166,8 @@ static Status finish(Sweep *sweep) {
     }
     printf("%zu run%s in %s\n", sweep->plan.runs, sweep->plan.runs == 1 ? "" : "s", files->out);
     fflush(stdout);
-    return report_failures(sweep);
+    TRY(report_failures(sweep));
+    return files->chart ? spread_write_chart(&sweep->journal) : STATUS_OK;
 }
 
 static Status lead(Sweep *sweep) {
@@ -178,6 +182,7 @@ static Status lead(Sweep *sweep) {
 Status command_sweep(const Arguments *arguments) {
     Sweep sweep = {0};
     Status status = plan_make(&sweep.plan, arguments);
+    if (status == STATUS_OK) status = spread_check(&sweep.plan);
     bool follower = ranks_launched().rank > 0;
     if (status == STATUS_OK) status = crew_gather(&sweep.crew, &sweep.plan);
     if (status == STATUS_OK) status = sweep.crew.ranks.rank > 0 ? crew_follow(&sweep.crew) : lead(&sweep);
