@@ -3,7 +3,7 @@ local annotations, standard_names, raw_metatable, module, vec_table = ...
 local check, engine = module "scene.check", module "engine"
 
 -- Where the class of a declaration's options is not named after it.
-local CLASS_OF_KIND = { ["a shape's part"] = "ShapePart" }
+local CLASS_OF_KIND = { ["a shape's part"] = "ShapePart", clusters = "ClusterOptions" }
 
 local annotated, class = {}, nil
 for line in annotations:gmatch "[^\n]+" do
@@ -42,6 +42,7 @@ param "p" { default = 1 }
 tool "t" {}
 local Dot = species "dot" {}
 histogram "speed" { of = Dot }
+Dot:clusters { within = 1 }
 note_functions("Field", field "f" {})
 note_functions("Obstacle", obstacle { center = vec(), radius = 1 })
 note_functions("Species", Dot)
