@@ -11,6 +11,7 @@ stds.scene = {
 stds.window = { read_globals = { "button", "histogram", "key", "panel", "tool" } }
 
 files["scenes"] = { std = "+scene+window" }
+files["examples"] = { std = "+scene+window" }
 files["tests/bench/scenes"] = { std = "+scene" }
 files["tests/bench/workloads"] = files["tests/bench/scenes"]
 files["tests/unit/annotations.lua"] = { std = "+scene+window" }

@@ -18,8 +18,8 @@ file(RELATIVE_PATH share_from_prefix ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FUL
 configure_file(packaging/throng.pc.in throng.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/throng.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(DIRECTORY scenes examples DESTINATION ${share}/throng)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY scenes DESTINATION ${share}/throng)
+install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

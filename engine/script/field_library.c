@@ -59,6 +59,16 @@ static int method_gradient(lua_State *lua) {
     return 1;
 }
 
+static int method_min(lua_State *lua) {
+    lua_pushnumber(lua, field_extreme(check_field(lua, "min"), false));
+    return 1;
+}
+
+static int method_max(lua_State *lua) {
+    lua_pushnumber(lua, field_extreme(check_field(lua, "max"), true));
+    return 1;
+}
+
 static int method_sum(lua_State *lua) {
     lua_pushnumber(lua, field_sum(check_field(lua, "sum")));
     return 1;
@@ -132,8 +142,9 @@ static int engine_series_color(lua_State *lua) {
 
 void open_fields(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"add", method_add}, {"around", method_around}, {"get", method_get}, {"gradient", method_gradient},
-        {"set", method_set}, {"sum", method_sum},       {NULL, NULL},
+        {"add", method_add},           {"around", method_around}, {"get", method_get},
+        {"gradient", method_gradient}, {"max", method_max},       {"min", method_min},
+        {"set", method_set},           {"sum", method_sum},       {NULL, NULL},
     };
     static const luaL_Reg ENGINE[] = {
         {"add_field", engine_add_field},

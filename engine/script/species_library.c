@@ -111,6 +111,10 @@ static _Noreturn void not_summable(lua_State *lua) {
     script_error(lua, "only numbers and vectors can be summed, and '%s' holds something else.", lua_tostring(lua, 2));
 }
 
+static _Noreturn void not_comparable(lua_State *lua) {
+    script_error(lua, "only numbers have a least and a greatest, and '%s' holds something else.", lua_tostring(lua, 2));
+}
+
 /* As Lua's == has it. */
 static bool values_equal(Value a, Value b) {
     bool numbers = !((KINDS(value_kind(a)) | KINDS(value_kind(b))) & ~(KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)));
@@ -134,6 +138,9 @@ static Vec add_up(lua_State *lua, Species *species, const Tally *wanted) {
             total.x += values_equal(value, wanted->counted);
         } else if (wanted->kind == TALLY_CENTER) {
             total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
+        } else if (wanted->kind != TALLY_SUM) {
+            if (!(type_accepts(TYPE_NUMBER) & KINDS(value_kind(value)))) not_comparable(lua);
+            if (++seen == 1 || (wanted->kind == TALLY_MIN ? value.x < total.x : value.x > total.x)) total.x = value.x;
         } else {
             if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
             total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
@@ -160,6 +167,9 @@ static Vec total_of(lua_State *lua, Species *species, Tally wanted) {
 }
 
 static int named_member(lua_State *lua, const Species *species, const char *method) {
+    if (lua_isfunction(lua, 2))
+        script_error(lua, "%s takes a variable's name, not a function. Set a variable in the step, and name that.",
+                     method);
     if (lua_type(lua, 2) != LUA_TSTRING)
         script_error(lua, "%s needs a variable's name in quotes, as in Fox:%s(\"energy\").", method, method);
     int member = find_member(lua, species->index, 2);
@@ -201,6 +211,17 @@ static int summarise(lua_State *lua, const char *method, bool mean) {
 static int species_sum(lua_State *lua) { return summarise(lua, "sum", false); }
 static int species_mean(lua_State *lua) { return summarise(lua, "mean", true); }
 
+static int find_extreme(lua_State *lua, const char *method, TallyKind kind) {
+    Species *species = check_species(lua, method);
+    int member = named_member(lua, species, method);
+    if (member == MEMBER_ALIVE) not_comparable(lua);
+    lua_pushnumber(lua, total_of(lua, species, (Tally){kind, member}).x);
+    return 1;
+}
+
+static int species_min(lua_State *lua) { return find_extreme(lua, "min", TALLY_MIN); }
+static int species_max(lua_State *lua) { return find_extreme(lua, "max", TALLY_MAX); }
+
 static int meta_tostring(lua_State *lua) {
     lua_pushstring(lua, check_species(lua, "tostring")->name);
     return 1;
@@ -208,8 +229,11 @@ static int meta_tostring(lua_State *lua) {
 
 void open_species(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"all", species_all},           {"center", species_center}, {"count", species_count}, {"mean", species_mean},
-        {"shuffled", species_shuffled}, {"spawn", species_spawn},   {"sum", species_sum},     {NULL, NULL},
+        {"all", species_all},           {"center", species_center},
+        {"count", species_count},       {"max", species_max},
+        {"mean", species_mean},         {"min", species_min},
+        {"shuffled", species_shuffled}, {"spawn", species_spawn},
+        {"sum", species_sum},           {NULL, NULL},
     };
     push_table(lua, TABLE_SPECIES_META);
     fill_metatable(lua, "species", (const luaL_Reg[]){{"__tostring", meta_tostring}, {NULL, NULL}});

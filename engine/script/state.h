@@ -59,7 +59,7 @@ typedef enum {
 typedef enum { NOTE_UNSTEADY_KEYS, NOTE_WEAK_TABLE, NOTE_NO_ROOM } Note;
 
 /* A sum over a species that rules may ask for again and again. */
-typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER } TallyKind;
+typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER, TALLY_MIN, TALLY_MAX } TallyKind;
 typedef struct {
     TallyKind kind;
     int member;

@@ -104,6 +104,17 @@ static double add_up(const double *values, size_t count) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+double field_extreme(Field *field, bool greatest) {
+    if (isnan(field->least)) {
+        field->least = field->greatest = field->values[0];
+        for (size_t i = 1; i < field->lattice->cells; i++) {
+            field->least = MIN(field->least, field->values[i]);
+            field->greatest = MAX(field->greatest, field->values[i]);
+        }
+    }
+    return greatest ? field->greatest : field->least;
+}
+
 double field_sum(Field *field) {
     if (isnan(field->sum)) field->sum = add_up(field->values, field->lattice->cells);
     return field->sum;

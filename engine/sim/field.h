@@ -21,9 +21,10 @@ typedef struct {
     Color color;    /* 0 if it is not drawn */
     double full;    /* the value that is drawn in full colour; 0 for the greatest that there is */
     bool smooth;
-    double *values; /* one for each cell, and the outside's */
-    double *spare;  /* as large; means nothing between phases */
-    double sum;     /* NaN when it must be added up again */
+    double *values;         /* one for each cell, and the outside's */
+    double *spare;          /* as large; means nothing between phases */
+    double sum;             /* NaN when it must be added up again */
+    double least, greatest; /* likewise, if `least` is */
 } Field;
 
 typedef struct {
@@ -41,13 +42,14 @@ void fields_refresh(Fields *fields);
 Status fields_advance(World *world);
 
 /* Call after writing to `values`. */
-static inline void field_changed(Field *field) { field->sum = NAN; }
+static inline void field_changed(Field *field) { field->sum = field->least = NAN; }
 
 /* Makes `spare` the values. */
 void field_swap(Field *field);
 
 void field_set(Field *field, uint32_t cell, double value);
 double field_sum(Field *field);
+double field_extreme(Field *field, bool greatest);
 
 /* The slope from the cells on either side, or from one side where the other is closed. */
 Vec field_gradient(const Field *field, uint32_t cell);

@@ -55,6 +55,14 @@ function Field:around(pos) end
 ---@return number
 function Field:sum() end
 
+---The least number in any cell.
+---@return number
+function Field:min() end
+
+---The greatest number in any cell.
+---@return number
+function Field:max() end
+
 ---Loops over the centres of all cells.
 ---@return fun(): Vec
 function Field:cells() end

@@ -60,3 +60,13 @@ function Species:sum(name) end
 ---@param name string A variable or property.
 ---@return any
 function Species:mean(name) end
+
+---The least value of a number among the living agents, or 0 if there are none.
+---@param name string A variable or property.
+---@return number
+function Species:min(name) end
+
+---The greatest value of a number among the living agents, or 0 if there are none.
+---@param name string A variable or property.
+---@return number
+function Species:max(name) end

@@ -2,8 +2,11 @@
 local scene = require "support.scene"
 local test = require "support.test"
 
-test("count by state agrees with a loop, in sequence and in a rule", function()
-  scene.holds_compiled([[
+test(
+  "count by state agrees with a loop, in sequence and in a rule",
+  function()
+    scene.holds_compiled(
+      [[
     local Dot = species "dot" { vars = { state = "a", level = 0, flag = false, as = 0, bs = 0, twos = 0, flags = 0 } }
     local before = {}
     local function recount()
@@ -33,11 +36,16 @@ test("count by state agrees with a loop, in sequence and in a rule", function()
       same(Dot:count "alive", Dot:count())
       fails(function() Dot:count "stat" end, "Did you mean 'state'?")
     end
-  ]], { steps = 4 })
-end)
+  ]],
+      { steps = 4 }
+    )
+  end
+)
 
-test("the centre stays with a group that straddles an edge", function()
-  scene.holds_compiled [[
+test(
+  "the centre stays with a group that straddles an edge",
+  function()
+    scene.holds_compiled [[
     world { size = vec(10, 10), wrap = "x" }
     local Dot = species "dot" { vars = { middle = vec() } }
     function scene.setup()
@@ -47,11 +55,14 @@ test("the centre stays with a group that straddles an edge", function()
     function Dot:step() self.middle = Dot:center() end
     function scene.update() near(Dot:mean "middle", vec(9.5, 4)) end
   ]]
-end)
+  end
+)
 
 for _, shape in ipairs { "size = vec(20, 12)", "size = vec(9, 8, 7), wrap = true" } do
-  test("the nearest few are those of a sort: " .. shape, function()
-    scene.holds_compiled(("world { %s }"):format(shape) .. [[
+  test(
+    "the nearest few are those of a sort: " .. shape,
+    function()
+      scene.holds_compiled(("world { %s }"):format(shape) .. [[
       local Dot = species "dot" { vars = { most = 0, reach = 0, code = 0 } }
       function scene.setup()
         for i = 1, 140 do
@@ -80,7 +91,8 @@ for _, shape in ipairs { "size = vec(20, 12)", "size = vec(9, 8, 7), wrap = true
         fails(function() Dot:spawn {}:neighbors(1, Dot, -1) end, "0 or more")
       end
     ]])
-  end)
+    end
+  )
 end
 
 test("free cells fill a board exactly once each, and then run out", function()
@@ -103,8 +115,10 @@ test("free cells fill a board exactly once each, and then run out", function()
   end
 end)
 
-test("a free cell nearby is any of the neighbours, over edges too, with equal chances", function()
-  scene.holds [[
+test(
+  "a free cell nearby is any of the neighbours, over edges too, with equal chances",
+  function()
+    scene.holds [[
     world { size = vec(30, 30), wrap = "x" }
     local Dot = species "dot" {}
     function scene.setup()
@@ -119,4 +133,45 @@ test("a free cell nearby is any of the neighbours, over edges too, with equal ch
     end
     function Dot:step() fails(function() world:free_cell() end, "self:later") end
   ]]
-end)
+  end
+)
+
+test(
+  "the least and the greatest of a species and of a field agree with loops, in sequence and in a rule",
+  function()
+    scene.holds_compiled(
+      [[
+    world { size = vec(8, 5) }
+    local Dot = species "dot" { vars = { level = 0, seen = vec(), ground = vec() } }
+    local heat, levels, cells = field "heat" { diffuse = 1 }, nil, nil
+    local function look()
+      levels, cells = vec(math.huge, -math.huge), vec(math.huge, -math.huge)
+      local function widen(range, x) return vec(math.min(range.x, x), math.max(range.y, x)) end
+      for dot in Dot:all() do levels = widen(levels, dot.level) end
+      for pos in heat:cells() do cells = widen(cells, heat:get(pos)) end
+      same(vec(Dot:min "level", Dot:max "level"), levels)
+      same(vec(heat:min(), heat:max()), cells)
+    end
+    function scene.setup()
+      same(Dot:max "level", 0.0)
+      for _ = 1, 150 do Dot:spawn { level = -1 - math.random() } end
+      fails(function() Dot:max "pos" end, "only numbers")
+      fails(function() Dot:count(print) end, "not a function")
+      look()
+    end
+    function Dot:step()
+      self.level = math.random() - 0.5
+      heat:add(self.pos, self.level)
+      self.seen, self.ground = vec(Dot:min "level", Dot:max "level"), vec(heat:min(), heat:max())
+    end
+    function scene.update()
+      for dot in Dot:all() do same(dot.seen, levels) same(dot.ground, cells) end
+      look()
+      heat:set(vec(1, 1), 100 + world.steps)
+      look()
+    end
+  ]],
+      { steps = 4 }
+    )
+  end
+)

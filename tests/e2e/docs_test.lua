@@ -1,8 +1,9 @@
--- The README and docs/ against the program. Every Lua example is run as a scene. A comment on the line above one can say:
+-- The README and docs/ against the program. Every Lua example is run as a scene. A comment just above one can say:
 --
 --   <!-- continues -->                       it goes after the page's example before it
 --   <!-- given CODE -->                      it goes after this code, which the reader is assumed to have
 --   <!-- within FILE FUNCTION -->            it goes at the end of that function of a scene in the project
+--   <!-- test -->                            it is a file of tests, and not a scene
 local shell = require "support.shell"
 local test = require "support.test"
 local throng = require "support.throng"
@@ -24,7 +25,11 @@ local function examples_of(page)
   local text, scenes = shell.read(page), {}
   for line_above, at, example in text:gmatch "([^\n]*)\n *()```lua\n(.-) *```" do
     local line = select(2, text:sub(1, at):gsub("\n", "")) + 1
-    table.insert(scenes, { line = line, text = scene_of(example, line_above, #scenes > 0 and scenes[#scenes].text) })
+    table.insert(scenes, {
+      line = line,
+      is_test = line_above == "<!-- test -->",
+      text = scene_of(example, line_above, #scenes > 0 and scenes[#scenes].text),
+    })
   end
   test.equal(#scenes, select(2, text:gsub("```%s*[Ll]ua", "")), page .. ": examples found")
   return scenes
@@ -33,6 +38,10 @@ end
 for _, page in ipairs(pages) do
   for _, example in ipairs(examples_of(page)) do
     test(("the example at %s:%d runs"):format(page:match "[^/]*$", example.line), function()
+      if example.is_test then
+        local words = { shell.interpreter, shell.root .. "/tests/run.lua", throng.scene(example.text), throng.program }
+        return test.contains(shell.run(shell.command(words)).out, " passed, 0 failed")
+      end
       throng.run(throng.scene(example.text), { steps = 10, threads = 1, png = "example.png", size = "64x64" })
     end)
   end
@@ -59,7 +68,7 @@ end)
 test("the command line's page has every option, and no page gives throng another", function()
   local help, page = throng.call("--help").out, shell.read(shell.root .. "/docs/command-line.md")
   for option in help:gmatch "\n  (%-%-[%a-]+)" do
-    test.matches(page, "`" .. option:gsub("%-", "%%-") .. "[ `]", "docs/command-line.md")
+    assert(page:find("`" .. option:gsub("%-", "%%-") .. "[ `]"), "docs/command-line.md lacks " .. option)
   end
   for _, path in ipairs(pages) do
     for command in shell.read(path):gmatch "[`\n ]throng ([^`\n|]+)" do

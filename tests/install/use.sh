@@ -17,7 +17,7 @@ export PKG_CONFIG_PATH
 throng new fish >/dev/null
 [[ $(throng run fish.lua --steps 20 --json) = *'"fish": "compiled"'* ]]
 
-example=$prefix/share/throng/examples/embed.c
+example=$prefix/share/doc/throng/examples/embed.c
 flock=$(pkg-config --variable=scenes throng)/flock.lua
 read -ra flags <<<"$(pkg-config --cflags --libs throng)"
 cc "$example" "${flags[@]}" -o embed

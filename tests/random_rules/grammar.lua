@@ -128,6 +128,7 @@ grammar.expressions = {
     "$field:get($place)",
     "$field:around($place)",
     "$field:sum()",
+    "($field:max() - $field:min())",
     "math.atan($num, -1)",
   },
   num = {
