@@ -45,6 +45,7 @@ histogram "speed" { of = Dot }
 Dot:clusters { within = 1 }
 note_functions("Field", field "f" {})
 note_functions("Obstacle", obstacle { center = vec(), radius = 1 })
+note_functions("Route", route { to = vec(9, 9) })
 note_functions("Species", Dot)
 note_functions("Agent", engine.agent_methods)
 note_functions("Graphics", engine.g)
