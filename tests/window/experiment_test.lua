@@ -1,0 +1,33 @@
+-- A sweep started from the real window.
+local csv = require "support.csv"
+local driver = require "window.driver"
+local shell = require "support.shell"
+local test = require "support.test"
+local throng = require "support.throng"
+
+local SCENE = [[
+param "slope" { default = 1, min = 0, max = 4, step = 1 }
+param "base" { default = 0 }
+local noise = math.random()
+measure("height", function() return params.base + params.slope * world.steps + noise end)
+]]
+
+local function start_and_await(window, said)
+  window:click "experiment/start"
+  return window:await(said, function(seen) return not seen.experiment.running and seen.experiment.said:find(said) end)
+end
+
+test("the window sweeps the open scene with its sliders' values, and charts the table", function()
+  local window <close> = driver.open { throng.scene(SCENE), "--set", "base=100" }
+  window:press("space", "u")
+  window:enter("experiment/values", "1:9:1")
+  start_and_await(window, "from 0 to 4, not 9")
+  window:enter("experiment/values", "1,3")
+  window:enter("experiment/repeats/value", "2")
+  local spreads = start_and_await(window, "4 runs in scene%-sweep%.csv").experiment.measures[1].spreads
+
+  local rows = csv.decode(shell.read(shell.scratch "scene-sweep.csv"))
+  test.near(tonumber(rows[3].height), 100 + 3 * 600 + 0.5, 0.5)
+  test.near(spreads[2].mean, (rows[3].height + rows[4].height) / 2, 1e-9)
+  test.near(spreads[2].deviation, math.abs(rows[3].height - rows[4].height) / math.sqrt(2), 1e-9)
+end)
