@@ -37,6 +37,7 @@ typedef enum {
     AGAINST,
     OVERWRITE,
     PROGRESS,
+    CONFINED,
     TIMEOUT,
     AGENTS,
     HELP,
@@ -71,6 +72,7 @@ static const struct {
     [MEASURE] = {"--measure", "NAME", SWEEP, "the measure to chart (default: the first)"},
     [AGAINST] = {"--against", "NAME", SWEEP, "the chart's x axis: a varied parameter (default: the first), or time"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
+    [CONFINED] = {"--confined", NULL, SWEEP, "no parameter's value opens a file outside the scene's folder"},
     [PROGRESS] = {"--progress", NULL, SWEEP, "without a terminal, report progress twice a second, not every ten"},
     [AGENTS] = {"--agents", "N", BENCH, "the most agents that bench tries (default 1000000)"},
     [TIMEOUT] = {"--timeout", "SECONDS", SWEEP, "as under Limits; in a sweep the default is 60"},
@@ -124,6 +126,7 @@ static Status add_setting(Arguments *arguments, Option option, char *text) {
 }
 
 static Status apply_option(Arguments *arguments, Option option, char *value) {
+    static const SceneOptions NOTHING_TYPED;
     int64_t threads;
     switch (option) {
     case STEPS: return parse_integer(option, value, 0, INT64_MAX, &arguments->steps);
@@ -154,6 +157,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case MEASURE: arguments->sweep.measure = value; break;
     case AGAINST: arguments->sweep.against = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
+    case CONFINED: arguments->options.typed = &NOTHING_TYPED; break;
     case PROGRESS: arguments->sweep.progress = true; break;
     case TIMEOUT: return limit_option_parse(LIMIT_TIME, value, &arguments->timeout);
     default: arguments->command = option == HELP ? COMMAND_HELP : COMMAND_VERSION;

@@ -84,11 +84,12 @@ local function read_table()
 end
 
 --- The other parameters keep the values that the user has given them.
+--- A scene can propose those values itself, so they must not open files to it.
 ---@param design Design
 ---@return string[]
 local function command_for(design)
   local scene = document.path and document.path:gsub("^[^/]", "./%0") or document.stem
-  local words = { "sweep", scene, "--progress", "--vary=" .. design.param .. "=" .. design.values }
+  local words = { "sweep", scene, "--progress", "--confined", "--vary=" .. design.param .. "=" .. design.values }
   for _, option in ipairs { { "repeats", design.repeats }, { "steps", design.steps }, { "seed", session.seed } } do
     table.insert(words, ("--%s=%d"):format(table.unpack(option)))
   end

@@ -87,6 +87,13 @@ test("if every run fails, so does the sweep", function()
   test.equal(#csv.decode(sweep.text()), 2)
 end)
 
+test("a value names a file outside the scene's folder, unless the sweep is confined", function()
+  local scene = 'param "file" { default = "" } measure("size", function() return #read_file(params.file) end)'
+  local options = "--steps 0 --vary file=" .. shell.quote(shell.root .. "/LICENSE")
+  test.equal(tonumber(sweep.fresh(options, scene)[1].size), #shell.read(shell.root .. "/LICENSE"))
+  test.contains(sweep.attempt(options .. " --confined --overwrite", scene).err, "Every run failed")
+end)
+
 test("no two columns share a name", function()
   local _, header = sweep.fresh(
     "--vary seed=1,2 --vary a=1 --steps 1",

@@ -144,7 +144,8 @@ static uint64_t hash_text(uint64_t hash, const char *text) { return hash_bytes(h
 static uint64_t fingerprint(const Plan *plan) {
     const Arguments *arguments = plan->arguments;
     uint64_t hash = hash_bytes(hash_text(0, THRONG_VERSION), plan->scene.source.text, plan->scene.source.size);
-    const int64_t numbers[] = {arguments->options.seed, arguments->steps, arguments->sweep.repeats, plan->sample_every};
+    const int64_t numbers[] = {arguments->options.seed, arguments->steps, arguments->sweep.repeats, plan->sample_every,
+                               arguments->options.typed != NULL};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) hash = hash_combine(hash, (uint64_t)numbers[i]);
     for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
         hash = hash_combine(hash_text(hash, axis->name), axis->count);
