@@ -12,7 +12,7 @@ Try this:
 2. Make the branches equal. Do the ants share them evenly?
 3. Restart with the short branch closed, and open it after a while. Do they switch?
 
-Change the code: real scent fades. In scene.update, multiply all four amounts by 0.995. Can the ants now find a branch that opens late?
+Change the code: real scent fades. In scene.update, multiply all four amounts by 0.995, and then by 0.95. How fast may it fade before the ants stop agreeing?
 
 Source: Goss, Aron, Deneubourg and Pasteels, "Self-organized shortcuts in the Argentine ant" (1989).]],
 }
@@ -29,7 +29,7 @@ local NEST, FOOD = vec(4, 6.8), vec(22, 6.8)
 
 local Ant = species "ant" {
   shape = "ant",
-  radius = 0.5,
+  radius = 0.3,
   color = "white",
   vars = { branch = SHORT, along = 0, load = false },
 }

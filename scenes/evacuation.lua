@@ -27,8 +27,8 @@ world { size = vec(32, 18), dt = 0.04, map = params.map, scale = params.scale }
 
 local RADIUS, SPEED, SHUFFLE = 0.2, 1.4, 0.15 -- metres, and metres a second
 local LANE, STANDING, HEADWAY = 0.35, 0.36, 0.7 -- the width needed, the distance at rest, and seconds behind the next
-local ELBOW_ROOM, SHYNESS = 0.65, 1
-local ARRIVED = 1
+local ELBOW_ROOM, SHYNESS = 0.65, 0.8 -- closer than this they edge away, and this hard at most
+local ARRIVED = 1 -- this near an exit
 local HELD_UP, WALKING = vec(0.95, 0.55, 0.1), vec(0.35, 0.7, 0.95)
 
 local Walker = species "walker" { shape = "person", radius = RADIUS, solid = true, vars = { trapped = false } }
@@ -73,7 +73,7 @@ function Walker:step()
   end
   local pace = math.max(SHUFFLE, math.min(SPEED, (room - STANDING) / HEADWAY))
   self.trapped = way_out:distance(self.pos) == math.huge
-  self.vel = self.trapped and vec() or (way + shy:limit(0.8) * SHYNESS):with_length(pace)
+  self.vel = self.trapped and vec() or (way + shy:limit(SHYNESS)):with_length(pace)
   self.color = self.trapped and "purple" or HELD_UP + (WALKING - HELD_UP) * pace / SPEED
   if way_out:distance(self.pos) < ARRIVED then self:die() end
 end

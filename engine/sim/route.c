@@ -94,8 +94,7 @@ static int add_option(const Guide *guide, Vec pos, Aim aim, Aim station, Option 
 
 /* Half the clearance leaves some play round each station, for those whose steps do not land exactly on it. */
 static bool can_take(const Guide *guide, Vec pos, Option option) {
-    bool roomy = option.aim.target >= 0 && option.aim.target != option.station.target &&
-                 guide->stations[option.aim.target].room != ROOM_TIGHT;
+    bool roomy = !option.squeezes && option.aim.target >= 0 && guide->stations[option.aim.target].room != ROOM_TIGHT;
     return guide_is_clear(guide, guide_position(guide, option.station), pos, 0, guide->hair) &&
            guide_is_clear(guide, pos, guide_position(guide, option.aim), roomy ? guide->clearance / 2 : 0, 0);
 }
@@ -103,7 +102,7 @@ static bool can_take(const Guide *guide, Vec pos, Option option) {
 /* Among the stations round a position, and `wider` more on each side. */
 static bool find_aim(const Guide *guide, Vec pos, int wider, Aim *aim) {
     Aim around[GUIDE_MOST_AROUND];
-    Option options[2 * GUIDE_MOST_AROUND];
+    Option options[3 * GUIDE_MOST_AROUND];
     int place[3], count = 0;
     bool open = false;
     guide_place_below(guide, pos, place);
@@ -112,7 +111,10 @@ static bool find_aim(const Guide *guide, Vec pos, int wider, Aim *aim) {
         if (station->stage != STAGE_SETTLED) continue;
         open |= !wider && station->room == ROOM_OPEN;
         count += add_option(guide, pos, guide_beyond(guide, around[i]), around[i], &options[count]);
-        if (!open) count += add_option(guide, pos, around[i], around[i], &options[count]);
+        if (open || !add_option(guide, pos, around[i], around[i], &options[count])) continue;
+        /* Brushing past a corner to reach the station comes after any roomier way. */
+        options[count + 1] = (Option){options[count].cost + vec_length(guide->spacing), around[i], around[i], true};
+        count += 2;
     }
     while (count) {
         Option best = options_take_best(options, &count);
