@@ -3,18 +3,25 @@ scene {
   about = [[
 Ants find the shorter way to their food, though no ant ever compares the two.
 
-What you see: a nest on the left, food on the right, and two branches that turn purple with scent. Ants with a load are on their way home. The plot shows what percentage of the recent ants took the upper, shorter branch.
+# What you see
+A nest on the left, food on the right, and two branches that turn purple with scent. Ants with a load are on their
+way home. The plot shows what percentage of the recent ants took the upper, shorter branch.
 
-The rules: an ant marks a branch with scent as it steps on and as it steps off. At a fork it chooses by chance, but prefers the stronger scent. The short branch is the first to be marked from both ends.
+# The rules
+An ant marks a branch with scent as it steps on and as it steps off. At a fork it chooses by chance, but prefers the
+stronger scent. The short branch is the first to be marked from both ends.
 
-Try this:
-1. Restart with several seeds. Do the ants always get it right?
-2. Make the branches equal. Do the ants share them evenly?
-3. Restart with the short branch closed, and open it after a while. Do they switch?
+# Try this
+- Restart with several seeds. Do the ants always get it right?
+- Make the branches equal. Do the ants share them evenly?
+- Restart with the short branch closed, and open it after a while. Do they switch?
 
-Change the code: real scent fades. In scene.update, multiply all four amounts by 0.995, and then by 0.95. How fast may it fade before the ants stop agreeing?
+# Change the code
+Real scent fades. In scene.update, multiply all four amounts by 0.995, and then by 0.95. How fast may it fade before
+the ants stop agreeing?
 
-Source: Goss, Aron, Deneubourg and Pasteels, "Self-organized shortcuts in the Argentine ant" (1989).]],
+# Source
+Goss, Aron, Deneubourg and Pasteels, "Self-organized shortcuts in the Argentine ant" (1989).]],
 }
 world { size = vec(26, 28), dt = 0.2 }
 

@@ -3,18 +3,25 @@ scene {
   about = [[
 The same fish swarm, circle or school, and only one distance decides which.
 
-What you see: fish in open water. Polarisation is 1 when they all swim the same way. Angular momentum is 1 when they all circle the same way round their centre.
+# What you see
+Fish in open water. Polarisation is 1 when they all swim the same way. Angular momentum is 1 when they all circle the
+same way round their centre.
 
-The rules: a fish has three zones around it, like the layers of an onion. It swims away from any fish in the innermost. If there is none, it lines up with those in the second and swims towards those in the third. It cannot see behind itself, and it turns slowly.
+# The rules
+A fish has three zones around it, like the layers of an onion. It swims away from any fish in the innermost. If there
+is none, it lines up with those in the second and swims towards those in the third. It cannot see behind itself, and
+it turns slowly.
 
-Try this:
-1. Set the lining-up zone to 0, 1.5, 5 and 10. Name each shape.
-2. Go slowly from 1.5 up to 4 and back. Does the shape change at the same value both ways?
-3. Let the fish see all the way round. What becomes of the circling?
+# Try this
+- Set the lining-up zone to 0, 1.5, 5 and 10. Name each shape.
+- Go slowly from 1.5 up to 4 and back. Does the shape change at the same value both ways?
+- Let the fish see all the way round. What becomes of the circling?
 
-Change the code: give every tenth fish a speed of 4 and another colour. Where in the school do they end up?
+# Change the code
+Give every tenth fish a speed of 4 and another colour. Where in the school do they end up?
 
-Source: Couzin, Krause, James, Ruxton and Franks, "Collective memory and spatial sorting in animal groups" (2002).]],
+# Source
+Couzin, Krause, James, Ruxton and Franks, "Collective memory and spatial sorting in animal groups" (2002).]],
 }
 world { size = vec(45, 45, 45), wrap = true, dt = 0.1 }
 
@@ -29,7 +36,7 @@ local NOISE = 0.05 -- radians
 
 local Fish = species "fish" { shape = "fish", radius = 0.9, color = "sky" }
 
-local function bell_curve() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random()) end
+local function bell_curve() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(math.pi * math.random()) end
 local function any_way() return vec(bell_curve(), bell_curve(), bell_curve()):unit() end
 
 function scene.setup()

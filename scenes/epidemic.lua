@@ -3,18 +3,23 @@ scene {
   about = [[
 An illness sweeps through a town, and stops before it has reached everyone.
 
-What you see: people who are healthy (blue), sick (orange) or immune (grey). The plots count each kind.
+# What you see
+People who are healthy (blue), sick (orange) or immune (grey). The plots count each kind.
 
-The rules: anyone close to a sick person may catch the illness. The sick recover after five days on average, and are then immune. R0 is how many people one case would infect if they were all healthy and kept meeting strangers.
+# The rules
+Anyone close to a sick person may catch the illness. The sick recover after five days on average, and are then
+immune. R0 is how many people one case would infect if they were all healthy and kept meeting strangers.
 
-Try this:
-1. Restart with R0 at 0.8, 1.5 and 3. How many are never ill?
-2. With R0 at 3, vaccinate more and more. How many does it take to protect the others?
-3. Slow people down, then let everyone meet everyone. Which gives the higher peak?
+# Try this
+- Restart with R0 at 0.8, 1.5 and 3. How many are never ill?
+- With R0 at 3, vaccinate more and more. How many does it take to protect the others?
+- Slow people down, then let everyone meet everyone. Which gives the higher peak?
 
-Change the code: let immunity wear off after some 60 days, in the way that the sick recover. Does the illness come back in waves?
+# Change the code
+Let immunity wear off after some 60 days, in the way that the sick recover. Does the illness come back in waves?
 
-Source: Kermack and McKendrick, "A contribution to the mathematical theory of epidemics" (1927).]],
+# Source
+Kermack and McKendrick, "A contribution to the mathematical theory of epidemics" (1927).]],
 }
 world { size = vec(160, 90), wrap = true, dt = 0.05 } -- time is in days
 

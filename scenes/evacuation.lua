@@ -3,18 +3,25 @@ scene {
   about = [[
 The alarm rings. How long until everyone is out, and where do they wait?
 
-What you see: people leaving a school, blue when walking and orange when held up. Anyone with no way out is purple. The plots show how many are inside, and how many get out each second.
+# What you see
+People leaving a school, blue when walking and orange when held up. Anyone with no way out is purple. The plots show
+how many are inside, and how many get out each second.
 
-The rules: everyone takes the shortest way to an exit, and edges away from those who come too close. The less room there is ahead, the slower they walk.
+# The rules
+Everyone takes the shortest way to an exit, and edges away from those who come too close. The less room there is
+ahead, the slower they walk.
 
-Try this:
-1. Restart with a front door twice as wide. Is the time halved? Where is the queue now?
-2. Add a second exit with the Exit tool. Where does it help most?
-3. Draw your own school in black on white, and save it as a PNG. Give its path as the map, and the metres in a pixel as the scale.
+# Try this
+- Restart with a front door twice as wide. Is the time halved? Where is the queue now?
+- Add a second exit with the Exit tool. Where does it help most?
+- Draw your own school in black on white, and save it as a PNG. Give its path as the map, and the metres in a pixel
+  as the scale.
 
-Change the code: give every tenth walker half the speed. How much longer do the others take?
+# Change the code
+Give every tenth walker half the speed. How much longer do the others take?
 
-Source: after the speed model of Tordeux, Chraibi and Seyfried, "Collision-free speed model for pedestrian dynamics" (2016).]],
+# Source
+After the speed model of Tordeux, Chraibi and Seyfried, "Collision-free speed model for pedestrian dynamics" (2016).]],
 }
 
 param "people" { default = 300, min = 1, max = 20000, step = 1, label = "People" }

@@ -3,18 +3,24 @@ scene {
   about = [[
 A meadow of fireflies learns to flash as one, with no conductor.
 
-What you see: fireflies that each flash every two seconds, at first at random. Synchrony is 1 when all their clocks agree, and near 0 when they are spread evenly.
+# What you see
+Fireflies that each flash every two seconds, at first at random. Synchrony is 1 when all their clocks agree, and near
+0 when they are spread evenly.
 
-The rules: a firefly's clock runs from 0 to 1. Then it flashes and starts again. A flash nearby pushes its clock forward, and pushes harder the closer it is to flashing anyway. Just after its own flash it is dazzled, and sees nothing.
+# The rules
+A firefly's clock runs from 0 to 1. Then it flashes and starts again. A flash nearby pushes its clock forward, and
+pushes harder the closer it is to flashing anyway. Just after its own flash it is dazzled, and sees nothing.
 
-Try this:
-1. Restart with no push. Does the synchrony ever rise?
-2. Shorten their sight until waves of light roll over the meadow.
-3. Make their clocks differ. How hard must they push to stay together?
+# Try this
+- Restart with no push. Does the synchrony ever rise?
+- Shorten their sight until waves of light roll over the meadow.
+- Make their clocks differ. How hard must they push to stay together?
 
-Change the code: let a flash hold a clock back instead, with a minus in place of the plus. What pattern comes of that?
+# Change the code
+Let a flash hold a clock back instead, with a minus in place of the plus. What pattern comes of that?
 
-Source: Mirollo and Strogatz, "Synchronization of pulse-coupled biological oscillators" (1990).]],
+# Source
+Mirollo and Strogatz, "Synchronization of pulse-coupled biological oscillators" (1990).]],
 }
 world { size = vec(80, 45), wrap = true }
 

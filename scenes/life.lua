@@ -3,18 +3,23 @@ scene {
   about = [[
 Two rules on squared paper make things that glide, blink and breed.
 
-What you see: cells that are alive (bright) or dead (dark). The plot shows what percentage are alive.
+# What you see
+Cells that are alive (bright) or dead (dark). The plot shows what percentage are alive.
 
-The rules: every cell counts the living among its eight neighbours. A dead cell with exactly three is born. A living cell with two or three lives on, and all others die. Nothing is left to chance after the start.
+# The rules
+Every cell counts the living among its eight neighbours. A dead cell with exactly three is born. A living cell with
+two or three lives on, and all others die. Nothing is left to chance after the start.
 
-Try this:
-1. Wait until it calms down. Find a shape that stands still, one that blinks, and one that travels.
-2. Restart with 10%, 35% and 60% alive. Does the start decide where the plot ends?
-3. Clear the board and drop the five cells of an R. How long do they keep going?
+# Try this
+- Wait until it calms down. Find a shape that stands still, one that blinks, and one that travels.
+- Restart with 10%, 35% and 60% alive. Does the start decide where the plot ends?
+- Clear the board and drop the five cells of an R. How long do they keep going?
 
-Change the code: let a dead cell also be born with six neighbours. That world is called HighLife. What is new in it?
+# Change the code
+Let a dead cell also be born with six neighbours. That world is called HighLife. What is new in it?
 
-Source: Conway's game, in Gardner, "Mathematical games", Scientific American (October 1970).]],
+# Source
+Conway's game, in Gardner, "Mathematical games", Scientific American (October 1970).]],
 }
 world { size = vec(160, 90), wrap = true, dt = 0.08 }
 

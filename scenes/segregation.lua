@@ -3,18 +3,24 @@ scene {
   about = [[
 Nobody minds being in the minority, and still the town splits in two.
 
-What you see: a town of orange and blue households, with a few empty homes. The plots show how many of a household's neighbours are like it, and how many households want to move, both in percent.
+# What you see
+A town of orange and blue households, with a few empty homes. The plots show how many of a household's neighbours are
+like it, and how many households want to move, both in percent.
 
-The rules: a household looks at the eight homes around it. If too few of its neighbours share its colour, it moves to an empty home anywhere in town.
+# The rules
+A household looks at the eight homes around it. If too few of its neighbours share its colour, it moves to an empty
+home anywhere in town.
 
-Try this:
-1. Each asks for only 30% alike. How many do they get?
-2. Raise the wish a little at a time. Where does the town jump?
-3. Ask for 80%. Why is the town now more mixed, and is anyone content?
+# Try this
+- Each asks for only 30% alike. How many do they get?
+- Raise the wish a little at a time. Where does the town jump?
+- Ask for 80%. Why is the town now more mixed, and is anyone content?
 
-Change the code: make households also move when all their neighbours are alike. Does a taste for variety mend the town?
+# Change the code
+Make households also move when all their neighbours are alike. Does a taste for variety mend the town?
 
-Source: Schelling, "Dynamic models of segregation" (1971).]],
+# Source
+Schelling, "Dynamic models of segregation" (1971).]],
 }
 
 param "wish" { default = 30, min = 0, max = 100, label = "Neighbours wanted alike, in percent" }

@@ -3,18 +3,25 @@ scene {
   about = [[
 Specks that only follow each other's trails weave a living network.
 
-What you see: the trail that thousands of specks leave behind them. The plot shows how much stronger the trail is under a speck than it is on average: 1 would be an even mist.
+# What you see
+The trail that thousands of specks leave behind them. The plot shows how much stronger the trail is under a speck
+than it is on average: 1 would be an even mist.
 
-The rules: a speck smells the trail at three points: ahead, ahead to the left, and ahead to the right. It turns towards the strongest, takes a step, and adds to the trail. If another speck is in the way, it stays and faces a random way instead. The trail spreads and fades.
+# The rules
+A speck smells the trail at three points: ahead, ahead to the left, and ahead to the right. It turns towards the
+strongest, takes a step, and adds to the trail. If another speck is in the way, it stays and faces a random way
+instead. The trail spreads and fades.
 
-Try this:
-1. Watch one small loop of the network. Does it grow or shrink?
-2. Let them smell further ahead. What happens to the size of the mesh?
-3. Make the turn smaller than the angle between the feelers. Does the network ever settle?
+# Try this
+- Watch one small loop of the network. Does it grow or shrink?
+- Let them smell further ahead. What happens to the size of the mesh?
+- Make the turn smaller than the angle between the feelers. Does the network ever settle?
 
-Change the code: add food. In a scene.update, add 50 to the trail at a few places of your choice. Does the network link them?
+# Change the code
+Add food. In a scene.update, add 50 to the trail at a few places of your choice. Does the network link them?
 
-Source: Jones, "Characteristics of pattern formation and evolution in approximations of Physarum transport networks" (2010).]],
+# Source
+Jones, "Characteristics of pattern formation and evolution in approximations of Physarum transport networks" (2010).]],
 }
 world { size = vec(400, 225), wrap = true }
 

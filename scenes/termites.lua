@@ -3,18 +3,25 @@ scene {
   about = [[
 Termites gather scattered wood into a few piles, with no plan and no foreman.
 
-What you see: chips of wood, and termites that are white when empty and red when carrying. The plot shows how many of the eight cells around a chip hold wood, on average.
+# What you see
+Chips of wood, and termites that are white when empty and red when carrying. The plot shows how many of the eight
+cells around a chip hold wood, on average.
 
-The rules: a termite wanders. If it bumps into a chip with its jaws empty, it picks the chip up. If it bumps into one while carrying, it puts its own down nearby. Either way it then walks off.
+# The rules
+A termite wanders. If it bumps into a chip with its jaws empty, it picks the chip up. If it bumps into one while
+carrying, it puts its own down nearby. Either way it then walks off.
 
-Try this:
-1. Follow one small pile. Why can a pile vanish, but no new one begin?
-2. Restart with ten times the termites. Is it ten times as fast?
-3. Let them walk straighter, or more crookedly. Which builds piles sooner?
+# Try this
+- Follow one small pile. Why can a pile vanish, but no new one begin?
+- Restart with ten times the termites. Is it ten times as fast?
+- Let them walk straighter, or more crookedly. Which builds piles sooner?
 
-Change the code: let a termite take only chips with fewer than five around them, by asking wood:around. Do you get fewer piles in the end, or more?
+# Change the code
+Let a termite take only chips with fewer than five around them, by asking wood:around. Do you get fewer piles in the
+end, or more?
 
-Source: Resnick, "Turtles, termites, and traffic jams" (1994).]],
+# Source
+Resnick, "Turtles, termites, and traffic jams" (1994).]],
 }
 world { size = vec(128, 72), wrap = true }
 

@@ -3,18 +3,25 @@ scene {
   about = [[
 No crash, no lights, no roadworks: the cars still come to a stop.
 
-What you see: cars on a ring road 230 m long, blue when moving and orange when stopped. The plots show the fastest and the slowest, and how fast the jam itself travels, in km/h. Below 0 is backwards.
+# What you see
+Cars on a ring road 230 m long, blue when moving and orange when stopped. The plots show the fastest and the slowest,
+and how fast the jam itself travels, in km/h. Below 0 is backwards.
 
-The rules: a driver wants a speed that suits the gap ahead, up to the limit, and takes a moment to adjust to it. No foot is quite steady.
+# The rules
+A driver wants a speed that suits the gap ahead, up to the limit, and takes a moment to adjust to it. No foot is
+quite steady.
 
-Try this:
-1. Watch the jam. Which way do the cars go, and which way does the jam?
-2. Restart with fewer cars. How many can the road take without a jam?
-3. Let the drivers adjust more quickly. Can that dissolve a jam?
+# Try this
+- Watch the jam. Which way do the cars go, and which way does the jam?
+- Restart with fewer cars. How many can the road take without a jam?
+- Let the drivers adjust more quickly. Can that dissolve a jam?
 
-Change the code: give just one car, the one whose id is 1, a limit of 15 km/h. Can one calm driver clear the road for all?
+# Change the code
+Give just one car, the one whose id is 1, a limit of 15 km/h. Can one calm driver clear the road for all?
 
-Source: the experiment of Sugiyama and others, "Traffic jams without bottlenecks" (2008), with the drivers of Bando and others, "Dynamical model of traffic congestion and numerical simulation" (1995).]],
+# Source
+The experiment of Sugiyama and others, "Traffic jams without bottlenecks" (2008), with the drivers of Bando and
+others, "Dynamical model of traffic congestion and numerical simulation" (1995).]],
 }
 world { size = vec(90, 90), dt = 0.05 }
 
@@ -62,7 +69,9 @@ function Car:step(dt)
   self.pace = self.pace + ((wanted - self.pace) / params.reaction + (math.random() - 0.5) * UNSTEADY) * dt
   self.pace = math.max(0, math.min(self.pace, (gap - 0.5) / dt)) -- never backwards, and never into the car ahead
   self:drive(self.pace * dt)
-  if self.pace < 1 then self.stood_at, self.stood_until = self.driven, world.time end
+  if self.pace < 1 then
+    self.stood_at, self.stood_until = self.driven, world.time
+  end
   -- The jam's front moves from where the car ahead pulled away to where this one did.
   local later = self.stood_until - self.ahead.stood_until
   if self.pace > 1 and later > 0 then self.jam_speed = -((self.ahead.stood_at - self.stood_at) % ROAD) / later end

@@ -3,18 +3,26 @@ scene {
   about = [[
 One rule makes a flock, until a little more noise suddenly breaks it.
 
-What you see: birds that all fly at one speed, coloured by their direction. Order is 1 when they all fly the same way, and near 0 when they fly every way.
+# What you see
+Birds that all fly at one speed, coloured by their direction. Order is 1 when they all fly the same way, and near 0
+when they fly every way.
 
-The rules: in each step a bird takes the mean heading of the birds within its sight, its own included. Then it turns by a random angle, which is the noise.
+# The rules
+In each step a bird takes the mean heading of the birds within its sight, its own included. Then it turns by a random
+angle, which is the noise.
 
-Try this:
-1. Raise the noise slowly. At which value does the order collapse?
-2. Lower it again. Does the flock return, and does it fly the same way as before?
-3. Restart with a density of 1. Does a thin flock stand more noise, or less?
+# Try this
+- Raise the noise slowly. At which value does the order collapse?
+- Lower it again. Does the flock return, and does it fly the same way as before?
+- Restart with a density of 1. Does a thin flock stand more noise, or less?
 
-Change the code: starlings watch about seven neighbours, however far away they are. Write self:neighbors(10, Bird, 7), and try the thin flock again.
+# Change the code
+Starlings watch about seven neighbours, however far away they are. Write self:neighbors(10, Bird, 7), and try the
+thin flock again.
 
-Source: Vicsek, Czirók, Ben-Jacob, Cohen and Shochet, "Novel type of phase transition in a system of self-driven particles" (1995).]],
+# Source
+Vicsek, Czirók, Ben-Jacob, Cohen and Shochet, "Novel type of phase transition in a system of self-driven particles"
+(1995).]],
 }
 
 param "noise" { default = 1.5, min = 0, max = 6.28, label = "Noise, in radians" }

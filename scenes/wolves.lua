@@ -3,18 +3,25 @@ scene {
   about = [[
 Hunters and hunted rise and fall in waves, and neither dies out.
 
-What you see: white sheep and red wolves on a meadow. The plots count the sheep, the wolves and the grass.
+# What you see
+White sheep and red wolves on a meadow. The plots count the sheep, the wolves and the grass.
 
-The rules: every animal wanders, and slowly burns its energy. Sheep gain energy from grown grass, and wolves from sheep. An animal with none left dies. Now and then one has a young, which takes half of its energy. Grass grows back.
+# The rules
+Every animal wanders, and slowly burns its energy. Sheep gain energy from grown grass, and wolves from sheep. An
+animal with none left dies. Now and then one has a young, which takes half of its energy. Grass grows back.
 
-Try this:
-1. Compare the plots. Which peak comes first, and how far ahead?
-2. Restart with no wolves. What limits the sheep now, and what becomes of the grass?
-3. Let the grass grow back in one second. Is more food good for everyone?
+# Try this
+- Compare the plots. Which peak comes first, and how far ahead?
+- Restart with no wolves. What limits the sheep now, and what becomes of the grass?
+- Let the grass grow back in one second. Is more food good for everyone?
 
-Change the code: let a wolf hunt. Have it look for the nearest sheep within 3, and set its heading to the offset. Do better hunters make more wolves?
+# Change the code
+Let a wolf hunt. Have it look for the nearest sheep within 3, and set its heading to the offset. Do better hunters
+make more wolves?
 
-Source: Volterra, "Fluctuations in the abundance of a species considered mathematically" (1926), as agents after Wilensky and Reisman, "Thinking like a wolf, a sheep, or a firefly" (2006).]],
+# Source
+Volterra, "Fluctuations in the abundance of a species considered mathematically" (1926), as agents after Wilensky and
+Reisman, "Thinking like a wolf, a sheep, or a firefly" (2006).]],
 }
 world { size = vec(128, 72), wrap = true, dt = 0.05 }
 

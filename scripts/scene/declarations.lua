@@ -23,6 +23,7 @@ local declarations = {}
 
 ---What the prelude has passed on to the engine.
 ---@type table<string, table>
+---@type table<string, any>
 declarations.made = { scene = {}, world = {}, measures = {} }
 
 ---The built-in scripts' functions that a scene can hold, although no global leads to them. These names are for good.

@@ -81,7 +81,9 @@ for _, shape in ipairs { "size = vec(20, 12)", "size = vec(9, 8, 7), wrap = true
           local all, code = {}, 0
           for other in Dot:all() do
             local offset = world:offset(dot.pos, other.pos)
-            if other ~= dot and offset:length() <= dot.reach then all[#all + 1] = { offset:length(), other.id, offset.x } end
+            if other ~= dot and offset:length() <= dot.reach then
+              all[#all + 1] = { offset:length(), other.id, offset.x }
+            end
           end
           table.sort(all, function(a, b) return a[1] < b[1] or a[1] == b[1] and a[2] < b[2] end)
           for i = 1, math.min(#all, dot.most) do code = code * 3 + all[i][2] + all[i][3] end

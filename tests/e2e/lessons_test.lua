@@ -1,4 +1,5 @@
--- The lessons: each is whole, runs compiled, and shows what its text promises. ./dev validate has the longer comparisons.
+-- The lessons: each is whole, runs compiled, and shows what its text promises.
+-- ./dev validate has the longer comparisons.
 local scene = require "support.scene"
 local shell = require "support.shell"
 local test = require "support.test"
@@ -24,7 +25,7 @@ local LESSONS = {
 for _, lesson in ipairs(LESSONS) do
   test(lesson[1] .. " has its text, and runs compiled as it does interpreted", function()
     local text = shell.read(("%s/scenes/%s.lua"):format(shell.root, lesson[1]))
-    test.matches(text, "What you see: .*The rules: .*Try this:\n1%. .*\n2%. .*\n3%. .*Change the code: .*Source: ")
+    test.matches(text, "# What you see\n.*# The rules\n.*# Try this\n%- .*\n%- .*\n%- .*# Change the code\n.*# Source\n")
     local run = scene.assert_compiled(scene.agrees(text, { steps = 5, set = lesson[2] }))
     assert(next(run.measures), "it plots nothing")
   end)
@@ -46,9 +47,12 @@ test("fireflies agree only if they push each other", function()
 end)
 
 test("termites gather wood, and lose none", function()
-  local file = validate.instrumented("termites", [[
+  local file = validate.instrumented(
+    "termites",
+    [[
     measure("chips", function() return wood:sum() + Termite:count() - Termite:count("job", "seek") end)
-  ]])
+  ]]
+  )
   local first, last = measures(file, 1), measures(file, 1000)
   test.equal(last.chips, first.chips)
   test.near(first["wood around a chip"], 8 * 0.2, 0.2)
@@ -56,14 +60,17 @@ test("termites gather wood, and lose none", function()
 end)
 
 test("a glider crosses the board of life", function()
-  local file = validate.instrumented("life", [[
+  local file = validate.instrumented(
+    "life",
+    [[
     function scene.setup() drop(GLIDER, vec(10.5, 10.5)) end
     measure("arrived", function()
       local found = 0
       for _, offset in ipairs(GLIDER) do found = found + life:get(vec(15.5, 15.5) + offset) end
       return found == 5 and life:sum() == 5
     end)
-  ]])
+  ]]
+  )
   test.equal(measures(file, 20).arrived, 1)
 end)
 

@@ -107,7 +107,8 @@ end)
 
 test("far from the origin, agents start on the floor and walk a route to its end", function()
   shell.write(shell.scratch "far.wkt", moved(356789.25, 5645000.5))
-  scene.holds_compiled([[
+  scene.holds_compiled(
+    [[
     world { map = "far.wkt", dt = 0.05 }
     local Dot = species "dot" { radius = 0.1, solid = true }
     local way = route { to = world.origin + vec(5.5, 3.5), cell = 0.1 }
@@ -119,7 +120,9 @@ test("far from the origin, agents start on the floor and walk a route to its end
       if way:distance(self.pos) < 0.3 then self:die() end
     end
     function scene.update() if world.time > 11.9 then same(Dot:count(), 0) end end
-  ]], { steps = 240 })
+  ]],
+    { steps = 240 }
+  )
 end)
 
 test("a snapshot goes on without the map's file", function()

@@ -4,8 +4,8 @@ local test = require "support.test"
 local throng = require "support.throng"
 
 test("in the open the way is straight, to the nearest goal and over wrapping edges", function()
-  for _, shape in ipairs { "size = vec(60, 40)", "size = vec(60, 40), wrap = true", 'size = vec(20, 30, 10), wrap = "y"' } do
-    scene.holds(("world { %s }"):format(shape) .. [[
+  for _, shape in ipairs { "vec(60, 40)", "vec(60, 40), wrap = true", 'vec(20, 30, 10), wrap = "y"' } do
+    scene.holds(("world { size = %s }"):format(shape) .. [[
       local goals = { world.size * 0.13, world.size * vec(0.9, 0.61, 0.5) }
       local way = route { to = goals, cell = 1 }
       for _ = 1, 500 do
@@ -23,7 +23,8 @@ end)
 
 test("among random thin walls, lengths are those of a visibility graph", function()
   for seed = 1, 3 do
-    scene.holds([[
+    scene.holds(
+      [[
       world { size = vec(40, 40) }
       local walls, corners = {}, { vec(20.3, 20.1) }
       for x = 5, 35, 10 do
@@ -62,12 +63,16 @@ test("among random thin walls, lengths are those of a visibility graph", functio
         end
         near(steps * 0.25, exact, 1)
       end
-    ]], { seed = seed })
+    ]],
+      { seed = seed }
+    )
   end
 end)
 
-test("in 3D the way goes over a wall and through a hole", function()
-  scene.holds [[
+test(
+  "in 3D the way goes over a wall and through a hole",
+  function()
+    scene.holds [[
     world { size = vec(20, 10, 10) }
     obstacle { min = vec(9.9, -1, -1), max = vec(10.1, 11, 7) }
     local way = route { to = vec(16, 5, 1), cell = 0.5 }
@@ -76,10 +81,13 @@ test("in 3D the way goes over a wall and through a hole", function()
     obstacle { min = vec(9.9, 2, 6), max = vec(10.1, 11, 11) }
     near(way:distance(vec(4, 5, 1)), 2 * math.sqrt(81) + 0.5, 0.5)
   ]]
-end)
+  end
+)
 
-test("a barred short way round a wrapping world leaves the long way", function()
-  scene.holds [[
+test(
+  "a barred short way round a wrapping world leaves the long way",
+  function()
+    scene.holds [[
     world { size = vec(100, 10), wrap = "x" }
     obstacle { from = vec(95, -1), to = vec(95, 11) }
     local way = route { to = vec(5, 5), cell = 1 }
@@ -87,10 +95,14 @@ test("a barred short way round a wrapping world leaves the long way", function()
     near(way:direction(vec(90, 5)), vec(-1, 0))
     near(way:distance(vec(97, 5)), 8)
   ]]
-end)
+  end
+)
 
-test("a compiled rule follows walls and goals that change, and learns when there is no way", function()
-  scene.holds_compiled([[
+test(
+  "a compiled rule follows walls and goals that change, and learns when there is no way",
+  function()
+    scene.holds_compiled(
+      [[
     world { size = vec(20, 20) }
     local way, wall = route { to = vec(16, 2), cell = 0.25 }, nil
     local Dot = species "dot" { vars = { far = 0, ahead = vec() } }
@@ -115,11 +127,17 @@ test("a compiled rule follows walls and goals that change, and learns when there
         near(dot.far, 3)
       end
     end
-  ]], { steps = 5 })
-end)
+  ]],
+      { steps = 5 }
+    )
+  end
+)
 
-test("each agent may follow a route of its own", function()
-  scene.holds_compiled([[
+test(
+  "each agent may follow a route of its own",
+  function()
+    scene.holds_compiled(
+      [[
     world { size = vec(30, 20), dt = 0.1 }
     obstacle { min = vec(14, 3), max = vec(16, 21) }
     local goals = { vec(1, 19), vec(29, 19), vec(29, 1) }
@@ -127,16 +145,23 @@ test("each agent may follow a route of its own", function()
     for i, goal in ipairs(goals) do ways[i] = route { to = goal, cell = 1 } end
     local Dot = species "dot" { vars = { way = false, kind = 0 } }
     for i = 1, 150 do Dot:spawn { way = ways[i % 3 + 1], kind = i % 3 + 1 } end
-    function Dot:step() self.vel = self.way:direction(self.pos) * math.min(4, ways[self.kind]:distance(self.pos) * 10) end
+    function Dot:step()
+      self.vel = self.way:direction(self.pos) * math.min(4, ways[self.kind]:distance(self.pos) * 10)
+    end
     function scene.update()
       if world.steps < 150 then return end
       for dot in Dot:all() do near(dot.pos, goals[dot.kind], 1e-6) end
     end
-  ]], { steps = 150 })
-end)
+  ]],
+      { steps = 150 }
+    )
+  end
+)
 
-test("goals inside, on and beside obstacles", function()
-  scene.holds [[
+test(
+  "goals inside, on and beside obstacles",
+  function()
+    scene.holds [[
     world { size = vec(20, 20) }
     obstacle { min = vec(8, 8), max = vec(12, 12) }
     obstacle { polygon = { vec(14, 14), vec(19, 14), vec(19, 19), vec(14, 19) } }
@@ -151,10 +176,13 @@ test("goals inside, on and beside obstacles", function()
     near(route { to = { vec(8, 10), vec(1, 1) }, radius = 1.5, cell = 0.2 }:distance(vec(3, 10)), 5, 0.1)
     near(way_to(vec(20, 0)):distance(vec(0, 0)), 20)
   ]]
-end)
+  end
+)
 
-test("a radius shuns a gap that is too narrow, unless it is the only way", function()
-  scene.holds [[
+test(
+  "a radius shuns a gap that is too narrow, unless it is the only way",
+  function()
+    scene.holds [[
     world { size = vec(20, 20) }
     obstacle { from = vec(10, -1), to = vec(10, 4.7) }
     obstacle { from = vec(10, 5.3), to = vec(10, 13) }
@@ -164,10 +192,12 @@ test("a radius shuns a gap that is too narrow, unless it is the only way", funct
     obstacle { from = vec(10, 13), to = vec(10, 21) }
     near(wide:distance(vec(4, 5)), 12, 0.3)
   ]]
-end)
+  end
+)
 
 test("solid agents get round the ends of thin walls on a plain route", function()
-  local run = scene.assert_compiled(throng.run(throng.scene [[
+  local run = scene.assert_compiled(throng.run(
+    throng.scene [[
     world { size = vec(20, 10), dt = 0.05 }
     for x = 4, 16, 4 do obstacle { from = vec(x, x % 8 == 0 and 11 or -1), to = vec(x, x % 8 == 0 and 2 or 8) } end
     local way = route { to = vec(19, 9) }
@@ -177,7 +207,9 @@ test("solid agents get round the ends of thin walls on a plain route", function(
       self.vel = way:direction(self.pos) * 2
       if way:distance(self.pos) < 1 then self:die() end
     end
-  ]], { steps = 900 }))
+  ]],
+    { steps = 900 }
+  ))
   test.equal(run.agents, 0)
 end)
 
@@ -195,8 +227,10 @@ test("a snapshot keeps routes and their latest goals", function()
   test.equal(throng.run(file, { steps = 7, load = "routes.throng" }).hash, throng.run(file, { steps = 12 }).hash)
 end)
 
-test("wrong routes say what is wrong", function()
-  scene.holds [[
+test(
+  "wrong routes say what is wrong",
+  function()
+    scene.holds [[
     world { size = vec(20, 20) }
     fails(function() route {} end, "a route needs a goal")
     fails(function() route { too = vec(1, 1) } end, "Did you mean 'to'?")
@@ -211,4 +245,5 @@ test("wrong routes say what is wrong", function()
     fails(function() way:distance(vec(1 / 0, 0)) end, "finite")
     fails(function() way.cell = 2 end, "only 'to' can be set")
   ]]
-end)
+  end
+)

@@ -15,7 +15,7 @@ function validate.suites()
   return suites
 end
 
-function validate.between(least, most) return { least = least, most = most, text = ("%g to %g"):format(least, most) } end
+function validate.between(least, most) return { least = least, most = most, text = least .. " to " .. most } end
 function validate.at_least(least) return { least = least, most = math.huge, text = "at least " .. least } end
 function validate.at_most(most) return { least = -math.huge, most = most, text = "at most " .. most } end
 function validate.exactly(value) return { least = value, most = value, text = tostring(value) } end

@@ -9,15 +9,22 @@ local function percent_short(file, colonies, set)
   end))
 end
 
-validate.report("% of 200 colonies, equal branches", percent_short("bridge", 200, { ratio = 1 }), validate.about(50, 10))
+validate.report(
+  "% of 200 colonies, equal branches",
+  percent_short("bridge", 200, { ratio = 1 }),
+  validate.about(50, 10)
+)
 validate.report("% of 200 colonies, ratio 2", percent_short("bridge", 200, { ratio = 2 }), validate.at_least(70))
 
 -- A user would flip the switch. A scene cannot, so this one reads it through a stand-in.
-local late = validate.instrumented("bridge", [[
+local late = validate.instrumented(
+  "bridge",
+  [[
   local update = scene.update
   function scene.update(dt)
     params = { ratio = params.ratio, flow = params.flow, open = world.time > 250 }
     update(dt)
   end
-]])
+]]
+)
 validate.report("% of 20 colonies, ratio 2, opened late", percent_short(late, 20), validate.at_most(11))

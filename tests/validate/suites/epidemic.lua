@@ -9,9 +9,12 @@ local function final_size(r0)
   return z
 end
 
-local file = validate.instrumented("epidemic", [[
+local file = validate.instrumented(
+  "epidemic",
+  [[
   function scene.update() if Person:count("state", "sick") == 0 then world:stop() end end
-]])
+]]
+)
 
 for _, r0 in ipairs { 1.5, 2, 3 } do
   local sizes = validate.over_seeds(3, function(seed)

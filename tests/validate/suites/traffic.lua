@@ -2,7 +2,9 @@
 local validate = require "validate.validate"
 
 -- The scene watches cars pull away. This follows the other end of the jam, from each car's stop to the next car's.
-local file = validate.instrumented("traffic", [[
+local file = validate.instrumented(
+  "traffic",
+  [[
   local stops, metres, seconds = {}, 0, 0
   function scene.update()
     for car in Car:all() do
@@ -17,7 +19,8 @@ local file = validate.instrumented("traffic", [[
     end
   end
   measure("stops", function() return seconds > 0 and -metres / seconds * KMH or 0 end)
-]])
+]]
+)
 
 local series = validate.series(file, { steps = 8000 })
 validate.report("slowest car after 10 s, km/h", series.slowest[201], validate.about(30, 3))

@@ -13,7 +13,9 @@ local function bottleneck_map(width)
   return "bottleneck.wkt"
 end
 
-local counting = validate.instrumented("evacuation", [[
+local counting = validate.instrumented(
+  "evacuation",
+  [[
   local waiting = math.huge
   function scene.update()
     if world.steps % 5 ~= 1 then return end
@@ -22,7 +24,8 @@ local counting = validate.instrumented("evacuation", [[
     if waiting < 70 then world:stop() end
   end
   measure("waiting", function() return waiting end)
-]])
+]]
+)
 
 local function time_when(series, waiting)
   for row, count in ipairs(series.waiting) do
@@ -39,11 +42,15 @@ for _, width in ipairs { 0.8, 1, 1.2, 1.6, 2, 2.5 } do
 end
 
 -- An endless corridor 1.8 m wide, in which the way out is always straight on.
-local corridor = validate.instrumented("evacuation", [[
+local corridor = validate.instrumented(
+  "evacuation",
+  [[
   way_out = { direction = function() return vec(1, 0) end, distance = function() return 100 end }
   function scene.setup() for _ = 1, params.people do Walker:spawn {} end end
   measure("speed", function() return Walker:mean("vel").x end)
-]], { ["size = vec%(32, 18%)"] = 'size = vec(30, 1.8), wrap = "x"' })
+]],
+  { ["size = vec%(32, 18%)"] = 'size = vec(30, 1.8), wrap = "x"' }
+)
 
 -- From the trajectories of Zhang, Klingsch, Schadschneider and Seyfried (2011): persons to a square metre, and m/s.
 local MEASURED = { { 0.5, 1.34 }, { 1.14, 1.2 }, { 1.56, 0.99 }, { 2.06, 0.66 }, { 2.46, 0.43 }, { 3.06, 0.34 } }
