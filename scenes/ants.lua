@@ -18,8 +18,7 @@ param "wander" { default = 5, min = 0, max = 25, label = "How much ants wander" 
 
 local SCALE = math.max(1, math.sqrt(params.ants / 2000)) -- the world grows to fit the ants
 world { size = vec(160, 90) * SCALE }
-
-local MIDDLE, TURN, RADIUS, SPEED, AGILITY = world.size / 2, 2 * math.pi, 0.2, 5, 5
+local MIDDLE, TURN, RADIUS, SPEED, AGILITY = world.size / 2, 2 * math.pi, 0.15, 5, 7
 local NOSE, SMELL_RANGE, FAINTEST, KEENNESS = 2.5, 3.5, 0.001, 10
 local MARKING, TIRING = 2, 0.15 / SCALE -- how fast an ant tops up a marker, and how fast its marks weaken as it walks
 local WEAR = 0.05 -- ants rub out the marker that they follow, so a trail to nowhere soon goes
@@ -45,8 +44,7 @@ local Ant = species "ant" {
   radius = RADIUS,
   solid = true,
   avoid = params.avoid,
-  horizon = 0.3,
-  look_every = 3,
+  horizon = 0.7,
   vars = { colony = colonies[1], load = 0, way = vec(), lane = 0, strength = 0, contacts = 0 },
 }
 
@@ -54,8 +52,8 @@ local function hatch(colony, count)
   for nth = 1, count do
     local offset = vec.polar((colony.ants + 1) * 2.39996, 0.45 * math.sqrt(nth)) -- spaced like a sunflower's seeds
     local ant = Ant:spawn { colony = colony, color = colony.color, pos = colony.pos + offset, way = offset:unit() }
-    ant.lane, ant.strength = (math.random() - 0.5) * 1.5, math.exp(-TIRING * offset:length() / SPEED)
-    colony.ants, colony.radius = colony.ants + 1, 1.5 + 0.1 * math.sqrt(colony.ants)
+    ant.lane, ant.strength = (math.random() - 0.5) * 1.6, math.exp(-TIRING * offset:length() / SPEED)
+    colony.ants, colony.radius = colony.ants + 1, 1.5 + 0.14 * math.sqrt(colony.ants)
   end
 end
 
@@ -80,7 +78,7 @@ end
 local function pick_up(ant)
   if food:get(ant.pos) == 0 then return end -- another ant was first
   food:add(ant.pos, -math.min(food:get(ant.pos), 1))
-  ant.load, ant.mass, ant.strength, ant.way = 1, 4, 1, -ant.way
+  ant.load, ant.mass, ant.strength, ant.way = 1, 3, 1, -ant.way
 end
 
 local function deliver(ant, colony)
@@ -103,8 +101,7 @@ function Ant:steer(marker, dt)
   local sniff = vec.polar(math.random() * TURN)
   local this, that = self:smell(marker, nose + sniff * SMELL_RANGE), self:smell(marker, nose - sniff * SMELL_RANGE)
   local urge = sniff * (params.wander + KEENNESS * (this - that) / (this + that + FAINTEST))
-  local _, away = self:cast(self.way, NOSE)
-  local ahead = self.pos + self.way - MIDDLE
+  local ahead, _, away = self.pos + self.way - MIDDLE, self:cast(self.way, NOSE)
   if math.abs(ahead.x) > MIDDLE.x or math.abs(ahead.y) > MIDDLE.y then away = -ahead:unit() end
   self.way = (self.way + (away and urge + away * KEENNESS or urge) * dt):unit()
   self.vel = (self.vel + (self.way * SPEED - self.vel) * AGILITY * dt):limit(SPEED)
@@ -119,7 +116,10 @@ function Ant:step(dt)
   if self.load == 0 and food:get(self.pos) > 0 then self:later(pick_up) end
   if params.markers then lay:add(self.pos, math.max(0, self.strength - lay:get(self.pos)) * MARKING * dt) end
   follow:add(self.pos, -follow:get(self.pos) * WEAR * dt)
-  if world.steps % 60 == 0 and self:nearest(2.02 * RADIUS) then self.contacts = self.contacts + 1 end
+  if world.steps % 60 > 0 then return end -- contacts are counted once a second
+  for _ in self:neighbors(2.02 * RADIUS) do
+    self.contacts = self.contacts + 0.5 -- the other ant counts the other half
+  end
 end
 
 function scene.update()
@@ -146,4 +146,4 @@ tool "Colony" { about = "Click to found a colony.", press = function(mouse) hatc
 
 measure("population", function() return Ant:count() end)
 measure("delivered", function() return delivered end)
-measure("contacts", function() return Ant:sum "contacts" end) -- touching ants, counted once a second
+measure("contacts", function() return Ant:sum "contacts" end)

@@ -39,7 +39,7 @@ test("within a minute, markers bring home several times the food, and the colony
   assert_below(before.population, with.population, "the population")
   assert_below(before.nest, with.nest, "the nest")
   test.equal(with["in rock"], 0)
-  test.equal(with.mass, with.population + 3 * with.carried, "carriers weigh 4")
+  test.equal(with.mass, with.population + 2 * with.carried, "carriers weigh 3")
   -- A cell's last crumb counts as a whole load.
   test.near(with.eaten / (with.delivered + with.carried), 0.97, 0.03, "food taken for each load")
 end)
