@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/limits.h"
 #include "script/live/live.h"
+#include "script/live/timeline.h"
 #include "unit.h"
 #include "wire/frame.h"
 
@@ -276,6 +277,40 @@ static void the_oldest_times_go_when_the_budget_is_spent(void **state) {
     assert_repeats(session);
 }
 
+/* A command that is said to have taken an hour is always followed by a checkpoint. */
+static void checkpoints_are_thinned_to_fit_the_budget(void **state) {
+    enum { STEPS = 40, LIMIT = 48 << 20 };
+    static const char HEAVY[] = "ballast = ('x'):rep(2^19) param 'pace' { default = 1 } local Dot = species 'dot' {}\n"
+                                "function scene.update() Dot:spawn { speed = params.pace } end";
+    limit_set(LIMIT_MEMORY, LIMIT);
+    SceneOptions options = {.threads = 1};
+    Scene *scene;
+    assert_int_equal(scene_open(&scene, &(SceneSource){"heavy.lua", HEAVY, strlen(HEAVY)}, &options), STATUS_OK);
+    Watch watch;
+    watch_begin(&watch);
+    watch_instead(&watch, scene);
+    Timeline timeline = {&watch, &options};
+    timeline_restart(&timeline);
+    uint64_t hashes[STEPS], hash;
+    for (int at = 0; at < STEPS; at++) {
+        assert_int_equal(scene_hash(watch.scene, &hashes[at]), STATUS_OK);
+        assert_int_equal(timeline_step(&timeline), STATUS_OK);
+        timeline_add_command(&timeline, &(Command){COMMAND_PARAM, .name = "pace", .text = "1", .text_size = 1}, 3600);
+        assert_true(timeline.bytes <= LIMIT / 8);
+    }
+    assert_true(timeline.bytes > LIMIT / 10);
+    for (int at = STEPS - 1; at >= 0; at -= 3) {
+        assert_int_equal(timeline_seek(&timeline, at), STATUS_OK);
+        assert_in_range(at - watch.scene->world->steps, 0, STEPS / 4);
+        while (timeline.seeking) assert_int_equal(timeline_catch_up(&timeline), STATUS_OK);
+        assert_int_equal(scene_hash(watch.scene, &hash), STATUS_OK);
+        assert_int_equal(hash, hashes[at]);
+    }
+    timeline_free(&timeline);
+    scene_close(watch.scene);
+    watch_free(&watch);
+}
+
 static void a_scene_that_cannot_be_saved_runs_on_and_says_why(void **state) {
     Session *session = open_scene(state, "story = coroutine.create(print)");
     step(session, 2);
@@ -295,6 +330,7 @@ int main(void) {
         CASE(reloads_and_typed_functions_are_repeated),
         CASE(a_refused_snapshot_leaves_the_world_as_it_was),
         CASE(the_oldest_times_go_when_the_budget_is_spent),
+        CASE(checkpoints_are_thinned_to_fit_the_budget),
         CASE(a_scene_that_cannot_be_saved_runs_on_and_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

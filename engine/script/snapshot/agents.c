@@ -124,8 +124,8 @@ static bool is_fit(const World *world, const Variable *variable, int index, Valu
     if (!(accepted & KINDS(value_kind(value)))) return false;
     switch (index) {
     case VAR_POS: return space_holds(&world->space, v);
-    case VAR_FACING:
-    case VAR_VEL: return vec_is_finite(v) && (world->space.dims == 3 || v.z == 0);
+    case VAR_FACING: return vec_length(v) < 2 && vec_equal(v, space_flatten(&world->space, v));
+    case VAR_VEL: return isfinite(vec_dot(v, v)) && vec_equal(v, space_flatten(&world->space, v));
     case VAR_RADIUS: return isfinite(value.x) && value.x >= 0;
     case VAR_MASS: return isfinite(value.x) && value.x > 0;
     case VAR_COLOR: return value.kind == KIND_VECTOR || world->palette.items[(size_t)value.x];

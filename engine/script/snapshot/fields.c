@@ -32,8 +32,10 @@ void load_fields(Loader *loader) {
         insist(loader, take_count(&loader->in) == cells, "a field has another number of cells than was declared");
         for (size_t at = 0; at < cells;) {
             at += take_below(loader, cells - at + 1);
-            for (size_t others = take_below(loader, cells - at + 1); others; others--)
-                field->values[at++] = take_number(&loader->in);
+            for (size_t others = take_below(loader, cells - at + 1); others; others--, at++) {
+                field->values[at] = take_number(&loader->in);
+                insist(loader, isfinite(field->values[at]), "a cell is not finite");
+            }
         }
         field_changed(field);
     }
