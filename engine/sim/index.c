@@ -61,7 +61,7 @@ Status index_build(Index *index, IndexChoice choice, const Grid *grid, const Poi
     index->kind = choice.kind;
     index->points = *points;
     index->grid = choice.kind == INDEX_GRID ? grid : NULL;
-    if (index->grid) return STATUS_OK;
+    if (choice.kind == INDEX_GRID) return STATUS_OK;
     Shelf *shelf = &index->shelf;
     TRY(ARRAY_RESERVE(shelf->rows, points->count + (size_t)2 * WIDE_PADDING));
     memset(shelf->rows.items + points->count, 0, sizeof(uint32_t) * 2 * WIDE_PADDING);
