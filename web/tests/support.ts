@@ -117,13 +117,14 @@ export class User {
   }
 
   async sees(what: string, holds: (probe: Probe) => unknown): Promise<Probe> {
-    for (const until = Date.now() + PATIENCE; ; await sleep(40)) {
+    for (const until = Date.now() + PATIENCE; ; ) {
       const probe = (await this.frame.evaluate(() => window.throng?.probe())) as Probe | undefined;
       if (probe && holds(probe)) return probe;
       if (Date.now() > until)
         assert.fail(
           `Never saw ${what}. ${await this.text("#notice-text")} ${JSON.stringify({ ...probe, widgets: 0 })}`,
         );
+      await sleep(40);
     }
   }
 
@@ -178,10 +179,11 @@ export class User {
 
   /** Waits until the view's red pixels are where `holds` wants them, in the page's pixels. */
   async findsRed(holds: (patch: Patch) => boolean): Promise<Patch> {
-    for (const until = Date.now() + PATIENCE; ; await sleep(100)) {
+    for (const until = Date.now() + PATIENCE; ; ) {
       const patch = await this.redPatch();
       if (patch && holds(patch)) return patch;
       if (Date.now() > until) assert.fail(`The red patch stayed at ${JSON.stringify(patch)}.`);
+      await sleep(100);
     }
   }
 
