@@ -105,21 +105,6 @@ function requests.pinch(request)
   view.zoom(request.factor, request.x * width, request.y * width)
 end
 
-local function problems()
-  local list = {}
-  local function add(message, severity)
-    local line, rest = session.locate(message)
-    list[#list + 1] = { line = line, message = rest, severity = severity }
-  end
-  if session.fault then add(session.fault.message, "error") end
-  for _, rule in ipairs(session.report and session.report.rules or {}) do
-    for _, note in ipairs(rule.notes) do
-      add(note, "warning")
-    end
-  end
-  return list
-end
-
 local function settings_as_text()
   local settings = {}
   for name, value in pairs(session.settings) do
@@ -146,7 +131,7 @@ local function report()
     stalled = session.stalled(),
     seed = tostring(session.seed),
     settings = settings_as_text(),
-    problems = problems(),
+    problems = session.problems(),
   }
 end
 

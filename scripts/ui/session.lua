@@ -258,6 +258,23 @@ function session.locate(message)
   return math.tointeger(tonumber(line)), rest
 end
 
+--- The scene's error and the notes on its rules, each with its line if it has one.
+---@return { line: integer?, message: string, severity: "error"|"warning" }[]
+function session.problems()
+  local list = {}
+  local function add(message, severity)
+    local line, rest = session.locate(message)
+    list[#list + 1] = { line = line, message = rest, severity = severity }
+  end
+  if session.fault then add(session.fault.message, "error") end
+  for _, rule in ipairs(session.report and session.report.rules or {}) do
+    for _, note in ipairs(rule.notes) do
+      add(note, "warning")
+    end
+  end
+  return list
+end
+
 -- By first letter: printed, a result, an error, a warning and news. The last two also show over the world.
 local TONES = { p = "text", r = "string", e = "danger", w = "warning", n = "faint" }
 

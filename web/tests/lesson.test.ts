@@ -109,6 +109,7 @@ test("work survives a reload, and no link or other scene overwrites it", async (
   await user.visit(link);
   await user.sees("the scene", (probe) => probe.settled);
   await user.append("-- my first idea");
+  await user.page.waitForURL(/#work=/);
   await user.page.reload();
   await user.reads(".cm-content", /my first idea/);
 
@@ -131,11 +132,14 @@ test("two tabs on one scene both keep their changes", async (t) => {
   const first = await User.arrive(t);
   await first.runs(DOT);
   await first.append("-- common");
+  await first.page.waitForURL(/#work=/);
   const second = new User(await first.page.context().newPage());
   await second.visit(new URL(first.page.url()).hash);
+  await second.reads(".cm-content", /common$/);
   await second.append("-- second tab");
   await first.page.waitForFunction(() => JSON.stringify(localStorage).includes("second tab"));
   await first.append("-- first tab");
+  await first.page.waitForURL((address) => address.href !== second.page.url());
   for (const [user, own] of [
     [first, /common-- first tab$/],
     [second, /common-- second tab$/],

@@ -151,6 +151,7 @@ export class User {
   }
 
   async append(code: string): Promise<void> {
+    await this.frame.locator(".cm-content").waitFor();
     await this.frame.locator(".cm-content").focus();
     await this.page.keyboard.press("Control+End");
     await this.page.keyboard.insertText(`\n${code}`);

@@ -13,14 +13,10 @@ local revealed ---@type string? the error that was last scrolled to
 ---@return Remark[]
 local function remarks()
   local list = {}
-  local function add(message, tone)
-    local line, rest = session.locate(message)
-    if line then list[#list + 1] = { line = line, text = rest:gsub("\n", " "), tone = tone } end
-  end
-  if session.fault then add(session.fault.message, "danger") end
-  for _, rule in ipairs(session.report and session.report.rules or {}) do
-    for _, note in ipairs(rule.notes) do
-      add(note, "warning")
+  for _, problem in ipairs(session.problems()) do
+    local tone = problem.severity == "error" and "danger" or "warning"
+    if problem.line then
+      list[#list + 1] = { line = problem.line, text = problem.message:gsub("\n", " "), tone = tone }
     end
   end
   return list
