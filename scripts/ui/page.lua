@@ -155,6 +155,8 @@ local function see_stop_through()
 end
 
 function page.update()
+  -- Frames come first, or a scene would seem stuck whenever the page itself had been held up.
+  if session.receive() then main.input { kind = "refresh" } end
   for request in function() return codec.decode(host.page()) end do
     requests[request.kind](request)
     main.input { kind = "refresh" }

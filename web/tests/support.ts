@@ -117,7 +117,7 @@ export class User {
   }
 
   async sees(what: string, holds: (probe: Probe) => unknown): Promise<Probe> {
-    for (const until = Date.now() + PATIENCE; ; ) {
+    for (const until = Date.now() + PATIENCE; ;) {
       const probe = (await this.frame.evaluate(() => window.throng?.probe())) as Probe | undefined;
       if (probe && holds(probe)) return probe;
       if (Date.now() > until)
@@ -180,7 +180,7 @@ export class User {
 
   /** Waits until the view's red pixels are where `holds` wants them, in the page's pixels. */
   async findsRed(holds: (patch: Patch) => boolean): Promise<Patch> {
-    for (const until = Date.now() + PATIENCE; ; ) {
+    for (const until = Date.now() + PATIENCE; ;) {
       const patch = await this.redPatch();
       if (patch && holds(patch)) return patch;
       if (Date.now() > until) assert.fail(`The red patch stayed at ${JSON.stringify(patch)}.`);

@@ -13,7 +13,6 @@ declare const SCENE_API: Api;
 
 const KEYWORDS =
   "and break do else elseif end false for function if in local nil not or repeat return then true until while";
-const ICONS = { field: "property", function: "function", method: "method" };
 
 export async function completeScene(context: CompletionContext): Promise<CompletionResult | null> {
   if (/comment|string|number/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) return null;
@@ -25,11 +24,11 @@ export async function completeScene(context: CompletionContext): Promise<Complet
 
   const options = new Map<string, Completion>();
   const offer = (option: Completion) => options.has(option.label) || options.set(option.label, option);
-  for (const { name, kind, detail, info } of new Suggester(SCENE_API, source).entries(before))
-    offer({ label: name, type: ICONS[kind], detail, info: info || undefined, boost: 1 });
+  for (const { name, detail, info } of new Suggester(SCENE_API, source).entries(before))
+    offer({ label: name, detail, info: info || undefined, boost: 1 });
   if (!isMember) {
-    for (const label of KEYWORDS.split(" ")) offer({ label, type: "keyword" });
-    for (const { label } of (await completeAnyWord(context))?.options ?? []) offer({ label, type: "text", boost: -1 });
+    for (const label of KEYWORDS.split(" ")) offer({ label });
+    for (const { label } of (await completeAnyWord(context))?.options ?? []) offer({ label, boost: -1 });
   }
   return { from, options: [...options.values()], validFor: /^\w*$/ };
 }

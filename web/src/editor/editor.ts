@@ -48,7 +48,7 @@ export class Editor {
       closeBrackets(),
       StreamLanguage.define(lua),
       syntaxHighlighting(classHighlighter),
-      autocompletion({ override: [completeScene], defaultKeymap: false }),
+      autocompletion({ override: [completeScene], defaultKeymap: false, icons: false }),
       Prec.highest(
         keymap.of([...["Ctrl-Enter", "Mod-Enter", "Mod-s"].map((key) => ({ key, run })), ...COMPLETION_KEYS]),
       ),
