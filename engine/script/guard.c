@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POLL_INSTRUCTIONS = 1000, BLOCK_OVERHEAD = 16, CLAIM_SIZE = 64 << 10, LARGEST_STACK = 32 << 20 };
+enum { POLL_INSTRUCTIONS = 1000, BLOCK_OVERHEAD = 16, CLAIM_SIZE = 64 << 10 };
+enum { SMALLEST_STACK = 256, LARGEST_STACK = 32 << 20 };
 
 void find_line(lua_State *lua, SourceLine *line) {
     lua_Debug frame;
@@ -53,7 +54,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     guard->allocating = true;
     void *resized = resize(guard, block, block ? old_size : 0, size);
     /* Lua unwinds from this without a message handler. Its frames cannot be read while it moves a stack. */
-    if (size && !resized) find_line(block && old_size < LARGEST_STACK ? NULL : guard->running, &guard->starved_at);
+    bool may_be_stack = block && old_size >= SMALLEST_STACK && old_size < LARGEST_STACK;
+    if (size && !resized) find_line(may_be_stack ? NULL : guard->running, &guard->starved_at);
     guard->allocating = false;
     return resized;
 }

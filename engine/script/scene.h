@@ -56,8 +56,8 @@ Status scene_measure(Scene *scene, size_t measure, double *value);
 /* Covers every agent and field. */
 Status scene_hash(Scene *scene, uint64_t *hash);
 
-/* Gives the options' `note` a line for each name that the scene reads although nothing sets it. */
-Status scene_note_unknown_names(Scene *scene);
+/* Gives the options' `note` a line for each slip that Lua accepts, such as a name that is never set. */
+Status scene_note_slips(Scene *scene);
 
 typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 

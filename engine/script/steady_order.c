@@ -58,7 +58,7 @@ static int compare_keys(const void *left, const void *right) {
     const Key *a = left, *b = right;
     if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
     if (a->number != b->number) return a->number < b->number ? -1 : 1;
-    int by_text = a->text ? memcmp(a->text, b->text, (size_t)MIN(a->whole, b->whole)) : 0;
+    int by_text = a->text && b->text ? memcmp(a->text, b->text, (size_t)MIN(a->whole, b->whole)) : 0;
     return by_text ? by_text : (a->whole > b->whole) - (a->whole < b->whole);
 }
 

@@ -21,7 +21,7 @@ void check_callbacks(lua_State *lua) {
     lua_call(lua, 0, 0);
 }
 
-static void note_unknown_names(Scene *scene, void *unused) {
+static void note_slips(Scene *scene, void *unused) {
     size_t size;
     push_script_function(scene->lua, "scene.teach", "notes");
     lua_call(scene->lua, 0, 1);
@@ -29,7 +29,7 @@ static void note_unknown_names(Scene *scene, void *unused) {
     if (size && scene->options.note) scene->options.note(scene->options.print_context, notes, size);
 }
 
-Status scene_note_unknown_names(Scene *scene) { return script_protect(scene, MODE_WATCHING, note_unknown_names, NULL); }
+Status scene_note_slips(Scene *scene) { return script_protect(scene, MODE_WATCHING, note_slips, NULL); }
 
 static int engine_is_scenes_function(lua_State *lua) {
     lua_Debug function;

@@ -185,7 +185,7 @@ function runtime.explain(text, line, message)
   if advice then return at or line, ("%s (Lua: %s)"):format(advice, (message:gsub(" %([%a ]+ '.-'%)", ""))) end
   advice = message:find "%f[%a]nil%f[%A]" and unknown_name(fault)
   local bare = advice and fault.code:match " color = (%a+) [^.:([]*$"
-  if bare then advice = advice:gsub("Give it one.*", ('A name needs quotes: "%s".'):format(bare)) end
+  if advice and bare then advice = advice:gsub("Give it one.*", ('A name needs quotes: "%s".'):format(bare)) end
   return line, advice and message .. " " .. advice or message
 end
 

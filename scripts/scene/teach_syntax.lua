@@ -85,6 +85,7 @@ local function foreign_token(tokens, i)
     return ("this text has no closing quote. End it with %s on the same line."):format(text:sub(1, 1))
   end
   if token.kind ~= "symbol" then return end
+  if text:find "%c" then return "this line has a control code, as text copied from a terminal may. Type it again." end
   if SYMBOLS[text] then return ("Lua has no %s: %s."):format(text, SYMBOLS[text]) end
   local operator = text:match "^([-+*/%%^.]+)=$"
   if operator then
@@ -190,7 +191,7 @@ CAUSES[#CAUSES + 1] = function(fault)
       if not missing and closer and closer.indent > token.indent then
         return closer.line, "this end is one too many. Remove it, or add the line that should open its block."
       end
-      if outdented and (not culprit or closer.line < culprit.closer.line) then culprit = token end
+      if closer and outdented and (not culprit or closer.line < culprit.closer.line) then culprit = token end
       if not closer then unclosed = token end
     end
   end

@@ -66,6 +66,7 @@ in_step("self.energy = self.energy – 1", "long dash", "Type -")
 in_step("— swim", "long dash", "-- for a comment")
 in_step("self.energy\u{a0}= 1", "no-break space")
 in_step("self.energy = 2 × 3", "*")
+in_step("\27[1mself:die()", "control code")
 in_step("local größe = 1", "ö", "a to z")
 
 -- Slips.

@@ -58,17 +58,19 @@ static Outcome run(const SceneSource *source, bool interpret) {
 
 static bool is_comparable(const Outcome *outcome) { return outcome->status <= STATUS_ERROR && !outcome->unsteady; }
 
-static void compare(const SceneSource *source) {
+/* Returns whether both ran to the end. */
+static bool compare(const SceneSource *source) {
     Outcome compiled = run(source, false);
-    if (!is_comparable(&compiled)) return;
+    if (!is_comparable(&compiled)) return false;
     Outcome interpreted = run(source, true);
-    if (!is_comparable(&interpreted)) return;
+    if (!is_comparable(&interpreted)) return false;
     if (strcmp(compiled.message, interpreted.message) != 0)
         fprintf(stderr, "compiled: %s\ninterpreted: %s\n", compiled.message, interpreted.message);
     REQUIRE(strcmp(compiled.message, interpreted.message) == 0);
     REQUIRE(compiled.printed == interpreted.printed);
     REQUIRE(bits_of(compiled.digest) == bits_of(interpreted.digest));
     REQUIRE(compiled.hash == interpreted.hash);
+    return compiled.status == STATUS_OK;
 }
 
 /* Most mutations are not Lua, and this tells so a hundred times sooner than a scene would. */
@@ -81,17 +83,29 @@ static bool is_lua(const uint8_t *data, size_t size) {
     return loads;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static char *stage;
-    static size_t stage_size;
-    if (!is_lua(data, size)) return 0;
-    if (!stage) REQUIRE(system_read_file(TESTS_FOLDER "/random_rules/stage.lua.in", &stage, &stage_size) == STATUS_OK);
-    limit_set(LIMIT_TIME, 1);
-    limit_set(LIMIT_MEMORY, 256 << 20);
-    char *text = memory_new(stage_size + sizeof SMALLER + size, 1);
-    size_t head = (size_t)sprintf(text, "%s%s", stage, SMALLER);
-    if (size) memcpy(text + head, data, size);
-    compare(&(SceneSource){"input.lua", text, head + size});
+/* The first line goes before the stage, since it may shape the world. */
+static bool compare_on_stage(const char *stage, const char *input, size_t size) {
+    const char *newline = size ? memchr(input, '\n', size) : NULL;
+    size_t first = newline ? (size_t)(newline - input) + 1 : 0;
+    char *text = memory_new(strlen(stage) + sizeof SMALLER + size, 1);
+    if (first) memcpy(text, input, first);
+    size_t head = first + (size_t)sprintf(text + first, "%s%s", stage, SMALLER);
+    if (size) memcpy(text + head, input + first, size - first);
+    bool ran = compare(&(SceneSource){"input.lua", text, head + size - first});
     memory_free(text);
+    return ran;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char SOUND[] = "world { size = vec(9, 7) }\nfunction Ant:step() self.a = self.a + 1 end";
+    static char *stage;
+    if (!stage) {
+        REQUIRE(system_read_file(TESTS_FOLDER "/random_rules/stage.lua.in", &stage, &(size_t){0}) == STATUS_OK);
+        /* If the stage itself failed, every input would agree. */
+        REQUIRE(compare_on_stage(stage, SOUND, strlen(SOUND)));
+        limit_set(LIMIT_TIME, 2);
+        limit_set(LIMIT_MEMORY, 256 << 20);
+    }
+    if (is_lua(data, size)) compare_on_stage(stage, (const char *)data, size);
     return 0;
 }
