@@ -78,15 +78,8 @@ function Car:step(dt)
   if self.stood_until < world.time - 60 or later > 5 then self.jam_speed = 0 end
 end
 
-local function extreme(pick, pace)
-  for car in Car:all() do
-    pace = pick(pace, car.pace)
-  end
-  return pace * KMH
-end
-
 function scene.draw(g) g:circle(CENTER, RADIUS, { color = "gray", opacity = 0.25, width = 30, under = true }) end
 
-measure("fastest", function() return extreme(math.max, 0) end)
-measure("slowest", function() return extreme(math.min, math.huge) end)
+measure("fastest", function() return Car:max "pace" * KMH end)
+measure("slowest", function() return Car:min "pace" * KMH end)
 measure("jam speed", function() return Car:mean "jam_speed" * KMH end)
