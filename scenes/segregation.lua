@@ -34,7 +34,7 @@ local Household = species "household" { shape = "square", radius = 0.45, vars = 
 
 function scene.setup()
   for i = 1, math.floor(params.side * params.side * params.full / 100) do
-    Household:spawn { pos = world:free_cell(), color = i % 2 == 0 and "orange" or "navy" }
+    Household:spawn { pos = world:free_cell(), heading = vec(1, 0), color = i % 2 == 0 and "orange" or "navy" }
   end
 end
 
