@@ -25,7 +25,10 @@ local LESSONS = {
 for _, lesson in ipairs(LESSONS) do
   test(lesson[1] .. " has its text, and runs compiled as it does interpreted", function()
     local text = shell.read(("%s/scenes/%s.lua"):format(shell.root, lesson[1]))
-    test.matches(text, "# What you see\n.*# The rules\n.*# Try this\n%- .*\n%- .*\n%- .*# Change the code\n.*# Source\n")
+    test.matches(
+      text,
+      "# What you see\n.*# The rules\n.*# Try this\n%- .*\n%- .*\n%- .*# Change the code\n.*# Source\n"
+    )
     local run = scene.assert_compiled(scene.agrees(text, { steps = 5, set = lesson[2] }))
     assert(next(run.measures), "it plots nothing")
   end)
