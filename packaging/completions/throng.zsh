@@ -3,7 +3,7 @@
 local -a choices
 local help="$($words[1] $words[2] --help 2>/dev/null || $words[1] --help)"
 if [[ $PREFIX = -* ]]; then
-  choices=(${(f)"$(sed -nE 's/^  (--[a-z-]+)( [^ ]+)?  +/\1:/p' <<<$help)"})
+  choices=(${(f)"$(sed -nE 's/^  (--[a-z-]+)( [A-Z][^ ]*)? +/\1:/p' <<<$help)"})
   _describe option choices
   return
 fi

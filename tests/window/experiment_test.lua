@@ -14,7 +14,10 @@ measure("height", function() return params.base + params.slope * world.steps + n
 
 local function start_and_await(window, said)
   window:click "experiment/start"
-  return window:await(said, function(seen) return not seen.experiment.running and seen.experiment.said:find(said) end)
+  return window:await(
+    said,
+    function(seen) return not seen.experiment.running and seen.experiment.said:find(said) ~= nil end
+  )
 end
 
 test("the window sweeps the open scene with its sliders' values, and charts the table", function()
