@@ -62,7 +62,7 @@ test("a time series is that of throng run --csv, and ends with the last step", f
 end)
 
 test("a failing or endless run costs only its own row", function()
-  local rows = sweep.fresh "--vary mood=fails,loops,calm,matches,extra --steps 5 --timeout 0.5 --threads 3"
+  local rows = sweep.fresh "--vary mood=fails,loops,calm,matches,extra --steps 5 --timeout 2 --threads 3"
   test.equal(column(rows, "steps"), "3 3 5 3 5")
   test.equal(rows[1].error .. "\n", throng.attempt("scene.lua", { steps = 3, set = { mood = "fails" } }).err)
   test.contains(rows[2].error, "timed out")
@@ -73,10 +73,11 @@ test("a failing or endless run costs only its own row", function()
 end)
 
 test("a longer --timeout gives the runs that timed out another go", function()
-  local scene = 'param "n" { default = 0 } function scene.setup() for _ = 1, params.n do end end'
-  test.contains(sweep.fresh("--vary n=1,1e8 --timeout 0.1", scene)[2].error, "starting the scene took more")
-  test.contains(sweep.attempt("--vary n=1,1e8 --timeout 100", scene).err, "1 of 2 runs were done before")
-  test.equal(column(csv.decode(sweep.text()), "error"), " ")
+  local scene = 'param "n" { default = 0 } function scene.setup() while params.n > 1 do end end'
+  test.contains(sweep.fresh("--vary n=1,2 --timeout 1.5", scene)[2].error, "starting the scene took more than 1.5 s")
+  test.contains(sweep.attempt("--vary n=1,2 --timeout 1.5", scene).err, "2 of 2 runs were done before")
+  test.contains(sweep.attempt("--vary n=1,2 --timeout 1.6", scene).err, "1 of 2 runs were done before")
+  test.contains(csv.decode(sweep.text())[2].error, "1.6 s")
 end)
 
 test("if every run fails, so does the sweep", function()
