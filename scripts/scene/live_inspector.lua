@@ -71,7 +71,7 @@ local function parse(name, text, present)
   end
   local parts = {}
   for word in text:gsub("^%s*vec", ""):gmatch "[^%s,()]+" do
-    parts[#parts + 1] = tonumber(word) or 0 / 0
+    parts[#parts + 1] = tonumber(word) or (0 / 0)
   end
   local vector = #parts >= 2 and #parts <= 3 and vec(table.unpack(parts))
   if vector and vector:length() >= 0 and (engine.is_vec(present) or name == "color") then return vector end

@@ -38,7 +38,7 @@ local function values_of(histogram)
   local values, value = {}, histogram.options.value or histogram.name
   local low, high = math.huge, -math.huge
   for agent in histogram.options.of:all() do
-    local number = type(value) == "string" and agent[value] or type(value) == "function" and value(agent)
+    local number = type(value) == "string" and agent[value] or type(value) == "function" and value(agent) ---@type any
     if engine.is_vec(number) then number = number:length() end
     if type(number) == "number" and math.abs(number) < 1e300 then
       values[#values + 1], low, high = number, math.min(low, number), math.max(high, number)

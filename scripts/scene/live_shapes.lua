@@ -120,9 +120,10 @@ local function add_part(built, part, side, vars)
   end
 end
 
----@param shape Shape
+---@param shape any
 ---@return table parts
 local function parts_of(shape)
+  if shape == nil then return stock.disc end
   if type(shape) == "string" then
     return stock[shape] or check.fail("there is no shape '%s'.%s", shape, engine.suggest(shape, check.names(stock)))
   end
@@ -142,7 +143,7 @@ end
 ---@param options SpeciesOptions
 ---@return PackedShape
 function shapes.pack(options)
-  local parts = parts_of(options.shape == nil and "disc" or options.shape)
+  local parts = parts_of(options.shape)
   local built = { parts = {}, points = {}, switches = {}, reach = 0 }
   for _, part in ipairs(parts) do
     add_part(built, part, 1, options.vars or {})

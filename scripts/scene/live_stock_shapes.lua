@@ -11,7 +11,7 @@ local function leg(hip, knee, foot, phase)
   return { line = { hip, knee, foot }, swing = swing, phase = phase, shade = -0.05, mirror = "alternate", detail = 2.5 }
 end
 
----@type table<string, Shape>
+---@type table<string, ShapeParts>
 return {
   disc = { { ball = vec(), gloss = 0.25 } },
   square = { { polygon = { vec(-0.8, -0.8), vec(0.8, -0.8), vec(0.8, 0.8), vec(-0.8, 0.8) } } },

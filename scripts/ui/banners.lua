@@ -59,7 +59,7 @@ local function centred(area, widest, y, draw)
 end
 
 local function draw_fault()
-  local fault = session.fault
+  local fault = assert(session.fault)
   local heading = fault.kind == "reload" and "The new code has an error. The old rules still run."
     or session.abandoned and "Stopped"
     or session.opened and "Paused by an error"

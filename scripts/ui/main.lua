@@ -55,7 +55,7 @@ end
 
 function main.set(name, value) first_settings[name] = value end
 
----@param event InputEvent
+---@param event InputEvent|{ kind: "refresh" }
 function main.input(event)
   stale = true
   if event.kind == "quit" then
@@ -67,7 +67,7 @@ function main.input(event)
   elseif event.kind == "drop" then
     notices.say(("%s is not a scene. A scene is a .lua file."):format(event.text), true)
   elseif event.kind ~= "refresh" then
-    input.push(event)
+    input.push(event --[[@as InputEvent]])
   end
 end
 
@@ -99,7 +99,7 @@ end
 local function run_key(key)
   local name = keymap.command(key.name)
   if state.gallery or state.help then
-    if IN_GALLERY[name] then commands.find(name).run() end
+    if name and IN_GALLERY[name] then commands.find(name).run() end
     return true
   end
   for _, entry in ipairs(not input.focus and session.report and session.report.keys or {}) do

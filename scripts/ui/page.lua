@@ -15,7 +15,8 @@ local state = require("ui.state")
 local theme = require("ui.kit.theme")
 local view = require("ui.view")
 
-local page = setmetatable({}, { __index = main })
+local page = {}
+setmetatable(page, { __index = main })
 
 local STOPPED = "The scene was stopped, because it did not answer. Look for a loop that never ends."
 

@@ -37,7 +37,7 @@ return function(scale)
       code = document.buffer.text,
       scene = session.name,
       runs = session.runs,
-      settled = session.opened and session.caught_up() and not frame.seeking,
+      settled = session.opened and session.caught_up() and not session.frame.seeking,
       stalled = session.stalled(),
       running = session.running(),
       steps = frame and frame.steps,

@@ -60,7 +60,7 @@ end)
 ---@param rail Rect
 ---@param reading Rect
 local function draw_rail(rail, reading)
-  local frame = session.frame
+  local frame = assert(session.frame)
   local span, step = frame.last_step - frame.first_step, wanted or frame.steps
   local share =
     widgets.rail("timeline", rail, span > 0 and (step - frame.first_step) / span or 1, step == frame.last_step)

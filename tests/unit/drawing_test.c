@@ -40,7 +40,7 @@ TEST(figures_cover_their_true_areas) {
     paint_line(&canvas, (Point){10, 10}, (Point){40, 50}, 4, WHITE);
     assert_float_equal(take_area(&canvas), (50 * 4 + PI * 4), 3);
     paint_polygon(&canvas, (Point[]){{10.5, 10}, {90.5, 10}, {50.5, 30}, {50.5, 90}}, 4, WHITE);
-    assert_float_equal(take_area(&canvas), (40 * 80 / 2 + 40 * 20 / 2), 3);
+    assert_float_equal(take_area(&canvas), (40 * 80 / 2.0 + 40 * 20 / 2.0), 3);
     paint_polygon(&canvas, (Point[]){{-1e9, 50}, {1e9, 50}, {0, 1e9}}, 3, WHITE);
     assert_float_equal(take_area(&canvas), (SIDE * 50), 1);
     paint_line(&canvas, (Point){NAN, 0}, (Point){5, INFINITY}, 2, WHITE);

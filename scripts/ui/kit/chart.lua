@@ -129,7 +129,7 @@ function chart.lines(series, measures, height)
 
   local sample, hovered = series.latest, layout.hovered(inner)
   if (hovered or series.cursor) and series.count > 0 then
-    sample = series:nearest(hovered and (input.x - inner.x) / inner.w * last_step or series.cursor)
+    sample = series:nearest(hovered and (input.x - inner.x) / inner.w * last_step or assert(series.cursor))
     local x = inner.x + sample[1] / last_step * inner.w
     gfx.box(x, inner.y, 1, inner.h, color.faint)
     local tip = { text = "step " .. text.count(sample[1]), rect = layout.rect(x, inner.y + inner.h + 34, 0, 0) }
@@ -140,7 +140,7 @@ function chart.lines(series, measures, height)
   end
   layout.stack(keys.x, keys.y, keys.w, function()
     for _, measure in ipairs(measures) do
-      legend(text.title(series.names[measure]), theme.series(measure), text.number(sample[measure + 2] or 0 / 0))
+      legend(text.title(series.names[measure]), theme.series(measure), text.number(sample[measure + 2] or (0 / 0)))
     end
   end)
 end

@@ -181,7 +181,7 @@ local function value_at(share, range)
   local unit = 10 ^ math.floor(math.log(steep and value / 10 or (range.max - range.min) / 50, 10))
   value = math.floor(value / unit + 0.5) * unit
   if range.step then value = range.min + math.floor((value - range.min) / range.step + 0.5) * range.step end
-  return math.max(math.min(tonumber(("%.12g"):format(value)), range.max), range.min)
+  return math.max(math.min(tonumber(("%.12g"):format(value)) or value, range.max), range.min)
 end
 
 --- Reads a number as people type it: "0,5" has a decimal comma, and "20,000" does not.
@@ -208,7 +208,10 @@ function widgets.slider(id, label, value, range)
     complaints[id] = ("'%s' is not a number."):format(typed)
   elseif changed and (changed < (range.min or -math.huge) or changed > (range.max or math.huge)) then
     local low = range.min and changed < range.min
-    complaints[id] = ("The %s is %s."):format(low and "least" or "most", text.number(low and range.min or range.max))
+    complaints[id] = ("The %s is %s."):format(
+      low and "least" or "most",
+      text.number(assert(low and range.min or range.max))
+    )
     changed = nil
   end
   if range.min and range.max and range.max > range.min then

@@ -31,7 +31,7 @@ local function usual_values(param)
 end
 
 local function draw_count(name, label, least)
-  local count = widgets.slider("experiment/" .. name, label, design[name], { min = least })
+  local count = widgets.slider("experiment/" .. name, label, design[name] --[[@as integer]], { min = least })
   design[name] = count and math.tointeger(count // 1) or design[name]
 end
 
