@@ -146,6 +146,8 @@ function driver.start(words, size)
   local environment = ("DISPLAY=%s SDL_VIDEODRIVER=x11 THRONG_PROBE=probe HOME=. XDG_STATE_HOME= "):format(
     window.display
   )
+  local leaks = shell.quote(("suppressions=%s/tests/window/leaks.txt:print_suppressions=0"):format(shell.root))
+  environment = environment .. "LSAN_OPTIONS=" .. leaks .. " "
   local command = "{ %s%s 2>errors & echo $! >pid; wait $!; echo $? >status; } >/dev/null 2>&1 &"
   shell.run(command:format(environment, throng.command(words)))
   window.pid = poll(function() return read(shell.scratch "pid"):match "(%d+)\n" end)
