@@ -34,5 +34,8 @@
 ---@field forget fun() Stops showing the last frame.
 ---@field send fun(kind: CommandKind, command: table) It has a name, a text, a whole number, and a list of numbers.
 ---@field receive fun(): FrameNews?
+---@field can_stop fun(): boolean
+---@field stop fun() Ends the call into the scene, if that has lasted a while.
+---@field stuck fun(): string? The message if stopping has failed.
 local link = {}
 return link
