@@ -6,17 +6,22 @@ local SIZE, COLORS, USUAL = "448x252", 40, "--steps 400 --view 1.8"
 local FRAMINGS = {
   ants = "--steps 2400 --view 1.5",
   birds = "--steps 300 --view 2.2",
-  bridge = "--steps 400",
-  couzin = "--steps 400 --view 4",
+  bridge = "--steps 500",
+  couzin = "--steps 600 --view 2.6",
   crossing = "--steps 700 --view 1.8",
   crowd = "--steps 300 --view 6",
-  epidemic = "--steps 800 --view 1.8",
+  epidemic = "--steps 600 --view 1.5",
+  evacuation = "--steps 250",
+  fireflies = "--steps 437 --view 1.4",
   fleet = "--steps 400 --view 4",
   life = "--steps 60 --view 1.3",
   reef = "--steps 400 --view 2.4",
+  segregation = "--steps 40 --view 1.8",
   shark = "--steps 120 --view 1.8",
-  slime = "--steps 200 --view 1.2",
+  slime = "--steps 400 --view 1.2",
+  termites = "--steps 2500",
   traffic = "--steps 3000",
+  wolves = "--steps 200 --view 2",
 }
 
 local program, names = arg[1], { table.unpack(arg, 2) }
