@@ -74,7 +74,7 @@ static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel)
             for (const Tap *x = columns; x < columns + glow->cells[0]; x++, pixel++) {
                 /* A screen's brightness goes with about the square of its numbers. */
                 double square = gain * (between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
-                                                 : field->values[x->low + y->low + z->low]);
+                                                : field->values[x->low + y->low + z->low]);
                 if (square >= 0.25) *pixel = mixed(*pixel, color, (uint32_t)(MIN(sqrt(square), most) + 0.5));
             }
 }
