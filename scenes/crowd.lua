@@ -11,7 +11,7 @@ four directions instead of two, what pattern takes the place of lanes?
 
 In the code, make one walker in a hundred a giant: give it radius = 1 and mass = 20.
 
-Lanes in real crowds were explained this way by Helbing and Molnar, "Social Force Model for Pedestrian Dynamics" (1995).]],
+Such lanes are described by Helbing and Molnar, "Social Force Model for Pedestrian Dynamics" (1995).]],
 }
 
 param "walkers" { default = 20000, min = 100, max = 200000, step = 1, label = "Walkers" }

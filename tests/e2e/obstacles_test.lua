@@ -52,7 +52,7 @@ for _, wrap in ipairs { "false", '"y"' } do
       scene.holds_compiled("world { size = vec(20, 10), wrap = " .. wrap .. [[ }
       obstacle { from = vec(10, 0), to = vec(10, 10) }
       local Dot = species "dot" {}
-      function scene.setup() for _ = 1, 200 do Dot:spawn { pos = vec(9.9, 10) * vec(math.random(), math.random()) } end end
+      for _ = 1, 200 do Dot:spawn { pos = vec(9.9, 10) * vec(math.random(), math.random()) } end
       function Dot:step() self.vel = vec.polar(math.random() * 3 - 1.5, math.exp(self.id / 4)) end
       function scene.update() for dot in Dot:all() do same(dot.pos.x < 10, true) end end
     ]], { steps = 40 })
@@ -65,7 +65,8 @@ test(
   function()
     scene.holds_compiled(
       [[
-    for x = 0, 49 do obstacle { min = vec(x, 10), max = vec(x + 1, 11) } obstacle { from = vec(x, 30), to = vec(x + 1, 30) } end
+    for x = 0, 49 do obstacle { min = vec(x, 10), max = vec(x + 1, 11) } end
+    for x = 0, 49 do obstacle { from = vec(x, 30), to = vec(x + 1, 30) } end
     local Solid, Point = species "solid" { solid = true }, species "point" {}
     function scene.setup() for y = 9, 29, 20 do Solid:spawn { pos = vec(1, y) } Point:spawn { pos = vec(1, y) } end end
     function Solid:step() self.vel = vec(7, 3) end
@@ -113,7 +114,8 @@ test(
     scene.holds(
       [[
     local gate = obstacle { from = vec(5, 0), to = vec(5, 100) }
-    obstacle { polygon = { vec(10, 0), vec(100, 0), vec(100, 100), vec(10, 100) }, holes = { { vec(50, 50), vec(70, 50), vec(50, 70) } } }
+    obstacle { polygon = { vec(10, 0), vec(100, 0), vec(100, 100), vec(10, 100) },
+               holes = { { vec(50, 50), vec(70, 50), vec(50, 70) } } }
     local Dot = species "dot" {}
     local runner = Dot:spawn { pos = vec(4, 50), vel = vec(600, 0) }
     for _ = 1, 300 do
@@ -180,7 +182,7 @@ test(
 
 -- Each shape by its own formula: the distance and normal along a ray, and the distance to its nearest point.
 local RAYS = [[
-  local shapes, AXES = {}, { "x", "y", "z" }
+  local shapes, AXES, UNITS = {}, { "x", "y", "z" }, { vec(1), vec(0, 1), vec(0, 0, 1) }
   local function anywhere() return world.size * vec(math.random(), math.random(), math.random()) end
   local function ball(center, radius)
     obstacle { center = center, radius = radius }
@@ -199,7 +201,7 @@ local RAYS = [[
         local a = AXES[i]
         local one, two = (low[a] - p[a]) / d[a], (high[a] - p[a]) / d[a]
         if math.min(one, two) > enter then
-          enter, normal = math.min(one, two), vec(i == 1 and 1 or 0, i == 2 and 1 or 0, i == 3 and 1 or 0) * (d[a] > 0 and -1 or 1)
+          enter, normal = math.min(one, two), UNITS[i] * (d[a] > 0 and -1 or 1)
         end
         leave, square = math.min(leave, math.max(one, two)), square + math.max(low[a] - p[a], p[a] - high[a], 0) ^ 2
       end
@@ -221,7 +223,8 @@ local RAYS = [[
     local c, d, e = a + vec(5, 1), b + vec(4, 0), b + vec(1, 5)
     obstacle { from = a, to = c }
     obstacle { polygon = { b, d, e } }
-    for _, shape in ipairs { ball(anywhere(), 3), box(low, low + anywhere() / 8), side(a, c), side(b, d), side(d, e), side(e, b) } do
+    local round, square = ball(anywhere(), 3), box(low, low + anywhere() / 8)
+    for _, shape in ipairs { round, square, side(a, c), side(b, d), side(d, e), side(e, b) } do
       shapes[#shapes + 1] = shape
     end
   end
