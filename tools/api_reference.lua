@@ -69,7 +69,7 @@ local function read_file(path)
     if tag == "class" then
       class = { name = name, about = sentences(comment.prose), rows = {} }
       groups[#groups + 1] = class
-    elseif tag == "field" and not name:find "^%[" then
+    elseif tag == "field" and class and not name:find "^%[" then
       table.insert(class.rows, { code(name), code(type), text })
     elseif tag == "overload" then
       comment.overload = rest

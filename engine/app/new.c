@@ -14,6 +14,7 @@ enum { LONGEST_NAME = PATH_SIZE - 256 };
 
 static const char ANNOTATIONS[] = "scripts/annotations/", LIBRARY[] = ".throng";
 static const char SETTINGS[] = "{\n  \"runtime.version\": \"Lua 5.4\",\n  \"workspace.library\": [\".throng\"],\n"
+                               "  \"diagnostics.disable\": [\"duplicate-set-field\"],\n" /* each scene has its setup */
                                "  \"workspace.checkThirdParty\": \"Disable\"\n}\n";
 
 /* Leaves a file that exists as it is. */

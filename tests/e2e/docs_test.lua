@@ -3,6 +3,7 @@
 --   <!-- continues -->                       it goes after the page's example before it
 --   <!-- given CODE -->                      it goes after this code, which the reader is assumed to have
 --   <!-- within FILE FUNCTION -->            it goes at the end of that function of a scene in the project
+--   <!-- map FILE -->                        it finds an empty floor of 800 by 360 in a map of that name
 --   <!-- test -->                            it is a file of tests, and not a scene
 local shell = require "support.shell"
 local test = require "support.test"
@@ -17,6 +18,8 @@ local function scene_of(example, line_above, previous)
     local head, tail = shell.read(shell.root .. "/" .. file):match("^(.-\nfunction " .. name .. "%(.-\n)(end\n.*)")
     return head .. example .. tail
   end
+  local map = line_above:match "^<!%-%- map (%S+) %-%->$"
+  if map then shell.write(shell.scratch(map), "POLYGON ((0 0, 800 0, 800 360, 0 360, 0 0))") end
   local given = line_above:match "^<!%-%- given (.*) %-%->$"
   return (line_above == "<!-- continues -->" and previous or given and given .. "\n" or "") .. example
 end
