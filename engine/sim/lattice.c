@@ -12,7 +12,7 @@ static void mark_edges(Lattice *lattice) {
         for (at[1] = 0; at[1] < lattice->count[1]; at[1]++)
             for (at[0] = 0; at[0] < lattice->count[0]; at[0]++) {
                 unsigned edges = 0;
-                for (int a = 0; a < lattice->space.dims; a++) {
+                for (int a = 0; a < (lattice->space.dims == 3 ? 3 : 2); a++) {
                     unsigned walls = lattice->space.wraps[a] ? 0 : CELL_FACES;
                     if (at[a] == 0) edges |= CELL_BORDER | (face_bit(a, -1) & walls);
                     if (at[a] == lattice->count[a] - 1) edges |= CELL_BORDER | (face_bit(a, 1) & walls);
