@@ -16,7 +16,6 @@ local theme = require("ui.kit.theme")
 local view = require("ui.view")
 
 local page = {}
-setmetatable(page, { __index = main })
 
 local STOPPED = "The scene was stopped, because it did not answer. Look for a loop that never ends."
 
@@ -24,6 +23,9 @@ local known_source ---@type string? what the page's editor last gave or was give
 local stopping_run ---@type integer? the run that was asked to pause, and has not answered
 
 local function tell(news) host.page(codec.encode(news)) end
+
+---@diagnostic disable-next-line: missing-fields
+local function redraw() main.input { kind = "refresh" } end
 
 for i, panel in ipairs(desk.PANELS) do
   if panel.id == "code" then table.remove(desk.PANELS, i) end
@@ -34,12 +36,11 @@ session.listen(function(frame) known_source = frame.source == "" and known_sourc
 
 local open = session.open
 
----@diagnostic disable: duplicate-set-field
+---@diagnostic disable-next-line: duplicate-set-field
 function session.open(...)
   known_source = nil
   open(...)
 end
----@diagnostic enable: duplicate-set-field
 
 local requests = {}
 
@@ -151,16 +152,16 @@ local function see_stop_through()
       steps = session.opened and session.frame.steps or 0,
     }
     session.abandon(STOPPED)
-    main.input { kind = "refresh" }
+    redraw()
   end
 end
 
 function page.update()
   -- Frames come first, or a scene would seem stuck whenever the page itself had been held up.
-  if session.receive() then main.input { kind = "refresh" } end
+  if session.receive() then redraw() end
   for request in function() return codec.decode(host.page()) end do
     requests[request.kind](request)
-    main.input { kind = "refresh" }
+    redraw()
   end
   see_stop_through()
   -- A page does not quit, and a refused setting shows as the scene's fault.
@@ -174,4 +175,4 @@ function page.draw(...)
   report()
 end
 
-return page
+return setmetatable(page, { __index = main })
