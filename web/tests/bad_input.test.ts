@@ -76,7 +76,7 @@ test("a scene's words never become markup", async (t) => {
 });
 
 const GREEDY = {
-  strings: 'local all = {} function scene.update() while true do all[#all + 1] = ("x"):rep(1 << 24) end end',
+  strings: 'local all = {} function scene.update() while true do all[#all + 1] = ("x"):rep(4096):rep(4096) end end',
   agents: "function scene.update() while true do Dot:spawn {} end end",
   calls: 'local function again() return (("x"):gsub(".", again)) end scene.update = again',
 };
