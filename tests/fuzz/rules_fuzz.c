@@ -49,9 +49,12 @@ static Outcome run(const SceneSource *source, bool interpret) {
     options.note = on_note;
     options.print_context = &outcome;
     Scene *scene;
+    double began = system_seconds();
     outcome.status = scene_open(&scene, source, &options);
     if (outcome.status == STATUS_OK) outcome.status = play(scene, &outcome);
     if (outcome.status != STATUS_OK) snprintf(outcome.message, sizeof outcome.message, "%s", status_message());
+    /* Time that runs out while an error is being reworded leaves it in Lua's words. */
+    outcome.unsteady |= system_seconds() - began >= limit_of(LIMIT_TIME);
     scene_close(scene);
     return outcome;
 }

@@ -68,7 +68,7 @@ TEST(each_allocation_of_a_run_may_fail) {
     assert_true(failures > count * 9 / 10);
 }
 
-/* Garbage comes and goes, so the peaks of two equal stretches are compared. */
+/* Caches fill and are swept, so the peaks of two equal stretches are compared. */
 static void assert_flat(void (*turn)(void *context, int number), void *context, int turns) {
     size_t peaks[4] = {0};
     for (int number = 0; number < turns; number++) {
@@ -100,12 +100,16 @@ static const char DOTS[] = "local Dot = species 'dot' { vars = { n = 0 } }\n"
                            "function Dot:step() self.n = %d end\n"
                            "measure('n', function() return Dot:mean 'n' end)\n";
 
-static void reload_with_an_edit(void *viewer, int number) {
-    char text[512];
-    snprintf(text, sizeof text, DOTS, number);
-    apply(viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
-    step(viewer, 1);
+/* Without its garbage, a leak of 300 bytes in each reload shows. */
+static void reload_twenty_edits(void *viewer, int number) {
+    for (int edit = number * 20; edit < number * 20 + 20; edit++) {
+        char text[512];
+        snprintf(text, sizeof text, DOTS, edit);
+        apply(viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
+        step(viewer, 1);
+    }
     assert_no_fault(viewer);
+    assert_string_equal(ask(viewer, "collectgarbage() == 0"), "rtrue");
 }
 
 TEST(a_thousand_reloads_leave_memory_flat) {
@@ -114,7 +118,7 @@ TEST(a_thousand_reloads_leave_memory_flat) {
     snprintf(text, sizeof text, DOTS, -1);
     Viewer viewer;
     open_scene(&viewer, text);
-    assert_flat(reload_with_an_edit, &viewer, 1000);
+    assert_flat(reload_twenty_edits, &viewer, 50);
     assert_int_equal(viewer.frame->steps, 1000);
     assert_string_equal(ask(&viewer, "Dot:sum 'n' == 9990"), "rtrue");
     close_scene(&viewer);
