@@ -1,6 +1,8 @@
 /* A scene's memory: running out of it at any point, and not growing without cause. */
 #include "live.h"
 
+#include <stdlib.h>
+
 #define SOURCE(text) (&(SceneSource){"small.lua", text, sizeof(text) - 1})
 
 static const SceneOptions OPTIONS = {.seed = 1, .threads = 1};
@@ -68,18 +70,28 @@ TEST(each_allocation_of_a_run_may_fail) {
     assert_true(failures > count * 9 / 10);
 }
 
-/* Caches fill and are swept, so the peaks of two equal stretches are compared. */
-static void assert_flat(void (*turn)(void *context, int number), void *context, int turns) {
-    size_t peaks[4] = {0};
+/* Lua's memory is claimed ahead, in pieces, so the process's count is only this exact. */
+enum { CLAIMED_AHEAD = 128 << 10 };
+
+/* Caches fill and are swept, so the peaks of two equal stretches are compared. A turn gives the exact size of what Lua
+ * holds, or 0. */
+static void assert_flat(size_t (*turn)(void *context, int number), void *context, int turns) {
+    size_t all[4] = {0}, lua[4] = {0};
     for (int number = 0; number < turns; number++) {
-        turn(context, number);
-        peaks[number * 4 / turns] = MAX(peaks[number * 4 / turns], memory_in_use());
+        size_t held = turn(context, number), quarter = (size_t)(number * 4 / turns);
+        lua[quarter] = MAX(lua[quarter], held);
+        all[quarter] = MAX(all[quarter], memory_in_use());
     }
-    print_message("peaks of the second and the last quarter: %zu and %zu bytes\n", peaks[1], peaks[3]);
-    assert_true(peaks[3] <= peaks[1] + peaks[1] / 10);
+    print_message("peaks of the second and last quarter: %zu and %zu bytes, Lua's %zu and %zu\n", all[1], all[3],
+                  lua[1], lua[3]);
+    assert_true(all[3] <= all[1] + all[1] / 10 + CLAIMED_AHEAD);
+    assert_true(lua[3] <= lua[1] + lua[1] / 10);
 }
 
-static void take_step(void *scene, int number) { assert_int_equal(scene_step(scene), STATUS_OK); }
+static size_t take_step(void *scene, int number) {
+    assert_int_equal(scene_step(scene), STATUS_OK);
+    return 0;
+}
 
 TEST(a_million_births_and_deaths_leave_memory_flat) {
     static const char MAYFLIES[] =
@@ -100,8 +112,8 @@ static const char DOTS[] = "local Dot = species 'dot' { vars = { n = 0 } }\n"
                            "function Dot:step() self.n = %d end\n"
                            "measure('n', function() return Dot:mean 'n' end)\n";
 
-/* Without its garbage, a leak of 300 bytes in each reload shows. */
-static void reload_twenty_edits(void *viewer, int number) {
+/* Without its garbage, a leak of 100 bytes in each reload shows. */
+static size_t reload_twenty_edits(void *viewer, int number) {
     for (int edit = number * 20; edit < number * 20 + 20; edit++) {
         char text[512];
         snprintf(text, sizeof text, DOTS, edit);
@@ -109,7 +121,9 @@ static void reload_twenty_edits(void *viewer, int number) {
         step(viewer, 1);
     }
     assert_no_fault(viewer);
-    assert_string_equal(ask(viewer, "collectgarbage() == 0"), "rtrue");
+    size_t held = strtoul(ask(viewer, "collectgarbage() + collectgarbage 'count' * 1024 // 1 | 0") + 1, NULL, 10);
+    assert_true(held > 100000);
+    return held;
 }
 
 TEST(a_thousand_reloads_leave_memory_flat) {
