@@ -17,7 +17,10 @@ local WORD = "[%w_\128-\255]"
 
 ---@param text string
 ---@return Buffer
-function Buffer.new(text) return setmetatable({ text = text, cursor = 0, anchor = 0, undos = {}, redos = {} }, Buffer) end
+function Buffer.new(text)
+  local buffer = { text = text, cursor = 0, anchor = 0, undos = {}, redos = {} }
+  return setmetatable(buffer, Buffer)
+end
 
 ---@param position integer
 ---@param extend? boolean keeps the anchor, and so selects
@@ -135,7 +138,10 @@ local KEYS = {
     copy(self)
     self:insert("")
   end,
-  ["ctrl+v"] = function(self, _, single_line) self:insert((host.paste():gsub("\r?\n", single_line and " " or "\n"))) end,
+  ["ctrl+v"] = function(self, _, single_line)
+    local pasted = host.paste():gsub("\r?\n", single_line and " " or "\n")
+    self:insert(pasted)
+  end,
 }
 
 --- Does what the key does in any text box.

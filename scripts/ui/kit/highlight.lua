@@ -1,10 +1,8 @@
 -- Splits Lua source into stretches of one colour. Unfinished strings and comments simply run on.
 local KEYWORDS = {}
-for word in
-  ("and break do else elseif end false for function goto if in local nil not or repeat return self then true until while"):gmatch(
-    "%a+"
-  )
-do
+local KEYWORD_LIST = "and break do else elseif end false for function goto if in local nil not or "
+  .. "repeat return self then true until while"
+for word in KEYWORD_LIST:gmatch "%S+" do
   KEYWORDS[word] = true
 end
 
