@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PRINTED = 1 << 16, LONGEST_LINE = 2000 };
+enum { MOST_PRINTED = 1 << 16, LONGEST_LINE = 2000, MOST_SAMPLED = 6000 };
 
 /* In seconds. A frame for every step at 60 a second needs a little room. */
 static const double FRAME_INTERVAL = 1. / 75, REPORT_INTERVAL = 0.1, LONGEST_CATCH_UP = 0.1, SINGLE_STEP_GLIDE = 0.12;
@@ -389,6 +389,11 @@ Packet *live_frame(Live *live) {
     return packet;
 }
 
+/* Very quick steps could make samples faster than the window reads them, and each frame would take longer. */
+static bool wants_step(const Live *live) {
+    return is_running(live) && !(live->stale && draft_count(&live->watch.draft, SECTION_SAMPLES) > MOST_SAMPLED);
+}
+
 Packet *live_advance(Live *live) {
     double now = system_seconds();
     if (live->timeline.seeking) {
@@ -398,7 +403,7 @@ Packet *live_advance(Live *live) {
     }
     /* The world is shown as it begins, in case its first step is a long one. */
     bool unseen = wants_frame(live) && live->frame_due == 0;
-    if (is_running(live) && now >= live->step_due && !unseen) {
+    if (wants_step(live) && now >= live->step_due && !unseen) {
         double allowed = live->watch.scene->world->dt / live->speed;
         live->step_due = MAX(live->step_due, now - LONGEST_CATCH_UP) + allowed;
         take_step(live, allowed);
@@ -408,6 +413,6 @@ Packet *live_advance(Live *live) {
 
 double live_rest(const Live *live) {
     if (live->timeline.seeking) return 0;
-    double due = MIN(is_running(live) ? live->step_due : INFINITY, wants_frame(live) ? live->frame_due : INFINITY);
+    double due = MIN(wants_step(live) ? live->step_due : INFINITY, wants_frame(live) ? live->frame_due : INFINITY);
     return MAX(due - system_seconds(), 0);
 }
