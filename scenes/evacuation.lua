@@ -1,7 +1,7 @@
 scene {
   title = "Evacuation",
   about = [[
-The alarm rings. How long until everyone is out, and where do they wait?
+When the alarm rings, how long until everyone is out, and where do they wait?
 
 # What you see
 People leaving a school, blue when walking and orange when held up. Anyone with no way out is purple. The plots show

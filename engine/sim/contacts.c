@@ -100,7 +100,7 @@ static void relax_bodies(void *context, size_t begin, size_t end, int worker) {
             float dz = contact->gap[2] + (other->by[2] - own.by[2]), touch = contact->distances[GOAL_APART];
             float distance = sqrtf(dx * dx + dy * dy + dz * dz), depth = contact->distances[round->goal] - distance;
             float push = depth / (distance * (own.yield + other->yield));
-            push = (depth > touch * SLOP) & (distance > touch * 1e-7F) ? push : 0;
+            push = ((depth > touch * SLOP) & (distance > touch * 1e-7F)) ? push : 0;
             worst = MAX(worst, depth - touch * TOLERANCE);
             x += dx * push, y += dy * push, z += dz * push;
         }

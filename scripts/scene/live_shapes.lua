@@ -143,11 +143,14 @@ end
 ---@param options SpeciesOptions
 ---@return PackedShape
 function shapes.pack(options)
-  local parts = parts_of(options.shape)
+  local parts, vars = parts_of(options.shape), options.vars or {}
   local built = { parts = {}, points = {}, switches = {}, reach = 0 }
   for _, part in ipairs(parts) do
-    add_part(built, part, 1, options.vars or {})
-    if part.mirror then add_part(built, part, -1, options.vars or {}) end
+    -- Any species may borrow a stock shape, without the parts that need variables which it lacks.
+    if type(options.shape) ~= "string" or not part.when or vars[part.when] ~= nil then
+      add_part(built, part, 1, vars)
+      if part.mirror then add_part(built, part, -1, vars) end
+    end
   end
   return {
     parts = table.concat(built.parts),

@@ -299,3 +299,14 @@ test("a species can be made while the scene runs", function()
   ]], { steps = 4 })
   test.equal(run.measures.age, 3)
 end)
+
+test(
+  "any species can have a stock shape",
+  function()
+    scene.holds [[
+    for _, shape in ipairs { "disc", "square", "arrow", "bird", "fish", "ant", "shark", "person" } do
+      same(species(shape) { shape = shape }:spawn {}.alive, true)
+    end
+  ]]
+  end
+)
