@@ -50,7 +50,7 @@ static Status small_run(uint64_t *hash) {
 }
 
 TEST(each_allocation_of_a_run_may_fail) {
-    uint64_t expected, hash;
+    uint64_t expected = 0, hash = 0;
     size_t before = memory_in_use(), failures = 0;
     memory_set_veto(refuse);
     assert_int_equal(small_run(&expected), STATUS_OK);

@@ -223,7 +223,8 @@ static void reloads_and_typed_functions_are_repeated(void **state) {
     Session *session = open_scene(state, SCENE);
     char changed[sizeof SCENE + 200];
     snprintf(changed, sizeof changed, "%s%s", SCENE, "function scene.update() turns = turns * 3 % 101 end");
-    memcpy(strstr(changed, "{ turns = 0 }"), "{turns=0,a=1}", strlen("{ turns = 0 }"));
+    char *vars = strstr(changed, "{ turns = 0 }");
+    for (const char *more = "{turns=0,a=1}"; *more; more++) *vars++ = *more;
     step(session, 2);
     TELL(session, 0, "console", "text", "function Dot:step() self.turns = turns + self.turns end");
     step(session, 2);
