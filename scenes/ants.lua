@@ -22,7 +22,7 @@ local MIDDLE, TURN, RADIUS, SPEED, AGILITY = world.size / 2, 2 * math.pi, 0.15, 
 local NOSE, SMELL_RANGE, FAINTEST, KEENNESS = 6, 5, 0.001, 10
 local MARKING, TIRING = 2, 0.15 / SCALE -- how fast an ant tops up a marker, and how fast its marks weaken as it walks
 local WEAR = 0.05 -- ants rub out the marker that they follow, so a trail to nowhere soon goes
-local ANTS_TO_A_LOAD = 90 -- a colony must eat a load for each so many of its ants before another hatches
+local ANTS_TO_A_LOAD = 70 -- a colony must eat a load for each so many of its ants before another hatches
 
 local colonies, delivered = {}, 0
 local function add_colony(pos)
