@@ -23,6 +23,11 @@ foreach(file IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+# It repeats one single-threaded run thousands of times, which takes ThreadSanitizer minutes and can show it nothing.
+if(THRONG_SANITIZE STREQUAL "thread")
+  set_tests_properties(unit/scene_memory PROPERTIES DISABLED ON)
+endif()
+
 add_subdirectory(fuzz)
 
 throng_embed(annotations_test ANNOTATION_FILES scripts/annotations/*.lua tests/unit/annotations.lua)
