@@ -23,11 +23,6 @@ foreach(file IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-# It repeats one single-threaded run thousands of times, which takes ThreadSanitizer minutes and can show it nothing.
-if(THRONG_SANITIZE STREQUAL "thread")
-  set_tests_properties(unit/scene_memory PROPERTIES DISABLED ON)
-endif()
-
 add_subdirectory(fuzz)
 
 throng_embed(annotations_test ANNOTATION_FILES scripts/annotations/*.lua tests/unit/annotations.lua)
@@ -54,4 +49,11 @@ endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
   add_subdirectory(window)
+endif()
+
+# ThreadSanitizer slows the kernels some forty times. These tests run small worlds for a long time, almost wholly on one
+# thread; e2e/determinism, fields, indexes and snapshots take the same code through the pool.
+if(THRONG_SANITIZE STREQUAL "thread")
+  set_tests_properties(unit/scene_memory e2e/ants e2e/crowds e2e/flock_scenes e2e/lessons e2e/neighbors e2e/obstacles
+                       e2e/random_rules e2e/vicsek PROPERTIES DISABLED ON)
 endif()
