@@ -2,6 +2,7 @@
 #include "script/state.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <time.h>
 
 static const double TICK = 0.02, INTERRUPT_GRACE = 1, NAP = 0.5;
@@ -20,6 +21,7 @@ struct Watchdog {
 
     /* The call in progress. */
     Scene *scene;
+    char scene_name[MESSAGE_SIZE]; /* a copy, because the call may rename the scene */
     uintptr_t scene_thread;
     double began, rang, interrupted;
     atomic_bool stopped, stuck, placed;
@@ -58,7 +60,10 @@ static void report_stuck(Watchdog *watchdog) {
     watchdog->stuck = true;
     if (watchdog_verdict(watchdog) == STATUS_STOPPED) status_set_message("the scene was stopped.");
     status_set_message("%s It was stuck in one slow call, such as a string pattern.", status_message());
-    place_message(watchdog->scene, watchdog->placed ? &watchdog->stuck_at : &(SourceLine){0});
+    if (watchdog->placed && watchdog->stuck_at.file[0])
+        place_message(watchdog->scene, &watchdog->stuck_at);
+    else
+        status_set_message("%s: %s", watchdog->scene_name, status_message());
     if (watchdog->options.on_stuck) {
         pthread_mutex_unlock(&watchdog->lock);
         watchdog->options.on_stuck(watchdog->options.context, status_message());
@@ -128,6 +133,8 @@ bool watchdog_can_nudge(const Watchdog *watchdog) { return watchdog->can_nudge; 
 void watchdog_enter(Watchdog *watchdog, Scene *scene) {
     pthread_mutex_lock(&watchdog->lock);
     watchdog->scene = scene;
+    watchdog->scene_name[0] = '\0';
+    strncat(watchdog->scene_name, scene->name, sizeof watchdog->scene_name - 1);
     watchdog->scene_thread = system_this_thread();
     watchdog->began = system_seconds();
     scene->world->alarm.deadline = watchdog->began + limit_of(LIMIT_TIME);
