@@ -22,7 +22,7 @@ static Status sense_range(Solver *solver, Workspace *workspace, size_t begin, si
     for (size_t i = begin; i < end; i++) {
         const Body *body = &solver->bodies.items[i];
         Shift still = {.yield = body->inverse_mass * (float)(MAX(body->contacts, 1) + 1) / 2};
-        solver->shifts[0].items[i] = solver->shifts[1].items[i] = still;
+        solver->shifts[0].items[i] = still;
     }
     TRY(steer_bodies(solver, workspace, begin, end - begin));
     Rows *moved = &workspace->moved;

@@ -19,6 +19,9 @@ static const double SEEKING_UNSEEN = 0.3;
 /* Measures and reports may each take this share of the time. Slow ones are taken less often. */
 static const double WATCHING_SHARE = 0.15;
 
+/* Seconds that measures may run over their share, so that one hiccup of the machine costs the plot no rows. */
+static const double SAMPLE_GRACE = 0.5;
+
 struct Live {
     SceneOptions options;
     ARRAY(Setting) settings; /* owns their strings */
@@ -279,7 +282,7 @@ static void take_step(Live *live, double allowed) {
     /* A measure that takes a few microseconds is never worth skipping. */
     double earned = MAX(took, allowed) * WATCHING_SHARE + 2e-5;
     live->sample_credit = MIN(live->sample_credit + earned, MAX(earned, 0.05));
-    if (live->sample_credit >= 0) sample_if_new(live);
+    if (live->sample_credit >= -SAMPLE_GRACE) sample_if_new(live);
 }
 
 /* Frames cover more than is in view, so that small moves of the camera need no new one. */

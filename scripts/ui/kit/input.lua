@@ -26,7 +26,7 @@ input.LEFT = 1
 
 local queue = {} ---@type InputEvent[]
 
-local in_shortcut = false
+local shortcut ---@type string? the key of a Ctrl shortcut among the latest events
 
 local ALIASES = { ["keypad enter"] = "return" }
 local MODIFIERS = { ctrl = true, shift = true, alt = true, gui = true }
@@ -36,9 +36,10 @@ local ENDS_TYPING = { ["return"] = true, escape = true }
 ---@return Key?
 local function key_of(event)
   -- Some systems also type the character of a shortcut such as Ctrl+=.
-  if event.kind == "text" then return not in_shortcut and { name = event.text, typed = true } or nil end
-  in_shortcut = event.control and not event.alt
   local name = event.text:lower()
+  if event.kind == "text" then return name ~= shortcut and { name = event.text, typed = true } or nil end
+  local in_shortcut = event.control and not event.alt
+  shortcut = in_shortcut and name or nil
   if MODIFIERS[name:match " (%a+)$"] then return nil end
   -- Control with Alt is how some keyboards type brackets.
   if in_shortcut then return { name = "ctrl+" .. (ALIASES[name] or name), shift = event.shift } end
@@ -78,6 +79,7 @@ function input.waiting() return #queue > 0 end
 --- Forgets what happened in this frame, and keeps what is still so.
 function input.settle()
   if input.released then input.held = nil end
+  if #queue == 0 then shortcut = nil end
   input.dx, input.dy, input.wheel, input.pressed, input.released, input.keys = 0, 0, 0, nil, nil, {}
 end
 
