@@ -23,12 +23,14 @@ static char arrow(ThrongVec way) {
 
 int main(int count, char **words) {
     ThrongWorld *world;
-    ThrongOptions options = {.seed = 1, .settings = &(ThrongSetting){"birds", "400"}, .setting_count = 1};
+    ThrongOptions options = throng_default_options();
+    options.params = &(ThrongParam){"birds", "400"};
+    options.param_count = 1;
     check(throng_open_file(&world, count > 1 ? words[1] : "flock.lua", &options));
 
     ThrongVec size = throng_state(world).size;
     check(throng_add_ball(world, (ThrongVec){size.x / 2, size.y / 2, 0}, 15, NULL));
-    check(throng_set_number(world, "sight", 5));
+    check(throng_set_param_number(world, "sight", 5));
     check(throng_step(world, 600));
 
     ThrongVec positions[BIRDS], headings[BIRDS];

@@ -36,25 +36,26 @@ typedef struct {
 /* A parameter's value, as it would be typed after --set. */
 typedef struct {
     const char *name, *value;
-} ThrongSetting;
+} ThrongParam;
 
-/* All zeros, like no options at all, is seed 0 on every core. The command line's usual seed is 1. */
+/* Start from throng_default_options(), so that later releases can add to these. NULL stands for the defaults too. */
 typedef struct {
-    int64_t seed;
-    int threads;
-    const ThrongSetting *settings; /* in effect before the scene's setup */
-    size_t setting_count;
+    int64_t seed;              /* 1, as on the command line */
+    int threads;               /* 0 for every core */
+    const ThrongParam *params; /* in effect before the scene's setup */
+    size_t param_count;
     void (*print)(void *context, const char *line, size_t size); /* gets what the scene prints, without a newline */
     void *print_context;
 } ThrongOptions;
 
+THRONG_API ThrongOptions throng_default_options(void);
 THRONG_API const char *throng_version(void);
 
 /* Why this thread's latest failing call failed, as "file:line: message" if the scene is at fault. */
 THRONG_API const char *throng_error(void);
 
 /* Changes a limit for the whole process, as its flag does: throng_set_limit("--max-memory", 8192). Call it before any
- * world is open. There is no --timeout. */
+ * world is open. With "--timeout", a step that takes more seconds than that fails, and so an endless loop ends. */
 THRONG_API ThrongStatus throng_set_limit(const char *flag, double value);
 
 /* These load a scene and run its setup. On failure *world is NULL. A text's `name` stands for it in messages. */
@@ -67,11 +68,11 @@ THRONG_API void throng_close(ThrongWorld *world);
 THRONG_API ThrongStatus throng_step(ThrongWorld *world, int64_t steps);
 
 /* Changes a parameter from the next step on. */
-THRONG_API ThrongStatus throng_set(ThrongWorld *world, const char *name, const char *value);
-THRONG_API ThrongStatus throng_set_number(ThrongWorld *world, const char *name, double value);
+THRONG_API ThrongStatus throng_set_param(ThrongWorld *world, const char *name, const char *value);
+THRONG_API ThrongStatus throng_set_param_number(ThrongWorld *world, const char *name, double value);
 
 /* Runs Lua between steps, as the window's console does: it sees the scene's locals, and may change anything. */
-THRONG_API ThrongStatus throng_run(ThrongWorld *world, const char *lua);
+THRONG_API ThrongStatus throng_run_lua(ThrongWorld *world, const char *lua);
 
 /* Obstacles, as in Lua's obstacle { }. Each gives a number for throng_remove_obstacle, unless `id` is NULL. */
 THRONG_API ThrongStatus throng_add_ball(ThrongWorld *world, ThrongVec center, double radius, int64_t *id);

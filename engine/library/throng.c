@@ -33,14 +33,14 @@ static ThrongStatus leave(void *host_locale, Status status) {
         return leave(host_locale, (given) ? (call) : missing_argument(__func__));                                      \
     } while (0)
 
+ThrongOptions throng_default_options(void) { return (ThrongOptions){.seed = 1}; }
 const char *throng_version(void) { return THRONG_VERSION; }
 const char *throng_error(void) { return status_message(); }
 
-/* Enforcing a time limit takes a signal, and at worst the end of the process. Neither is a library's to use. */
 static Status set_limit(const char *flag, double value) {
     Limit limit = 0;
     while (limit < LIMIT_COUNT && strcmp(flag, LIMITS[limit].flag) != 0) limit++;
-    if (limit == LIMIT_COUNT || limit == LIMIT_TIME) return FAIL(STATUS_USAGE, "the library has no limit '%s'.", flag);
+    if (limit == LIMIT_COUNT) return FAIL(STATUS_USAGE, "there is no limit '%s'.", flag);
     if (!(value > 0)) return FAIL(STATUS_USAGE, "%s must be above 0, not %g.", flag, value);
     limit_set(limit, value * LIMITS[limit].unit);
     return STATUS_OK;
@@ -49,21 +49,22 @@ static Status set_limit(const char *flag, double value) {
 ThrongStatus throng_set_limit(const char *flag, double value) { RETURN_CALL(flag, set_limit(flag, value)); }
 
 static Status open_source(ThrongWorld **world, const SceneSource *source, const ThrongOptions *given) {
-    static const ThrongOptions USUAL;
-    if (!given) given = &USUAL;
+    ThrongOptions usual = throng_default_options();
+    if (!given) given = &usual;
     if (given->threads < 0 || given->threads > POOL_MAX_WORKERS)
         return FAIL(STATUS_USAGE, "threads must be from 0 to %d, not %d.", POOL_MAX_WORKERS, given->threads);
-    for (size_t i = 0; i < given->setting_count; i++)
-        if (!given->settings || !given->settings[i].name || !given->settings[i].value)
-            return FAIL(STATUS_USAGE, "a setting needs a name and a value.");
-    Setting *settings = memory_new(given->setting_count, sizeof *settings);
+    for (size_t i = 0; i < given->param_count; i++)
+        if (!given->params || !given->params[i].name || !given->params[i].value)
+            return FAIL(STATUS_USAGE, "a parameter needs a name and a value.");
+    Setting *settings = memory_new(given->param_count, sizeof *settings);
     if (!settings) return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < given->setting_count; i++)
-        settings[i] = (Setting){given->settings[i].name, given->settings[i].value};
+    for (size_t i = 0; i < given->param_count; i++)
+        settings[i] = (Setting){given->params[i].name, given->params[i].value};
     SceneOptions options = {.seed = given->seed,
                             .threads = given->threads,
                             .settings = settings,
-                            .setting_count = given->setting_count,
+                            .setting_count = given->param_count,
+                            .is_guest = true,
                             .print = given->print,
                             .print_context = given->print_context};
     Scene *scene = NULL;
@@ -119,7 +120,7 @@ static Status ask_script(Scene *scene, Request request) {
     return status;
 }
 
-ThrongStatus throng_set(ThrongWorld *world, const char *name, const char *value) {
+ThrongStatus throng_set_param(ThrongWorld *world, const char *name, const char *value) {
     RETURN_CALL(world && name && value, ask_script(scene_in(world), (Request){"set", name, value}));
 }
 
@@ -129,11 +130,11 @@ static Status set_number(Scene *scene, const char *name, double value) {
     return ask_script(scene, (Request){"set", name, text});
 }
 
-ThrongStatus throng_set_number(ThrongWorld *world, const char *name, double value) {
+ThrongStatus throng_set_param_number(ThrongWorld *world, const char *name, double value) {
     RETURN_CALL(world && name, set_number(scene_in(world), name, value));
 }
 
-ThrongStatus throng_run(ThrongWorld *world, const char *lua) {
+ThrongStatus throng_run_lua(ThrongWorld *world, const char *lua) {
     RETURN_CALL(world && lua, ask_script(scene_in(world), (Request){"run", lua}));
 }
 

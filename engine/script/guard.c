@@ -60,10 +60,13 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return resized;
 }
 
+static void wait_it_out(void *context, const char *message) {}
+
 Status guard_open(Scene *scene) {
+    static const WatchdogOptions OWNER, GUEST = {.on_stuck = wait_it_out, .sends_no_signal = true};
     Guard *guard = &scene->guard;
     if (!scene->options.watchdog && isfinite(limit_of(LIMIT_TIME)))
-        TRY(watchdog_create(&guard->own_watchdog, &(WatchdogOptions){0}));
+        TRY(watchdog_create(&guard->own_watchdog, scene->options.is_guest ? &GUEST : &OWNER));
     guard->watchdog = scene->options.watchdog ? scene->options.watchdog : guard->own_watchdog;
     guard->polls = guard->watchdog && !watchdog_can_nudge(guard->watchdog);
     scene->lua = lua_newstate(allocate, guard);

@@ -30,6 +30,7 @@ typedef struct SceneOptions {
     const char *index;       /* takes the place of the one that the scene starts with; may be NULL */
     bool skip_setup;         /* to learn a scene's title and parameters without making its agents */
     bool forgiving;          /* ignores settings that do not suit the scene */
+    bool is_guest;           /* in another's program, so it must neither send signals nor end the process */
     const Setting *settings; /* read only while opening */
     size_t setting_count;
     void (*print)(void *context, const char *line, size_t size); /* gets the scene's `print`, without a newline */
@@ -59,6 +60,9 @@ Status scene_hash(Scene *scene, uint64_t *hash);
 /* Gives the options' `note` a line for each slip that Lua accepts, such as a name that is never set. */
 Status scene_note_slips(Scene *scene);
 
+/* Takes each measure and draws once. The options' `note` hears of any of them that writes a Lua variable. */
+Status scene_try_watchers(Scene *scene);
+
 typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 
 typedef struct {
@@ -67,7 +71,7 @@ typedef struct {
     const char *remarks;   /* lines of the same form on anything else that its author should know, or "" */
 } RuleReport;
 
-/* Every species and every field may have a step. They are numbered in that order. */
+/* Every species and every field may have a step. They are numbered in that order, and no two have one name. */
 size_t scene_rule_count(const Scene *scene);
 const char *scene_rule_name(const Scene *scene, size_t number);
 

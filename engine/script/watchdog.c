@@ -53,7 +53,7 @@ Status watchdog_verdict(const Watchdog *watchdog) {
 static void ring(Watchdog *watchdog) {
     if (!watchdog->rang) watchdog->rang = system_seconds();
     watchdog->scene->world->alarm.ringing = true;
-    system_nudge(watchdog->scene_thread);
+    if (watchdog->can_nudge) system_nudge(watchdog->scene_thread);
 }
 
 static void report_stuck(Watchdog *watchdog) {
@@ -107,7 +107,7 @@ Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
     Watchdog *watchdog = memory_new(1, sizeof *watchdog);
     if (!watchdog) return FAIL_NO_MEMORY();
     watchdog->options = *options;
-    watchdog->can_nudge = system_on_nudge(on_nudge);
+    watchdog->can_nudge = !options->sends_no_signal && system_on_nudge(on_nudge);
     pthread_mutex_init(&watchdog->lock, NULL);
     pthread_cond_init(&watchdog->wake, NULL);
     Status status = SYSTEM_HAS_THREADS ? thread_start(&watchdog->thread, watch, watchdog) : STATUS_OK;

@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,7 +31,7 @@ static const char SCENE[] = "world { size = vec(40, 20), dt = 0.5 }\n"
 
 static ThrongWorld *open_dots(int64_t seed, const char *wobble) {
     ThrongWorld *world;
-    ThrongOptions options = {seed, 1, &(ThrongSetting){"wobble", wobble}, 1};
+    ThrongOptions options = {seed, 1, &(ThrongParam){"wobble", wobble}, 1};
     assert_ok(throng_open_text(&world, "dots", SCENE, &options));
     return world;
 }
@@ -44,7 +45,7 @@ static double mean_x(ThrongWorld *world) {
 static void agents_are_where_the_rule_takes_them(void **state) {
     ThrongWorld *world = open_dots(1, "0");
     assert_ok(throng_step(world, 4));
-    assert_ok(throng_set_number(world, "pace", 2.5));
+    assert_ok(throng_set_param_number(world, "pace", 2.5));
     assert_ok(throng_step(world, 2));
     int64_t ids[DOTS];
     ThrongVec positions[DOTS], headings[DOTS], velocities[DOTS];
@@ -61,7 +62,7 @@ static void agents_are_where_the_rule_takes_them(void **state) {
     assert_null(throng_species_name(world, 1));
 
     ids[3] = -1;
-    assert_ok(throng_run(world, "for dot in Dot:all() do if dot.id > 10 then dot:die() end end world:stop()"));
+    assert_ok(throng_run_lua(world, "for dot in Dot:all() do if dot.id > 10 then dot:die() end end world:stop()"));
     assert_ok(throng_read_agents(world, "dot", &(ThrongAgents){3, ids}, &count));
     assert_true(count == 10 && ids[3] == -1 && throng_state(world).stopped);
     throng_close(world);
@@ -84,7 +85,7 @@ static void obstacles_stop_agents_until_removed(void **state) {
         assert_true(fabs(mean_x(world) - 10) < 0.01);
         assert_ok(throng_remove_obstacle(world, id));
         assert_fails(throng_remove_obstacle(world, id), THRONG_WRONG_USE, "no obstacle");
-        assert_ok(throng_run(world, "for dot in Dot:all() do dot.heading = vec(1, 0) end"));
+        assert_ok(throng_run_lua(world, "for dot in Dot:all() do dot.heading = vec(1, 0) end"));
         assert_ok(throng_step(world, 10));
         assert_true(fabs(mean_x(world) - 15) < 0.01);
         throng_close(world);
@@ -129,18 +130,18 @@ static void errors_are_returned(void **state) {
 
     world = open_dots(1, "0");
     size_t count;
-    assert_fails(throng_set(world, "pase", "1"), THRONG_WRONG_USE, "Did you mean 'pace'?");
-    assert_fails(throng_set_number(world, "pace", 5), THRONG_WRONG_USE, "from 0 to 4");
-    assert_fails(throng_set_number(world, "pace", NAN), THRONG_WRONG_USE, "must be");
+    assert_fails(throng_set_param(world, "pase", "1"), THRONG_WRONG_USE, "Did you mean 'pace'?");
+    assert_fails(throng_set_param_number(world, "pace", 5), THRONG_WRONG_USE, "from 0 to 4");
+    assert_fails(throng_set_param_number(world, "pace", NAN), THRONG_WRONG_USE, "must be");
     assert_fails(throng_read_agents(world, "dots", NULL, &count), THRONG_WRONG_USE, "Did you mean 'dot'?");
     assert_fails(throng_measure(world, "y", &(double){0}), THRONG_WRONG_USE, "no measure 'y'");
     assert_int_equal(throng_add_ball(world, (ThrongVec){NAN, 0}, 1, NULL), THRONG_WRONG_USE);
     assert_int_equal(throng_add_ball(world, (ThrongVec){1, 1}, -1, NULL), THRONG_WRONG_USE);
     assert_int_equal(throng_add_polygon(world, &(ThrongVec){0}, 0, NULL), THRONG_WRONG_USE);
-    assert_fails(throng_run(world, "error 'mine'"), THRONG_SCENE_ERROR, "mine");
-    assert_ok(throng_set(world, "wobble", "-1"));
+    assert_fails(throng_run_lua(world, "error 'mine'"), THRONG_SCENE_ERROR, "mine");
+    assert_ok(throng_set_param(world, "wobble", "-1"));
     assert_fails(throng_step(world, 1), THRONG_SCENE_ERROR, "dots:11: dizzy");
-    assert_ok(throng_set(world, "wobble", "0"));
+    assert_ok(throng_set_param(world, "wobble", "0"));
     assert_ok(throng_step(world, 2));
     assert_true(mean_x(world) == 2);
     throng_close(world);
@@ -154,8 +155,8 @@ static void a_host_with_decimal_commas_changes_nothing(void **state) {
     char printed[32] = "", own[32];
     ThrongWorld *world;
     assert_ok(throng_open_text(&world, "dots", SCENE, &(ThrongOptions){.print = keep_line, .print_context = printed}));
-    assert_ok(throng_set_number(world, "pace", 1.5));
-    assert_ok(throng_run(world, "print(params.pace)"));
+    assert_ok(throng_set_param_number(world, "pace", 1.5));
+    assert_ok(throng_run_lua(world, "print(params.pace)"));
     throng_close(world);
     snprintf(own, sizeof own, "%g", 1.5);
     setlocale(LC_NUMERIC, "C");
@@ -170,7 +171,35 @@ TEST(limits_can_be_changed) {
     assert_ok(throng_set_limit("--max-agents", DOTS));
     assert_ok(throng_open_text(&world, "dots", SCENE, NULL));
     throng_close(world);
-    assert_fails(throng_set_limit("--timeout", 1), THRONG_WRONG_USE, "--timeout");
+    assert_fails(throng_set_limit("--max-agent", 1), THRONG_WRONG_USE, "no limit '--max-agent'");
+}
+
+TEST(a_time_limit_ends_an_endless_loop_without_signals) {
+    ThrongWorld *world;
+    assert_ok(throng_set_limit("--timeout", 1));
+    assert_ok(throng_open_text(&world, "loop",
+                               "local Dot = species 'dot' {} Dot:spawn {}\n"
+                               "function Dot:step() while world.steps == 1 and not mended do end end",
+                               NULL));
+    assert_fails(throng_step(world, 2), THRONG_SCENE_ERROR, "loop:2:");
+    assert_fails(throng_run_lua(world, "repeat until false"), THRONG_SCENE_ERROR, "--timeout");
+    assert_ok(throng_run_lua(world, "mended = true"));
+    assert_ok(throng_step(world, 2));
+    assert_int_equal(throng_state(world).steps, 3);
+    throng_close(world);
+    assert_ok(throng_set_limit("--timeout", INFINITY));
+
+    struct sigaction action;
+    assert_int_equal(sigaction(SIGURG, NULL, &action), 0);
+    assert_true(action.sa_handler == SIG_DFL);
+}
+
+TEST(no_options_is_the_command_lines_seed) {
+    ThrongWorld *usual, *first;
+    static const char DRAW[] = "species 'dot' {}:spawn {}";
+    assert_ok(throng_open_text(&usual, "dot", DRAW, NULL));
+    assert_ok(throng_open_text(&first, "dot", DRAW, &(ThrongOptions){.seed = 1}));
+    assert_true(hash_and_close(usual) == hash_and_close(first) && throng_default_options().seed == 1);
 }
 
 int main(void) {
@@ -181,6 +210,8 @@ int main(void) {
         cmocka_unit_test(errors_are_returned),
         cmocka_unit_test(a_host_with_decimal_commas_changes_nothing),
         cmocka_unit_test(limits_can_be_changed),
+        cmocka_unit_test(a_time_limit_ends_an_endless_loop_without_signals),
+        cmocka_unit_test(no_options_is_the_command_lines_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
