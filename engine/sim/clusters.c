@@ -12,6 +12,7 @@ typedef struct Clustering {
     double radius, square_limit;
     size_t least;
     void (*visit)(const struct Clustering *job, uint32_t row, const uint32_t *near, uint32_t count);
+    Alarm *alarm;
     atomic_bool failed;
 } Clustering;
 
@@ -80,13 +81,15 @@ static void link_row(const Clustering *job, uint32_t row, const uint32_t *near, 
             root = join(clusters, root, near[i]);
 }
 
+static bool given_up(const Clustering *job) { return job->alarm && alarm_ringing(job->alarm); }
+
 static void visit_rows(void *context, size_t begin, size_t end, int worker) {
     Clustering *job = context;
     /* A copy, so that workers write to no shared cache line. */
     Candidates found = {.rows = job->clusters->scratch.items[worker].rows};
     double radii[PROBE_LANES];
     LaneRow skip[PROBE_LANES];
-    for (size_t first = begin; first < end && !job->failed; first += PROBE_LANES) {
+    for (size_t first = begin; first < end && !job->failed && !given_up(job); first += PROBE_LANES) {
         size_t lanes = MIN(end - first, PROBE_LANES);
         Probes probes = {~(uint64_t)0 >> (PROBE_LANES - lanes), .radius = radii, .skip = skip};
         for (int a = 0; a < job->grid->space.dims; a++) probes.center[a] = job->points->axis[a] + first;
@@ -116,7 +119,7 @@ static void number_clusters(Clusters *clusters, size_t rows) {
 }
 
 Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points, double radius, size_t least,
-                     Pool *pool) {
+                     Pool *pool, Alarm *alarm) {
     TRY(ARRAY_RESERVE(clusters->labels, points->count));
     TRY(ARRAY_RESERVE(clusters->parents, points->count));
     TRY(ARRAY_RESERVE(clusters->cores, points->count));
@@ -125,11 +128,12 @@ Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points,
         atomic_store_explicit(&clusters->parents.items[row], row, memory_order_relaxed);
         clusters->cores.items[row] = true;
     }
-    Clustering job = {clusters, grid, points, radius, maths_square_limit(radius), least, mark_core};
+    Clustering job = {clusters, grid, points, radius, maths_square_limit(radius), least, mark_core, alarm};
     if (least > 1) pool_run(pool, points->count, GRAIN, visit_rows, &job);
     job.visit = link_row;
     pool_run(pool, points->count, GRAIN, visit_rows, &job);
     if (job.failed) return FAIL_NO_MEMORY();
+    if (given_up(&job)) return FAIL(STATUS_LIMIT, "finding these clusters took too long.");
     number_clusters(clusters, points->count);
     return STATUS_OK;
 }

@@ -2,6 +2,7 @@
  * included. Core points within the radius of each other share a cluster. Any other point joins the cluster of the
  * nearest core point within the radius, or is noise. Equal distances go by id, so no order of work shows. */
 #pragma once
+#include "base/system_alarm.h"
 #include "sim/grid.h"
 
 #include <stdatomic.h>
@@ -16,7 +17,8 @@ typedef struct {
     ARRAY(Candidates) scratch; /* one for each worker */
 } Clusters;
 
-/* `points` are the grid's, in its order, and their arrays can be read up to the next multiple of PROBE_LANES. */
+/* `points` are the grid's, in its order, and their arrays can be read up to the next multiple of PROBE_LANES.
+ * It fails if the alarm rings, unless that is NULL. */
 Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points, double radius, size_t least,
-                     Pool *pool);
+                     Pool *pool, Alarm *alarm);
 void clusters_free(Clusters *clusters);

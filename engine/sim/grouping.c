@@ -53,7 +53,7 @@ Status grouping_find(World *world, Species *species, double radius, size_t least
     Points points = copy_points(grouping, species, NULL);
     TRY(grid_build(&grouping->grid, &world->space, &points, radius, world->pool));
     points = copy_points(grouping, species, grouping->grid.order.items);
-    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->pool));
+    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->pool, &world->alarm));
     TRY(ARRAY_RESERVE(grouping->sizes, grouping->clusters.count));
     TRY(ARRAY_RESERVE(grouping->number_of_label, grouping->clusters.count));
     number_by_id(grouping);

@@ -69,7 +69,7 @@ Status patches_cover_clusters(Patches *patches, const Grid *grid, const Points *
     const Space *space = &grid->space;
     const Patch turn = {.shift = vec_scale(space->size, 0.5)};
     patches->list.count = patches->tiles = 0;
-    TRY(clusters_find(&patches->clusters, grid, points, grid->cell, 1, pool));
+    TRY(clusters_find(&patches->clusters, grid, points, grid->cell, 1, pool, NULL));
     size_t count = patches->clusters.count;
     TRY(ARRAY_RESERVE(patches->list, count));
     TRY(ARRAY_RESERVE(patches->turned, count));

@@ -182,7 +182,8 @@ TEST(clusters_are_those_of_a_plain_dbscan) {
     for (uint64_t seed = 0; seed < 60; seed++) {
         make_crowd(seed, seed % 6 ? 400 : 1600, pool);
         size_t least = 1 + pick(7);
-        assert_int_equal(clusters_find(&clusters, &crowd.grid, &crowd.points, crowd.radius, least, pool), STATUS_OK);
+        assert_int_equal(clusters_find(&clusters, &crowd.grid, &crowd.points, crowd.radius, least, pool, NULL),
+                         STATUS_OK);
         assert_int_equal(clusters.count, plain_dbscan(least, labels));
         for (size_t row = 0; row < crowd.points.count; row++) assert_int_equal(clusters.labels.items[row], labels[row]);
         total += clusters.count;
