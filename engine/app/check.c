@@ -27,7 +27,7 @@ static Status report_rules(Scene *scene) {
 /* One step finds most errors that loading does not. */
 static Status check_scene(Scene *scene) {
     TRY(scene_step(scene));
-    for (size_t i = 0; i < scene_measure_count(scene); i++) TRY(scene_measure(scene, i, &(double){0}));
+    TRY(scene_try_watchers(scene));
     TRY(scene_note_slips(scene));
     TRY(report_rules(scene));
     puts("No errors in loading, setup and the first step.");

@@ -1,5 +1,8 @@
 /* The way into the built-in scripts that explain a beginner's mistakes: scripts/scene/teach*.lua and callbacks.lua. */
+#include "script/live/live.h"
 #include "script/state.h"
+
+enum { TRIAL_PIXELS = 64 };
 
 static int explain(lua_State *lua) {
     push_script_function(lua, "scene.teach", "explain");
@@ -21,12 +24,34 @@ void check_callbacks(lua_State *lua) {
     lua_call(lua, 0, 0);
 }
 
-static void note_slips(Scene *scene, void *unused) {
+static void give_notes(Scene *scene, const char *module, const char *function) {
     size_t size;
-    push_script_function(scene->lua, "scene.teach", "notes");
+    push_script_function(scene->lua, module, function);
     lua_call(scene->lua, 0, 1);
     const char *notes = lua_tolstring(scene->lua, -1, &size);
     if (size && scene->options.note) scene->options.note(scene->options.print_context, notes, size);
+}
+
+static void note_slips(Scene *scene, void *unused) { give_notes(scene, "scene.teach", "notes"); }
+static void note_writes(Scene *scene, void *unused) { give_notes(scene, "scene.teach_writes", "after"); }
+
+static void remember_variables(Scene *scene, void *measure) {
+    push_script_function(scene->lua, "scene.teach_writes", "before");
+    lua_pushinteger(scene->lua, *(lua_Integer *)measure);
+    lua_call(scene->lua, 1, 0);
+}
+
+Status scene_try_watchers(Scene *scene) {
+    for (lua_Integer measure = 1; measure <= (lua_Integer)scene_measure_count(scene); measure++) {
+        TRY(script_protect(scene, MODE_WATCHING, remember_variables, &measure));
+        TRY(scene_measure(scene, (size_t)measure - 1, &(double){0}));
+        TRY(script_protect(scene, MODE_WATCHING, note_writes, NULL));
+    }
+    Packet *frame;
+    TRY(script_protect(scene, MODE_WATCHING, remember_variables, &(lua_Integer){0}));
+    TRY(scene_picture(scene, TRIAL_PIXELS, &frame));
+    packet_free(frame);
+    return script_protect(scene, MODE_WATCHING, note_writes, NULL);
 }
 
 Status scene_note_slips(Scene *scene) { return script_protect(scene, MODE_WATCHING, note_slips, NULL); }

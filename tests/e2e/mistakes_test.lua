@@ -167,3 +167,27 @@ test("check notes a name that is never given a value, and no other", function()
   end
   test.equal(table.concat(notes, "\n"), "scene.lua:10: note: 'hungy' has no value. Did you mean 'hungry'?")
 end)
+
+test("check notes a measure or a drawing that changes a Lua variable, and no other", function()
+  throng.scene [[
+    local peak, log, gap, Dot = 0, { lines = {} }, 0 / 0, species "dot" {}
+    local function record(n) table.insert(log.lines, n) end
+    measure("peak", function() peak = math.max(peak, 3) return peak end)
+    measure("logged", function() record(1) return 0 end)
+    measure("calm", function() local own = { gap } own[2] = peak return #own + #log.lines end)
+    measure("global", function() seen = true return 0 end)
+    function scene.draw(g) Dot.frames = 1 g:circle(vec(), 1) end]]
+  local notes = {}
+  for line, note in throng.call("check", "scene.lua").out:gmatch ":(%d+): note: ([^\n]-')%." do
+    notes[#notes + 1] = line .. " " .. note
+  end
+  local expected = "3 the measure 'peak' changes 'peak', 4 the measure 'logged' changes 'log', "
+    .. "6 the measure 'global' changes 'seen', 7 scene.draw changes 'frames'"
+  test.equal(table.concat(notes, ", "), expected)
+end)
+
+test("check finds an error in a drawing", function()
+  local run = throng.call("check", throng.scene "\nfunction scene.draw(g) g:circle(1) end")
+  test.equal(run.status, 1)
+  test.matches(run.err, "^scene%.lua:2: ")
+end)
