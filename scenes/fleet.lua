@@ -31,7 +31,7 @@ local Shot = species "shot" { shape = BOLT, radius = 0.4, vars = { enemy = false
 
 local pointer = world.size / 2
 local function point(mouse) pointer = mouse.pos end
-tool "Lead" { about = "The blue fleet follows the mouse.", chosen = true, hover = point, drag = point }
+tool "Lead" { about = "The blue fleet follows the mouse.", in_hand = true, hover = point, drag = point }
 
 local function launch(Side)
   local corner = Side == Blue and vec(5, 5, 20) or world.size - vec(35, 35, 50)

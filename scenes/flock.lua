@@ -44,9 +44,9 @@ local function color_of(way) return vec(0.62 + 0.38 * way.x, 0.68 + 0.2 * way.y,
 function Bird:step()
   local view = math.rad(params.view)
   local wish = steer.wander(self) * WHIM
-  if params.separate then wish = wish + steer.separate(self, ELBOW_ROOM, view) * 3 * params.separation end
-  if params.align then wish = wish + steer.align(self, params.sight, view) * params.alignment end
-  if params.cohere then wish = wish + steer.cohere(self, params.sight, view) * 0.2 * params.cohesion end
+  if params.separate then wish = wish + steer.separate(self, ELBOW_ROOM, Bird, view) * 3 * params.separation end
+  if params.align then wish = wish + steer.align(self, params.sight, Bird, view) * params.alignment end
+  if params.cohere then wish = wish + steer.cohere(self, params.sight, Bird, view) * 0.2 * params.cohesion end
   steer.turn(self, wish * AGILITY)
   self.color = color_of(self.heading)
 end

@@ -51,7 +51,7 @@ end
 
 function scene.update()
   choose_index()
-  if world.steps % RECOUNT_STEPS == 1 then Bird:clusters { within = SIGHT, at_least = 3, into = "flock" } end
+  if world.steps % RECOUNT_STEPS == 1 then Bird:clusters { radius = SIGHT, at_least = 3, into = "flock" } end
 end
 
 function Bird:step()
@@ -71,4 +71,4 @@ panel("This step", function(ui)
 end)
 
 measure("pairs tested", function() return world:index_report().pairs end)
-measure("flocks", function() return #Bird:clusters { within = SIGHT, at_least = 3 } end)
+measure("flocks", function() return #Bird:clusters { radius = SIGHT, at_least = 3 } end)

@@ -70,7 +70,7 @@ function Fish:step()
     + steer.seek(self, food and food.pos, SMELL) * 3
     + steer.evade(self, Shark, FEAR) * 8
     + steer.stay_inside(self, 6) * 6
-  if params.antennas then wish = wish + steer.avoid(self, params.reach, math.rad(params.fan)) * 20 end
+  if params.antennas then wish = wish + steer.avoid_obstacles(self, params.reach, math.rad(params.fan)) * 20 end
   steer.turn(self, wish)
   self.speed = SPEED
 
@@ -81,7 +81,7 @@ end
 
 function Shark:step()
   local wish = steer.pursue(self, Fish, 25) + steer.wander(self) * 0.4 - vec(0, 0, self.heading.z)
-  steer.turn(self, wish + steer.avoid(self, 12) * 5 + steer.stay_inside(self, 10) * 3)
+  steer.turn(self, wish + steer.avoid_obstacles(self, 12) * 5 + steer.stay_inside(self, 10) * 3)
   self.speed = SHARK_SPEED
 end
 

@@ -33,7 +33,7 @@ local Loner = species "loner" { shape = "fish", radius = 0.5, solid = true, colo
 
 local pointer = world.size / 2
 local function point(mouse) pointer = mouse.pos end
-tool "Lead the shark" { about = 'Set the shark to "mouse" first.', chosen = true, hover = point, drag = point }
+tool "Lead the shark" { about = 'Set the shark to "mouse" first.', in_hand = true, hover = point, drag = point }
 
 function scene.setup()
   Shark:spawn { pos = pointer }

@@ -37,7 +37,7 @@ local RADIUS, CENTER = ROAD / (2 * math.pi), world.size / 2
 local STOPPED, MOVING = vec(0.95, 0.45, 0.05), vec(0.35, 0.7, 0.95)
 
 local BODY = { polygon = { vec(-1, -0.42), vec(0.85, -0.42), vec(1, 0), vec(0.85, 0.42), vec(-1, 0.42) } }
-local ROOF = { ball = vec(-0.15, 0), size = vec(0.5, 0.32, 0.3), shade = -0.5 }
+local ROOF = { ball = vec(-0.15, 0), radius = vec(0.5, 0.32, 0.3), shade = -0.5 }
 
 local Car = species "car" {
   shape = { BODY, ROOF },

@@ -129,8 +129,9 @@ static const Builtin BASIC_BUILTINS[] = {
 };
 
 /* These give every agent the same answer, so they are asked once, before the rule runs. */
-static const char *const SUMMARIES[] = {"Field.max",      "Field.min",     "Field.sum",    "Species.max", "Species.min",
-                                        "Species.center", "Species.count", "Species.mean", "Species.sum"};
+static const char *const SUMMARIES[] = {"Field.max",    "Field.mean",  "Field.min",      "Field.sum",
+                                        "Species.max",  "Species.min", "Species.center", "Species.count",
+                                        "Species.mean", "Species.sum"};
 
 static Syms call_summary(Compiler *c, Value function, Syms arguments) {
     Sym owner = expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));

@@ -74,6 +74,12 @@ static int method_sum(lua_State *lua) {
     return 1;
 }
 
+static int method_mean(lua_State *lua) {
+    Field *field = check_field(lua, "mean");
+    lua_pushnumber(lua, field_sum(field) / (double)field->lattice->cells);
+    return 1;
+}
+
 static int method_add(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Field *field = check_field(lua, "add");
@@ -99,11 +105,16 @@ static int method_set(lua_State *lua) {
 /* (handle, name, cell) -> the size of its cells, and how many there are along each axis */
 static int engine_add_field(lua_State *lua) {
     Scene *scene = scene_of(lua);
-    Field *field;
+    Field *field = NULL;
+    const char *name = luaL_checkstring(lua, 2);
+    double cell = luaL_checknumber(lua, 3);
     script_check(lua, ARRAY_RESERVE(scene->fields, scene->fields.count + 1));
-    script_check(lua, world_add_field(scene->world, luaL_checkstring(lua, 2), luaL_checknumber(lua, 3), &field));
+    char *label = memory_copy_string(lua_pushfstring(lua, "%s (field)", name));
+    Status status = label ? world_add_field(scene->world, name, cell, &field) : FAIL_NO_MEMORY();
+    if (status != STATUS_OK) memory_free(label);
+    script_check(lua, status);
     FieldScript *script = &scene->fields.items[scene->fields.count++];
-    *script = (FieldScript){0};
+    *script = (FieldScript){.label = label};
     script_check(lua, rule_create_for_field(&script->rule, &scene->host, field));
     push_table(lua, TABLE_FIELDS);
     lua_pushvalue(lua, 1);
@@ -142,9 +153,11 @@ static int engine_series_color(lua_State *lua) {
 
 void open_fields(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"add", method_add},           {"around", method_around}, {"get", method_get},
-        {"gradient", method_gradient}, {"max", method_max},       {"min", method_min},
-        {"set", method_set},           {"sum", method_sum},       {NULL, NULL},
+        {"add", method_add}, {"around", method_around},
+        {"get", method_get}, {"gradient", method_gradient},
+        {"max", method_max}, {"mean", method_mean},
+        {"min", method_min}, {"set", method_set},
+        {"sum", method_sum}, {NULL, NULL},
     };
     static const luaL_Reg ENGINE[] = {
         {"add_field", engine_add_field},

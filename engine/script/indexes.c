@@ -38,7 +38,7 @@ static int number_variable(lua_State *lua, const Species *species, int key) {
 static int engine_find_clusters(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Species *species = to_species(lua, 1);
-    if (!species) script_error(lua, "clusters needs a species before a colon, as in Bird:clusters { within = 2 }.");
+    if (!species) script_error(lua, "clusters needs a species before a colon, as in Bird:clusters { radius = 2 }.");
     if (scene->mode == MODE_RULE)
         script_error(lua, "clusters looks at a whole species, so call it in scene.update or a measure, not in step.");
     int into = lua_isnil(lua, 4) ? MEMBER_NONE : number_variable(lua, species, 4);

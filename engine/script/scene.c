@@ -78,7 +78,10 @@ void scene_close(Scene *scene) {
     scene->random = &scene->watching_random;
     guard_close(scene);
     for (size_t i = 0; i < scene->species.count; i++) rule_destroy(scene->species.items[i].rule);
-    for (size_t i = 0; i < scene->fields.count; i++) rule_destroy(scene->fields.items[i].rule);
+    for (size_t i = 0; i < scene->fields.count; i++) {
+        rule_destroy(scene->fields.items[i].rule);
+        memory_free(scene->fields.items[i].label);
+    }
     for (size_t i = 0; i < scene->measures.count; i++) memory_free(scene->measures.items[i].name);
     world_destroy(scene->world);
     ARRAY_FREE(scene->species);

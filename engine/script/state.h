@@ -77,6 +77,7 @@ typedef struct {
 
 typedef struct {
     Rule *rule;
+    char *label; /* tells its rule from that of a species with the same name */
     bool stepped, gave_up;
 } FieldScript;
 

@@ -5,6 +5,7 @@
 #include "sim/together.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool push_callback(lua_State *lua, const char *owner, const char *name) {
     lua_pushstring(lua, name);
@@ -178,8 +179,11 @@ size_t scene_rule_count(const Scene *scene) { return scene->species.count + scen
 
 const char *scene_rule_name(const Scene *scene, size_t number) {
     size_t species = scene->species.count;
-    return number < species ? world_species(scene->world, number)->name
-                            : world_field(scene->world, number - species)->name;
+    if (number < species) return world_species(scene->world, number)->name;
+    const char *name = world_field(scene->world, number - species)->name;
+    for (size_t i = 0; i < species; i++)
+        if (strcmp(name, world_species(scene->world, i)->name) == 0) return scene->fields.items[number - species].label;
+    return name;
 }
 
 Status scene_rule_report(Scene *scene, size_t number, RuleReport *report) {

@@ -29,17 +29,17 @@ function Agent:later(fn, ...) end
 
 ---Loops over each other agent at this distance or nearer, with the shortest way to it.
 ---@param radius number
----@param kind? Species Its own species by default.
+---@param species? Species Its own species by default.
 ---@param most? number Only this many: the nearest, in order of distance and then of id.
 ---@return fun(): Agent, Vec
-function Agent:neighbors(radius, kind, most) end
+function Agent:neighbors(radius, species, most) end
 
 ---The closest other agent within this distance and the shortest way to it, or nil. A tie goes to the lower id.
 ---@param radius number
----@param kind? Species Its own species by default.
+---@param species? Species Its own species by default.
 ---@return Agent? other
 ---@return Vec offset
-function Agent:nearest(radius, kind) end
+function Agent:nearest(radius, species) end
 
 ---Casts a ray. Gives the distance to the first obstacle that it meets and the normal of the surface there, or nil.
 ---@param direction Vec Of any length.

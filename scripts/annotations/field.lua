@@ -17,7 +17,7 @@ function field(name) end
 ---A grid of numbers. Its options, except for `cell`, can be read and set as in `scent.decay = 2`.
 ---@class Field
 ---@field cell Vec The size of its cells. Read-only.
----@field count Vec How many cells it has along each axis. Read-only.
+---@field resolution Vec How many cells it has along each axis. Read-only.
 ---@field diffuse number How fast it spreads.
 ---@field decay number How fast it fades.
 ---@field color Color|false Its colour.
@@ -54,6 +54,10 @@ function Field:around(pos) end
 ---The total of all cells.
 ---@return number
 function Field:sum() end
+
+---The mean of all cells.
+---@return number
+function Field:mean() end
 
 ---The least number in any cell.
 ---@return number

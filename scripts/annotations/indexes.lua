@@ -21,7 +21,7 @@ local Graphics = {}
 function Graphics:index(species, style) end
 
 ---@class ClusterOptions
----@field within number Agents this near each other, or nearer, are linked.
+---@field radius number Agents this near each other, or nearer, are linked.
 ---@field at_least? integer An agent carries its cluster further only with this many within reach, itself included. 1 by default.
 ---@field into? string A number variable that gets each agent's cluster, from 1, or 0 if it is in none.
 

@@ -13,7 +13,7 @@ function route(options) end
 
 ---The shortest ways from everywhere to some goals.
 ---@class Route
----@field to Vec|Vec[] Set it to move the goals. It cannot be read.
+---@field to Vec|Vec[] Its goals. Set it to move them: changing the list that it gives has no effect.
 local Route = {}
 
 ---The unit vector to follow from a position. It is zero at a goal, and where none can be reached.

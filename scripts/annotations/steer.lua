@@ -2,6 +2,7 @@
 -- Stock behaviours. Each gives a wish: a vector that says which way, and by its length from 0 to 1 how much.
 
 ---The behaviour library. Multiply wishes by weights, add them, and hand the sum to `steer.turn` or `steer.move`.
+---Each behaviour takes the agent first and the field of view last.
 steer = {}
 
 ---Turns the agent towards the wish and keeps its speed. A sideways wish of length 1 turns it by a radian a second.
@@ -19,26 +20,26 @@ function steer.move(agent, wish, speed, agility) end
 ---Away from the neighbours within `room`, the more the nearer they are.
 ---@param agent Agent
 ---@param room number
+---@param species? Species Its own by default.
 ---@param view? number The whole opening of the field of view, in radians. All round by default.
----@param kind? Species Its own by default.
 ---@return Vec
-function steer.separate(agent, room, view, kind) end
+function steer.separate(agent, room, species, view) end
 
 ---The way that the neighbours within `sight` are going, on average.
 ---@param agent Agent
 ---@param sight number
+---@param species? Species Its own by default.
 ---@param view? number The field of view.
----@param kind? Species Its own by default.
 ---@return Vec
-function steer.align(agent, sight, view, kind) end
+function steer.align(agent, sight, species, view) end
 
 ---Towards the middle of the neighbours within `sight`.
 ---@param agent Agent
 ---@param sight number
+---@param species? Species Its own by default.
 ---@param view? number The field of view.
----@param kind? Species Its own by default.
 ---@return Vec
-function steer.cohere(agent, sight, view, kind) end
+function steer.cohere(agent, sight, species, view) end
 
 ---The weighted sum of `separate`, `align` and `cohere`, found in one loop over the neighbours within `sight`.
 ---@param agent Agent
@@ -101,25 +102,25 @@ function steer.wander(agent, view) end
 ---@param ahead number How far along the path it aims.
 ---@param view? number The field of view.
 ---@return Vec
-function steer.follow(agent, path, ahead, view) end
+function steer.follow_path(agent, path, ahead, view) end
 
 ---Away from the world's walls, or back into a box, growing from 0 at `margin` to 1 at the side. Wrapping edges are no walls.
 ---@param agent Agent
 ---@param margin number
----@param view? number The field of view.
 ---@param min? Vec The box's least corner.
 ---@param max? Vec Its greatest corner.
+---@param view? number The field of view.
 ---@return Vec
-function steer.stay_inside(agent, margin, view, min, max) end
+function steer.stay_inside(agent, margin, min, max, view) end
 
 ---Aside from the obstacles that the agent's antennas meet, the more the nearer they are.
 ---@param agent Agent
 ---@param reach number The antennas' length.
 ---@param view? number The opening of their fan: 1.6 by default.
 ---@return Vec
-function steer.avoid(agent, reach, view) end
+function steer.avoid_obstacles(agent, reach, view) end
 
----The directions of the five antennas of `steer.avoid`, for drawing them.
+---The directions of the five antennas of `steer.avoid_obstacles`, for drawing them.
 ---@param agent Agent
 ---@param view? number The opening of their fan.
 ---@return Vec[]

@@ -6,7 +6,7 @@
 ---@field ball? Vec A ball, at this place.
 ---@field line? Vec[] A line through these points.
 ---@field polygon? Vec[] A flat face with these corners.
----@field size? number|Vec A ball's radius, or its radii along each axis. 1 by default.
+---@field radius? number|Vec A ball's radius, or its radii along each axis. 1 by default.
 ---@field width? number A line's width. 0.12 by default.
 ---@field color? Color The agent's own by default.
 ---@field shade? number Darkens the colour down to -1, or lightens it up to 1.
@@ -81,7 +81,7 @@ function key(name, about, fn) end
 ---@field pos Vec Where it points. In 3D that is as far away as the agent under it, or else as what the camera looks at.
 ---@field start Vec Where the button went down.
 ---@field last Vec Where it pointed at the call before.
----@field reach number A brush's radius: about a fingertip on the screen.
+---@field radius number A brush's radius: about a fingertip on the screen.
 ---@field agent? Agent The agent under it.
 ---@field held? Agent The agent that was under it when the button went down.
 ---@field choice? string Which of the tool's choices is chosen.
@@ -90,7 +90,7 @@ function key(name, about, fn) end
 ---@class ToolOptions
 ---@field about? string How to use it.
 ---@field choices? string[] Shown beside it, as for which colony to add to.
----@field chosen? boolean The scene opens with this tool in hand.
+---@field in_hand? boolean The scene opens with this tool in hand.
 ---@field spacing? number Calls `drag` only each time the mouse has gone this many points on the screen.
 ---@field press? fun(mouse: Mouse) The left button goes down.
 ---@field drag? fun(mouse: Mouse) It is held, and the mouse or the world has moved.

@@ -14,6 +14,7 @@
 ---@class World
 ---@field size Vec The corner with the greatest coordinates.
 ---@field origin Vec The corner with the least: `vec(0, 0)`, unless a map lies away from there.
+---@field dt number Simulated seconds in a step.
 ---@field time number Simulated seconds so far.
 ---@field steps integer Steps so far.
 ---@overload fun(options: WorldOptions)

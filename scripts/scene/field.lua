@@ -28,7 +28,7 @@ local METHODS = { __index = engine.field_methods }
 ---@return fun(): Vec?
 function engine.field_methods.cells(self)
   if getmetatable(self) ~= "field" then check.fail "cells needs a field before a colon, as in grass:cells()." end
-  local count, side, done = self.count, self.cell, -1
+  local count, side, done = self.resolution, self.cell, -1
   return function()
     done = done + 1
     local row = done // count.x
@@ -49,7 +49,7 @@ local function new_handle(settings)
   return setmetatable({}, {
     __index = setmetatable(settings, METHODS),
     __newindex = function(handle, key, value)
-      if key == "cell" or key == "count" then check.fail("a field's cells cannot change once it is made.") end
+      if key == "cell" or key == "resolution" then check.fail("a field's cells cannot change once it is made.") end
       if not field.OPTIONS[key] then
         rawset(handle, key, value)
         return
@@ -91,7 +91,7 @@ function field.declare(name)
       settings[key] = value
     end
     local handle = new_handle(settings)
-    settings.cell, settings.count = engine.add_field(handle, name, options.cell or 1)
+    settings.cell, settings.resolution = engine.add_field(handle, name, options.cell or 1)
     tune(handle)
     field.list[#field.list + 1] = { name = name, options = check.copy(options), handle = handle }
     return handle

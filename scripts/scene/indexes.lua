@@ -20,14 +20,14 @@ function indexes.choose(options)
   return given > 0 and given == #check.names(options)
 end
 
-local CLUSTER_OPTIONS = { within = check.not_negative, at_least = count, into = check.text }
+local CLUSTER_OPTIONS = { radius = check.not_negative, at_least = count, into = check.text }
 
 function engine.species_methods.clusters(species, options)
   check.options("clusters", options or {}, CLUSTER_OPTIONS)
-  if not (options and options.within) then
-    check.fail "clusters needs a colon and a distance, as in Bird:clusters { within = 2 }."
+  if not (options and options.radius) then
+    check.fail "clusters needs a colon and a radius, as in Bird:clusters { radius = 2 }."
   end
-  return engine.find_clusters(species, options.within, options.at_least or 1, options.into)
+  return engine.find_clusters(species, options.radius, options.at_least or 1, options.into)
 end
 
 return indexes

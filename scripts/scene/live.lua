@@ -71,7 +71,7 @@ end
 local TOOL_OPTIONS = {
   about = check.text,
   choices = strings,
-  chosen = check.boolean,
+  in_hand = check.boolean,
   spacing = check.positive,
   press = callback,
   drag = callback,

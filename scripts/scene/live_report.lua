@@ -96,7 +96,7 @@ function report.encode(facts)
       name = tool.name,
       about = options.about,
       choices = options.choices and map(options.choices, tostring),
-      chosen = options.chosen,
+      in_hand = options.in_hand,
       spacing = options.spacing,
       hovers = options.hover ~= nil,
     }

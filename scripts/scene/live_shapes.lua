@@ -40,7 +40,7 @@ local PART_OPTIONS = {
   ball = point,
   line = points(2),
   polygon = points(3),
-  size = function(size) return point(size) and length(size) and "a radius, or a vector of radii" or nil end,
+  radius = function(radius) return point(radius) and length(radius) and "a radius, or a vector of radii" or nil end,
   width = length,
   color = check.anything,
   shade = check.between(-1, 1),
@@ -58,7 +58,7 @@ local function kind_of(part)
   check.options("a shape's part", part, PART_OPTIONS)
   local count = (part.ball and 1 or 0) + (part.line and 1 or 0) + (part.polygon and 1 or 0)
   if count ~= 1 then
-    check.fail "each part of a shape is one ball, line or polygon, as in { ball = vec(0, 0), size = 1 }."
+    check.fail "each part of a shape is one ball, line or polygon, as in { ball = vec(0, 0), radius = 1 }."
   end
   return part.ball and "ball" or part.line and "line" or "polygon"
 end
@@ -76,7 +76,7 @@ end
 ---@param part ShapePart
 ---@return Vec
 local function size_of(part)
-  local size = part.size or 1
+  local size = part.radius or 1
   if not part.ball then return vec(part.line and (part.width or LINE_WIDTH) or 0) end
   if type(size) == "number" then return vec(size, size, size) end
   return vec(math.abs(size.x), math.abs(size.y), math.abs(size.z ~= 0 and size.z or size.y))

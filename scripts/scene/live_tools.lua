@@ -22,7 +22,7 @@ end
 local function add(mouse)
   local kind = (live.find(species.list, mouse.choice) or species.list[1]).handle
   local scatter = mouse.pos == mouse.start and vec()
-    or vec.polar(math.random() * 2 * math.pi, math.random() * mouse.reach)
+    or vec.polar(math.random() * 2 * math.pi, math.random() * mouse.radius)
   kind:spawn { pos = mouse.pos + scatter, speed = kind:mean "speed" }
 end
 
@@ -35,7 +35,7 @@ end
 local function remove(mouse)
   if mouse.agent then mouse.agent:die() end
   for _, kind in ipairs(species.list) do
-    for agent in engine.agents_near(kind.handle, mouse.pos, mouse.reach) do
+    for agent in engine.agents_near(kind.handle, mouse.pos, mouse.radius) do
       agent:die()
     end
   end
@@ -49,12 +49,12 @@ end
 ---@param mouse Mouse
 local function build(mouse)
   local from, to = vec(mouse.last.x, mouse.last.y), vec(mouse.pos.x, mouse.pos.y)
-  if (to - from):length() > mouse.reach / 20 then obstacles.declare { from = from, to = to } end
+  if (to - from):length() > mouse.radius / 20 then obstacles.declare { from = from, to = to } end
 end
 
 ---@param mouse Mouse
 local function erase(mouse)
-  for id in function() return engine.obstacle_near(mouse.pos, mouse.reach / 2) end do
+  for id in function() return engine.obstacle_near(mouse.pos, mouse.radius / 2) end do
     engine.remove_obstacle(id)
   end
 end
@@ -68,8 +68,8 @@ local function paint(mouse)
   if not target then return end
   local handle, cell = target.handle, target.handle.cell
   local value = handle.full or engine.field_peak(handle)
-  local reach = handle.smooth and math.min(mouse.reach, cell.x * MOST_BRUSH_CELLS)
-    or math.min(mouse.reach / 4, cell.x * 3)
+  local reach = handle.smooth and math.min(mouse.radius, cell.x * MOST_BRUSH_CELLS)
+    or math.min(mouse.radius / 4, cell.x * 3)
   local across, way = reach // cell.x, mouse.pos - mouse.last
   local dabs, deep = math.min(way:length() // math.max(reach, cell.x) + 1, 50), cell.z > 0 and across or 0
   for dab = 1, dabs do
@@ -126,7 +126,7 @@ function tools.use(message)
     pos = place(message.pos),
     start = place(message.start or message.pos),
     last = place(message.last or message.pos),
-    reach = message.reach,
+    radius = message.radius,
     agent = message.agent and engine.find_agent(message.agent),
     held = message.held and engine.find_agent(message.held),
   }

@@ -35,25 +35,22 @@ end
 
 local OPTIONS = { to = goals, radius = check.not_negative, cell = check.positive }
 
----@param handle Route
----@param options RouteOptions
----@param to Vec|Vec[]
-local function aim(handle, options, to)
-  local list = goals_of(to)
-  engine.aim_route(handle, list)
-  options.to = engine.is_vec(to) and to or list
-end
+local METHODS = { __index = engine.route_methods }
 
 ---@param options RouteOptions
 ---@return Route
 local function new_handle(options)
+  local readable = setmetatable({}, METHODS)
   return setmetatable({}, {
-    __index = engine.route_methods,
+    __index = readable,
     __newindex = function(handle, key, to)
       if key ~= "to" then check.fail("of a route, only 'to' can be set, not '%s'.", key) end
       engine.require_sequence "change a route's goals"
       check.options("route", { to = to or false }, OPTIONS)
-      aim(handle, options, to)
+      engine.aim_route(handle, goals_of(to))
+      -- The scene reads a list of its own, so that changing it cannot alter what a snapshot saves.
+      options.to = engine.is_vec(to) and to or goals_of(to)
+      readable.to = engine.is_vec(to) and to or goals_of(to)
     end,
     __metatable = "route",
   })
@@ -91,7 +88,7 @@ function route.declare(given)
   engine.add_route(handle, options.radius or -1, options.cell or 0)
   route.list[#route.list + 1] = { options = options, handle = handle, declared = declared }
   if route.kept then route.kept[handle] = true end
-  aim(handle, options, options.to)
+  handle.to = options.to
   return handle
 end
 

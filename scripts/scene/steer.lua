@@ -1,7 +1,7 @@
 -- Stock behaviours, after Craig Reynolds, "Steering Behaviors For Autonomous Characters" (1999).
 --
 -- Each gives a wish: a vector that says which way, and by its length from 0 to 1 how much. Weight wishes, add them up,
--- and hand the sum to steer.turn or steer.move. A `view` is the whole opening of the field of view, in radians.
+-- and hand the sum to steer.turn or steer.move. The last argument, `view`, is the whole opening of the field of view.
 -- Past the next line there is only what any scene can use, so a behaviour can be copied and changed.
 local world = require("engine").globals.world
 
@@ -45,6 +45,11 @@ local function look(self, name, reach, view)
   if view and reach < math.huge then self:show_view(reach, view) end
 end
 
+local function look_among(self, name, reach, kind, view)
+  look(self, name, reach, view)
+  expect(type(kind) ~= "number", name, "a species or nil before the view")
+end
+
 local function sees(self, offset, view)
   return not view or view >= 2 * math.pi or self.heading:dot(offset) >= math.cos(view / 2) * offset:length()
 end
@@ -84,8 +89,8 @@ local function crowding(offset, room)
   return offset * (distance > 0 and 1 / distance - 1 / room or 0)
 end
 
-function steer.separate(self, room, view, kind)
-  look(self, "separate", room, view)
+function steer.separate(self, room, kind, view)
+  look_among(self, "separate", room, kind, view)
   local away = ZERO
   for _, offset in self:neighbors(room, kind) do
     if sees(self, offset, view) then away = away - crowding(offset, room) end
@@ -93,8 +98,8 @@ function steer.separate(self, room, view, kind)
   return away:limit(1)
 end
 
-function steer.align(self, sight, view, kind)
-  look(self, "align", sight, view)
+function steer.align(self, sight, kind, view)
+  look_among(self, "align", sight, kind, view)
   local along = ZERO
   for other, offset in self:neighbors(sight, kind) do
     if sees(self, offset, view) then along = along + other.vel end
@@ -102,8 +107,8 @@ function steer.align(self, sight, view, kind)
   return along:unit()
 end
 
-function steer.cohere(self, sight, view, kind)
-  look(self, "cohere", sight, view)
+function steer.cohere(self, sight, kind, view)
+  look_among(self, "cohere", sight, kind, view)
   local towards = ZERO
   for _, offset in self:neighbors(sight, kind) do
     if sees(self, offset, view) then towards = towards + offset end
@@ -218,9 +223,9 @@ local function nearest_leg(self, path)
   return leg, along
 end
 
-function steer.follow(self, path, ahead, view)
-  look(self, "follow", ahead, view)
-  expect(type(path) == "table" and #path >= 2, "follow", "a list of at least two positions")
+function steer.follow_path(self, path, ahead, view)
+  look(self, "follow_path", ahead, view)
+  expect(type(path) == "table" and #path >= 2, "follow_path", "a list of at least two positions")
   local leg, along = nearest_leg(self, path)
   local left, aim = along + ahead, path[#path]
   for _ = 2, #path do
@@ -238,7 +243,7 @@ end
 
 -- Among things
 
-local function inwards(self, axis, margin, view, min, max)
+local function inwards(self, axis, margin, min, max, view)
   local low, high, at = (min or ZERO):dot(axis), (max or world.size):dot(axis), self.pos:dot(axis)
   local wraps = world:offset(ZERO, axis * world.size:dot(axis) * 0.75):dot(axis) < 0
   if high <= low or (wraps and not max) then return ZERO end
@@ -247,10 +252,11 @@ local function inwards(self, axis, margin, view, min, max)
   return axis * (up - down)
 end
 
-function steer.stay_inside(self, margin, view, min, max)
+function steer.stay_inside(self, margin, min, max, view)
   look(self, "stay_inside", margin, view)
-  local push = inwards(self, EAST, margin, view, min, max) + inwards(self, NORTH, margin, view, min, max)
-  if world.size.z > 0 then push = push + inwards(self, UP, margin, view, min, max) end
+  expect(type(min) ~= "number" and type(max) ~= "number", "stay_inside", "two corners, or nil twice, before the view")
+  local push = inwards(self, EAST, margin, min, max, view) + inwards(self, NORTH, margin, min, max, view)
+  if world.size.z > 0 then push = push + inwards(self, UP, margin, min, max, view) end
   return push:limit(1)
 end
 
@@ -265,9 +271,9 @@ function steer.antennas(self, view)
   return { ahead, forward + across, forward - across, inner_forward + inner_across, inner_forward - inner_across }
 end
 
-function steer.avoid(self, reach, view)
-  expect_agent(self, "avoid")
-  expect_distance(reach, "avoid")
+function steer.avoid_obstacles(self, reach, view)
+  expect_agent(self, "avoid_obstacles")
+  expect_distance(reach, "avoid_obstacles")
   local away, urgency = ZERO, 0
   for _, antenna in ipairs(steer.antennas(self, view)) do
     local distance, normal = self:cast(antenna, reach)

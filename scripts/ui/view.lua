@@ -73,7 +73,7 @@ local function use(tool, phase)
     pos = pos,
     start = stroke.start,
     last = stroke.last,
-    reach = BRUSH / camera.scale(),
+    radius = BRUSH / camera.scale(),
     agent = agent,
     held = stroke.held,
     choice = state.tool_choices[tool.name],
@@ -151,7 +151,7 @@ local function offer_tools()
   if not session.report or tools_offered == session.name then return end
   tools_offered = session.name
   for _, tool in ipairs(session.report.tools) do
-    if tool.chosen then
+    if tool.in_hand then
       state.tool, state.open.tools = tool.name, true
     end
   end

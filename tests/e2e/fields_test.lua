@@ -10,7 +10,7 @@ test(
     world { size = vec(10, 6) }
     local heat = field "heat" { cell = 2 }
     function scene.setup()
-      same(heat.count, vec(5, 3, 1))
+      same(heat.resolution, vec(5, 3, 1))
       same(heat:get(vec(3, 3)), 0.0)
       heat:set(vec(2, 2), 5)
       heat:add(vec(3.9, 3.9), 1.5)
@@ -26,6 +26,7 @@ test(
         heat:set(pos, cells)
       end
       same(heat:sum(), 15 * 16 / 2)
+      same(heat:mean(), 8.0)
     end
   ]]
   end
@@ -238,7 +239,7 @@ test("diffusion keeps the sum and the bounds at any rate, in any world", functio
           near(f:sum(), 1000, 1e-9)
           for pos in f:cells() do
             same(f:get(pos) >= 0 and f:get(pos) <= f:get(vec()) + 1e-9, true)
-            if f.diffuse >= 1e9 then near(f:get(pos), 1000 / (f.count.x * f.count.y * f.count.z), 1e-3) end
+            if f.diffuse >= 1e9 then near(f:get(pos), 1000 / (f.resolution.x * f.resolution.y * f.resolution.z), 1e-3) end
           end
         end
       end
@@ -342,6 +343,16 @@ test("a cell rule may look at agents, and one that cannot compile says why", fun
   )
   test.equal(run.rules.light, "compiled")
   test.contains(throng.call("check", "scene.lua").out, "slow: step is interpreted\nscene.lua:13: note:")
+end)
+
+test("a field and a species of one name are told apart in the report of rules", function()
+  local run = scene.agrees [[
+    local grass, Grass = field "grass" {}, species "grass" {}
+    Grass:spawn {}
+    function grass:step() return self:mean() + 1 end
+    function Grass:step() tostring(self) end]]
+  test.equal(run.rules["grass (field)"], "compiled")
+  test.equal(run.rules.grass, "interpreted")
 end)
 
 test("fields give one hash on any thread count and vector width, compiled or interpreted", function()

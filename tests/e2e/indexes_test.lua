@@ -138,15 +138,15 @@ test(
     function scene.setup()
       local dots = {}
       for i, x in ipairs { 50, 99, 20, 0, 51, 1, 52, 53, 2 } do dots[i] = Dot:spawn { pos = vec(x, 5) } end
-      same(table.concat(Dot:clusters { within = 1, into = "group" }, " "), "4 4 1")
+      same(table.concat(Dot:clusters { radius = 1, into = "group" }, " "), "4 4 1")
       same(groups(), "1 2 3 2 1 2 1 1 2")
-      same(table.concat(Dot:clusters { within = 1, at_least = 3, into = "group" }, " "), "4 4")
+      same(table.concat(Dot:clusters { radius = 1, at_least = 3, into = "group" }, " "), "4 4")
       same(groups(), "1 2 0 2 1 2 1 1 2")
       dots[5]:die()
-      same(table.concat(Dot:clusters { within = 1, at_least = 2, into = "group" }, " "), "4 2")
+      same(table.concat(Dot:clusters { radius = 1, at_least = 2, into = "group" }, " "), "4 2")
       same(groups(), "0 1 0 1 1 2 2 1")
-      same(#Dot:clusters { within = 0 }, 8)
-      same(#Empty:clusters { within = 1 }, 0)
+      same(#Dot:clusters { radius = 0 }, 8)
+      same(#Empty:clusters { radius = 1 }, 0)
     end
   ]]
   end
@@ -159,17 +159,17 @@ test(
     local Dot = species "dot" { vars = { group = 0, name = "" } }
     function scene.setup()
       Dot:spawn {}
-      fails(function() Dot:clusters { within = -1 } end, "within must be a finite number, 0 or more")
-      fails(function() Dot.clusters { within = 1 } end, "needs a colon and a distance")
-      fails(function() Dot:clusters { within = 1, into = "gruop" } end, "Did you mean 'group'?")
-      fails(function() Dot:clusters { within = 1, into = "name" } end, "into must name a number")
+      fails(function() Dot:clusters { radius = -1 } end, "radius must be a finite number, 0 or more")
+      fails(function() Dot.clusters { radius = 1 } end, "needs a colon and a radius")
+      fails(function() Dot:clusters { radius = 1, into = "gruop" } end, "Did you mean 'group'?")
+      fails(function() Dot:clusters { radius = 1, into = "name" } end, "into must name a number")
       fails(function() world { leaf_capacity = 0 } end, "a whole number, 1 or more")
       fails(function() world:index_report() end, "only a measure")
     end
-    function Dot:step() fails(function() Dot:clusters { within = 1 } end, "not in step") end
+    function Dot:step() fails(function() Dot:clusters { radius = 1 } end, "not in step") end
     measure("groups", function()
-      fails(function() Dot:clusters { within = 1, into = "group" } end, "number the agents")
-      return #Dot:clusters { within = 1 }
+      fails(function() Dot:clusters { radius = 1, into = "group" } end, "number the agents")
+      return #Dot:clusters { radius = 1 }
     end)
   ]]
   end

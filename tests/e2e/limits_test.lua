@@ -64,6 +64,15 @@ for _, text in ipairs { '("a"):rep(300):find((".-"):rep(30) .. "b")', "table.mov
   end)
 end
 
+test("--timeout ends a search for clusters among agents on one point", function()
+  local grow = "function scene.update() for _ = 1, 2000 do Dot:spawn { pos = vec(1, 1) } end"
+  local text = grow .. " if world.steps == 100 then Dot:clusters { radius = 1 } end end"
+  local run = throng.attempt(throng.scene(DOTS .. "\n" .. text), { steps = 101, timeout = 1, threads = 1 })
+  test.equal(run.status, 1)
+  test.matches(run.err, "^scene%.lua:2: .*%-%-timeout")
+  test.lacks(run.err, "stuck")
+end)
+
 test("--timeout bounds each call, and not the run", function()
   local text = "function scene.update() for _ = 1, 1e5 do end end"
   test.equal(throng.run(throng.scene(text), { steps = 1500, timeout = 0.5 }).steps, 1500)

@@ -21,6 +21,26 @@ test("in the open the way is straight, to the nearest goal and over wrapping edg
   end
 end)
 
+test(
+  "a route's goals can be read, also by a compiled rule",
+  function()
+    scene.holds_compiled(
+      [[
+    local way, ways = route { to = vec(9, 9), cell = 5 }, route { to = { vec(1, 1), vec(2, 2) }, cell = 5 }
+    local Dot = species "dot" { vars = { goals = vec() } }
+    local dot = Dot:spawn {}
+    function Dot:step() self.goals = way.to + ways.to[2] end
+    function scene.update()
+      same(dot.goals, world.steps == 1 and vec(11, 11) or vec(7, 8))
+      way.to, ways.to = vec(3, 4), { vec(3, 3), vec(4, 4) }
+      ways.to[1] = vec(50, 50)
+      same(ways:distance(vec(3, 3)), 0.0)
+    end]],
+      { steps = 3 }
+    )
+  end
+)
+
 test("among random thin walls, lengths are those of a visibility graph", function()
   for seed = 1, 3 do
     scene.holds(

@@ -30,15 +30,15 @@ for name, size in pairs { ["2D"] = "vec(40, 30)", ["3D"] = "vec(40, 30, 20)" } d
     function()
       wishes(size, "put(Me, vec(0, -3), vec(0, 4)) put(Me, vec(-1, 0), vec(3, 0)) put(Other, vec(1, 0), vec(0, -1))", {
         { "steer.separate(self, 4)", "vec(0.75, 0.25)" },
-        { "steer.separate(self, 4, 4)", "vec(0, 0.25)" },
-        { "steer.separate(self, 2, nil, Other)", "vec(-0.5, 0)" },
+        { "steer.separate(self, 4, nil, 4)", "vec(0, 0.25)" },
+        { "steer.separate(self, 2, Other)", "vec(-0.5, 0)" },
         { "steer.separate(self, 0)", "vec()" },
         { "steer.align(self, 4)", "vec(0.6, 0.8)" },
-        { "steer.align(self, 4, 4)", "vec(0, 1)" },
-        { "steer.align(self, 4, 3)", "vec()" },
-        { "steer.align(self, 4, 2 * math.pi)", "vec(0.6, 0.8)" },
+        { "steer.align(self, 4, nil, 4)", "vec(0, 1)" },
+        { "steer.align(self, 4, nil, 3)", "vec()" },
+        { "steer.align(self, 4, nil, 2 * math.pi)", "vec(0.6, 0.8)" },
         { "steer.cohere(self, 4)", "vec(-1, -3) / math.sqrt(10)" },
-        { "steer.cohere(self, 4, 4)", "vec(0, -1)" },
+        { "steer.cohere(self, 4, nil, 4)", "vec(0, -1)" },
         { "steer.flock(self, 4, 2)", "vec(3, 0) + vec(1.8, 2.4) + vec(-1, -3) / math.sqrt(10)" },
         { "steer.flock(self, 4, 4, { 4, 20, 300 }, 4)", "vec(0, 1 + 20 - 300)" },
       })
@@ -64,12 +64,12 @@ for name, size in pairs { ["2D"] = "vec(40, 30)", ["3D"] = "vec(40, 30, 20)" } d
         { "steer.evade(self, Other, 10)", "vec(0.5, 0)" },
         { "steer.evade(self, Other, 4)", "vec()" },
         { "steer.stay_inside(self, 5)", "vec()" },
-        { "steer.stay_inside(self, 4, nil, HERE - vec(1, 9, 9), HERE + vec(9, 2, 9))", "vec(0.75, -0.5)" },
-        { "steer.stay_inside(self, 4, 4, HERE - vec(1, 9, 9), HERE + vec(9, 2, 9))", "vec(0, -0.5)" },
-        { "steer.stay_inside(self, 4, 1, HERE + vec(1, -9, -9), HERE + vec(20, 9, 9))", "vec(1, 0)" },
-        { "steer.follow(self, { HERE + vec(-5, 3), HERE + vec(9, 3) }, 4)", "vec(0.8, 0.6)" },
-        { "steer.follow(self, { HERE - vec(5, 0), HERE + vec(3, 0), HERE + vec(3, 9) }, 7)", "vec(0.6, 0.8)" },
-        { "steer.follow(self, { HERE - vec(5, 0), HERE + vec(1, 0) }, 8)", "vec(0.25, 0)" },
+        { "steer.stay_inside(self, 4, HERE - vec(1, 9, 9), HERE + vec(9, 2, 9))", "vec(0.75, -0.5)" },
+        { "steer.stay_inside(self, 4, HERE - vec(1, 9, 9), HERE + vec(9, 2, 9), 4)", "vec(0, -0.5)" },
+        { "steer.stay_inside(self, 4, HERE + vec(1, -9, -9), HERE + vec(20, 9, 9), 1)", "vec(1, 0)" },
+        { "steer.follow_path(self, { HERE + vec(-5, 3), HERE + vec(9, 3) }, 4)", "vec(0.8, 0.6)" },
+        { "steer.follow_path(self, { HERE - vec(5, 0), HERE + vec(3, 0), HERE + vec(3, 9) }, 7)", "vec(0.6, 0.8)" },
+        { "steer.follow_path(self, { HERE - vec(5, 0), HERE + vec(1, 0) }, 8)", "vec(0.25, 0)" },
       })
     end
   )
@@ -106,7 +106,7 @@ for name, size in pairs { ["2D"] = "vec(40, 30)", ["3D"] = "vec(40, 30, 20)" } d
       travels(
         [[function Dot:step(dt)
         local from = self.pos - MIDDLE
-        steer.move(self, steer.follow(self, RING, 2), 4)
+        steer.move(self, steer.follow_path(self, RING, 2), 4)
         self.laps = self.laps + from:cross(self.vel).z / from:dot(from) * dt / (2 * math.pi)
       end]],
         [[local from = dot.pos - MIDDLE
@@ -137,7 +137,7 @@ for name, size in pairs { ["2D"] = "vec(40, 30)", ["3D"] = "vec(40, 30, 20)" } d
     function()
       travels(
         [[obstacle { center = MIDDLE, radius = 3 }
-      function Dot:step() steer.turn(self, steer.avoid(self, 4) * 8) end]],
+      function Dot:step() steer.turn(self, steer.avoid_obstacles(self, 4) * 8) end]],
         "same(dot:nearest_obstacle(0.5), nil) near(dot.speed, 4, 1e-9)",
         45
       )
@@ -149,8 +149,8 @@ test(
   "antennas turn an agent that meets a flat wall exactly head on",
   function()
     wishes("vec(40, 30)", "obstacle { from = vec(13, -9), to = vec(13, 9) }", {
-      { "steer.avoid(self, 4)", "vec(-1, 1):with_length(0.25)" },
-      { "steer.avoid(self, 2.9)", "vec()" },
+      { "steer.avoid_obstacles(self, 4)", "vec(-1, 1):with_length(0.25)" },
+      { "steer.avoid_obstacles(self, 2.9)", "vec()" },
     })
   end
 )
@@ -158,14 +158,16 @@ test(
 test("mistakes are named at the scene's own line", function()
   for call, message in pairs {
     ["steer.seperate(self, 1)"] = "steer has no behaviour 'seperate'. Did you mean 'separate'?",
+    ["steer.cohere(self, 3, 2)"] = "cohere needs a species or nil before the view.",
+    ["steer.stay_inside(self, 3, 2)"] = "stay_inside needs two corners, or nil twice, before the view.",
     ["steer.align(3)"] = "align needs the agent first, as in steer.align(self, ...).",
     ["steer:cohere(self, 3)"] = "cohere needs the agent first",
     ["steer.flock(self, 3)"] = "flock needs a distance",
     ["steer.arrive(self, vec(1, 1))"] = "arrive needs a distance",
     ["steer.seek(self, self)"] = "seek needs a position",
     ["steer.pursue(self, vec(1, 1))"] = "pursue needs an agent or a species",
-    ["steer.follow(self, { vec() }, 1)"] = "follow needs a list of at least two positions",
-    ["steer.align(self, 3, 270)"] = "align needs a view in radians",
+    ["steer.follow_path(self, { vec() }, 1)"] = "follow_path needs a list of at least two positions",
+    ["steer.align(self, 3, nil, 270)"] = "align needs a view in radians",
     ["steer.turn(self, 3)"] = "turn needs a wish",
   } do
     local file = throng.scene('local Dot = species "dot" {} Dot:spawn {}\nfunction Dot:step() ' .. call .. " end")

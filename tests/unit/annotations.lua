@@ -5,11 +5,14 @@ local check, engine = module "scene.check", module "engine"
 -- Where the class of a declaration's options is not named after it.
 local CLASS_OF_KIND = { ["a shape's part"] = "ShapePart", clusters = "ClusterOptions" }
 
+-- Besides options, the classes whose fields are compared.
+local WITH_FIELDS = { ShapePart = true, World = true, Agent = true }
+
 local annotated, class = {}, nil
 for line in annotations:gmatch "[^\n]+" do
   class = line:match "^%-%-%-@class (%w+)" or class
   local name = line:match "^function ([%w_.:]+)" or line:match "^([%w_]+) ="
-  local option = class and (class:find "Options$" or class == "ShapePart") and line:match "^%-%-%-@field ([%w_]+)"
+  local option = class and (class:find "Options$" or WITH_FIELDS[class]) and line:match "^%-%-%-@field ([%w_]+)"
   if name or option then annotated[name and name:gsub(":", ".") or class .. "." .. option] = true end
 end
 
@@ -42,7 +45,7 @@ param "p" { default = 1 }
 tool "t" {}
 local Dot = species "dot" {}
 histogram "speed" { of = Dot }
-Dot:clusters { within = 1 }
+Dot:clusters { radius = 1 }
 note_functions("Field", field "f" {})
 note_functions("Obstacle", obstacle { center = vec(), radius = 1 })
 note_functions("Route", route { to = vec(9, 9) })
@@ -50,6 +53,13 @@ note_functions("Species", Dot)
 note_functions("Agent", engine.agent_methods)
 note_functions("Graphics", engine.g)
 module("scene.live_panels").run({ name = "p", fn = function(ui) note_functions("Widgets", ui) end })
+
+for name, value in pairs(engine.world) do
+  if type(value) ~= "function" then note("World." .. name) end
+end
+for name in pairs(module("scene.species").PROPERTIES) do
+  note("Agent." .. name)
+end
 
 for name, value in pairs(engine.globals) do
   note(name)

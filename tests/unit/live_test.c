@@ -141,7 +141,7 @@ TEST(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms) {
         "histogram 'n' { of = Dot, min = 0, max = 10, bins = 5 }");
     tell(&viewer, "{ kind = 'button', name = 'One' }");
     tell(&viewer, "{ kind = 'key', name = 'b' }");
-    tell(&viewer, "{ kind = 'tool', name = 'Put', phase = 'press', pos = { 8.5, 1, 0 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Put', phase = 'press', pos = { 8.5, 1, 0 }, radius = 1 }");
     tell(&viewer, "{ kind = 'widget', panel = 'Mine', name = 'Level', value = 4.0 }");
     tell(&viewer, "{ kind = 'widget', panel = 'Mine', name = 'Use', value = true }");
     assert_string_equal(reported(&viewer, "table.concat(report.histograms[1].counts)"), "10102");
@@ -152,14 +152,14 @@ TEST(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms) {
 TEST(stock_tools_add_move_remove_and_paint) {
     Viewer viewer;
     open_scene(&viewer, TEN_BY_TEN "Dot, mist = species 'dot' {}, field 'mist' { full = 3 }");
-    tell(&viewer, "{ kind = 'tool', name = 'Add', phase = 'press', pos = { 2, 2 }, reach = 1 }");
-    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'drag', pos = { 7, 6 }, reach = 1, held = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Add', phase = 'press', pos = { 2, 2 }, radius = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Move', phase = 'drag', pos = { 7, 6 }, radius = 1, held = 1 }");
     assert_float_equal(agent_in(look(&viewer), 1)->pos[0], 7, 0);
-    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'press', pos = { 5, 6 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'press', pos = { 5, 6 }, radius = 1 }");
     assert_int_equal(look(&viewer)->agents, 1);
-    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'drag', pos = { 6.5, 6 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Remove', phase = 'drag', pos = { 6.5, 6 }, radius = 1 }");
     assert_int_equal(frame_count(look(&viewer), SECTION_AGENTS), 0);
-    tell(&viewer, "{ kind = 'tool', name = 'Paint', phase = 'press', pos = { 5.5, 5.5 }, reach = 1 }");
+    tell(&viewer, "{ kind = 'tool', name = 'Paint', phase = 'press', pos = { 5.5, 5.5 }, radius = 1 }");
     assert_string_equal(ask(&viewer, "mist:get(vec(5.5, 4.5)), mist:sum()"), "r3.0  15.0");
     close_scene(&viewer);
 }

@@ -110,7 +110,7 @@ static void tell(Session *session, uint64_t number, const char *const *strings) 
     Bytes message = {0};
     put_count(&message, TABLE);
     for (; *strings; strings++) add_string(&message, *strings);
-    for (const char *const *key = (const char *const[]){"id", "agent", "reach", NULL}; *key; key++) {
+    for (const char *const *key = (const char *const[]){"id", "agent", "radius", NULL}; *key; key++) {
         add_string(&message, *key);
         add_integer(&message, number);
     }

@@ -40,7 +40,7 @@ end
 local MISTAKES = {
   { 'species "a" { shape = { ball = vec() } }', "a list of parts" },
   { 'species "a" { shape = { { bal = vec() } } }', "'ball'" },
-  { 'species "a" { shape = { { size = 1 } } }', "one ball, line or polygon" },
+  { 'species "a" { shape = { { radius = 1 } } }', "one ball, line or polygon" },
   { 'species "a" { shape = { { polygon = { vec(), vec(1) } } } }', "3 to 32" },
   { 'species "a" { shape = { { ball = vec(0 / 0) } } }', "ball must be" },
   { 'species "a" { vars = { load = 0 }, shape = { { ball = vec(), when = "lod" } } }', "'load'" },
