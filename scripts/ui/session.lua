@@ -258,7 +258,7 @@ function session.locate(message)
   return math.tointeger(tonumber(line)), rest
 end
 
---- The scene's error and the notes on its rules, each with its line if it has one.
+--- The scene's error, or else the notes on its rules, each with its line if it has one.
 ---@return { line: integer?, message: string, severity: "error"|"warning" }[]
 function session.problems()
   local list = {}
@@ -267,7 +267,8 @@ function session.problems()
     list[#list + 1] = { line = line, message = rest, severity = severity }
   end
   if session.fault then add(session.fault.message, "error") end
-  for _, rule in ipairs(session.report and session.report.rules or {}) do
+  -- An error also keeps a rule from running compiled, so a note on its speed would mislead.
+  for _, rule in ipairs(not session.fault and session.report and session.report.rules or {}) do
     for _, note in ipairs(rule.notes) do
       add(note, "warning")
     end

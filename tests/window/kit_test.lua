@@ -125,6 +125,20 @@ test("the editor shows a remark under its line", function()
   test.equal(shown_text(), "1|one|2|two|slow|3|three")
 end)
 
+test("the editor indents blocks as they are typed, and keeps what is indented already", function()
+  local code =
+    "function f(a) -- do\n  if a then\n    go()\n  else\n    t = {\n      1,\n    }\n  end\n  ending()\nend\n"
+  local editor = Editor.new(Buffer.new "")
+  for line in code:gmatch " *([^\n]*)\n" do
+    editor.buffer:insert(line)
+    editor:break_line()
+  end
+  test.equal(editor.buffer.text, code)
+  editor.buffer:move(select(2, code:find "  end"))
+  editor:break_line()
+  test.equal(editor.buffer.text, (code:gsub("  end\n", "  end\n  \n")))
+end)
+
 test("wrapped text fits, and loses no word", function()
   local words = "Voilà a line with a veryveryveryverylongword in it"
   local lines = text.wrap(words, 70)

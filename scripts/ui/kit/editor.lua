@@ -144,6 +144,35 @@ function Editor:shift_lines(outwards)
   buffer:select(from, from + #shifted)
 end
 
+local function opens_block(line)
+  local code = " " .. line:gsub("%s*%-%-.*", ""):gsub("%s+$", "")
+  local last = code:match("[^%w_](%l+)$")
+  return last == "then"
+    or last == "do"
+    or last == "else"
+    or last == "repeat"
+    or code:find("{$") ~= nil
+    or code:find("%f[%w_]function%f[^%w_][^()]*%b()$") ~= nil
+end
+
+local function closes_block(line)
+  local first = line:match("^%s*([%w_]+)")
+  return first == "end" or first == "else" or first == "elseif" or first == "until" or line:find("^%s*}") ~= nil
+end
+
+--- Indents the new line within its block, and first moves a line that closes one back out.
+function Editor:break_line()
+  local buffer = self.buffer
+  local from, to = buffer:range()
+  local start = buffer:line_start(from)
+  local line = buffer.text:sub(start + 1, from)
+  local above = start > 0 and buffer.text:sub(buffer:line_start(start - 1) + 1, start - 1) or ""
+  local within = above:match("^[ \t]*") .. (opens_block(above) and INDENT or "")
+  if closes_block(line) and line:match("^[ \t]*") == within then line = line:gsub("^" .. INDENT, "") end
+  buffer:select(start, to)
+  buffer:insert(line .. "\n" .. line:match("^[ \t]*") .. (opens_block(line) and INDENT or ""))
+end
+
 ---@param key Key
 ---@param page integer rows in view
 ---@return boolean handled
@@ -153,8 +182,7 @@ function Editor:press(key, page)
   if rows then
     self:move_rows(rows, key.shift)
   elseif key.name == "return" then
-    local from = buffer:range()
-    buffer:insert("\n" .. buffer.text:sub(buffer:line_start(from) + 1, from):match("^[ \t]*"))
+    self:break_line()
   elseif key.name == "tab" then
     self:shift_lines(key.shift)
   elseif key.name == "escape" then
