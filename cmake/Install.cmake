@@ -22,6 +22,12 @@ install(DIRECTORY scenes DESTINATION ${share}/throng)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# What the manual links to, where its links lead.
+foreach(file LICENSE assets/fonts/LICENSE.txt engine/include/throng.h scripts/bench/flocks.lua
+             scripts/scene/steer.lua)
+  get_filename_component(folder ${file} DIRECTORY)
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 
 install(TARGETS throng)
 install(FILES assets/fonts/LICENSE.txt TYPE DOC RENAME copyright-fonts)

@@ -3,7 +3,9 @@
  * Build with `pkg-config --cflags --libs throng`, or find_package(Throng) and Throng::throng.
  *
  * Worlds are independent. Any thread may use a world, but only one at a time. The library prints nothing and never ends
- * the program: a function that can fail returns a status, and throng_error says why. */
+ * the program: a function that can fail returns a status, and throng_error says why.
+ *
+ * A later release may add members to the end of a struct. It then has a new soname, so build against it again. */
 #ifndef THRONG_H
 #define THRONG_H
 
@@ -82,7 +84,8 @@ THRONG_API ThrongStatus throng_add_polygon(ThrongWorld *world, const ThrongVec *
 THRONG_API ThrongStatus throng_remove_obstacle(ThrongWorld *world, int64_t id);
 
 typedef struct {
-    ThrongVec size; /* z is 0 in 2D */
+    ThrongVec size;   /* the greatest corner; z is 0 in 2D */
+    ThrongVec origin; /* the least: 0, unless a map lies away from there */
     double dt;
     int64_t steps;
     int stopped; /* the scene has called world:stop() */
@@ -105,6 +108,11 @@ typedef struct {
  * Their order changes from step to step, so follow an agent by its id. */
 THRONG_API ThrongStatus throng_read_agents(ThrongWorld *world, const char *species, const ThrongAgents *into,
                                            size_t *count);
+
+/* The same for a variable or property such as "energy" or "radius", in the same order. True and false give 1 and 0, and
+ * whatever else is no number gives NaN. */
+THRONG_API ThrongStatus throng_read_numbers(ThrongWorld *world, const char *species, const char *name, double *into,
+                                            size_t capacity, size_t *count);
 
 THRONG_API ThrongStatus throng_measure(ThrongWorld *world, const char *name, double *value);
 

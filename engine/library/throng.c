@@ -181,17 +181,23 @@ ThrongStatus throng_remove_obstacle(ThrongWorld *world, int64_t id) {
 ThrongState throng_state(ThrongWorld *world) {
     if (!world) return (ThrongState){0};
     const World *inner = scene_in(world)->world;
-    return (ThrongState){outer_vec(inner->space.size), inner->dt, inner->steps, inner->stopped, inner->species.count};
+    return (ThrongState){
+        outer_vec(inner->space.size), outer_vec(inner->origin), inner->dt, inner->steps, inner->stopped,
+        inner->species.count};
 }
 
 const char *throng_species_name(ThrongWorld *world, size_t index) {
     return index < throng_state(world).species_count ? world_species(scene_in(world)->world, index)->name : NULL;
 }
 
+/* A failed step leaves the dead unburied. */
+static bool is_dead(const World *world, const Species *species, size_t row) {
+    return species->living < species->rows && !world_alive(world, species_agent(species, row));
+}
+
 static size_t copy_agents(const World *world, const Species *species, const ThrongAgents *into) {
-    bool some_dead = species->living < species->rows; /* a failed step leaves them unburied */
     for (size_t row = 0, at = 0; row < species->rows && at < into->capacity; row++) {
-        if (some_dead && !world_alive(world, species_agent(species, row))) continue;
+        if (is_dead(world, species, row)) continue;
         if (into->ids) into->ids[at] = species_agent(species, row).id;
         if (into->positions) into->positions[at] = outer_vec(species_vec(species, VAR_POS, row));
         if (into->headings) into->headings[at] = outer_vec(species_heading(species, row, COPY_NOW));
@@ -201,21 +207,62 @@ static size_t copy_agents(const World *world, const Species *species, const Thro
     return species->living;
 }
 
-static Status read_agents(const World *world, const char *name, const ThrongAgents *into, size_t *count) {
+static Status find_species(const World *world, const char *name, const Species **found) {
     Suggestion suggestion = suggest_begin(name);
-    *count = 0;
     for (size_t i = 0; i < world->species.count; i++) {
-        const Species *species = world_species(world, i);
-        suggest_offer(&suggestion, species->name);
-        if (strcmp(name, species->name) != 0) continue;
-        *count = copy_agents(world, species, into ? into : &(ThrongAgents){0});
-        return STATUS_OK;
+        *found = world_species(world, i);
+        if (strcmp(name, (*found)->name) == 0) return STATUS_OK;
+        suggest_offer(&suggestion, (*found)->name);
     }
     return FAIL(STATUS_USAGE, "there is no species '%s'.%s", name, suggest_text(&suggestion));
 }
 
+static Status read_agents(const World *world, const char *name, const ThrongAgents *into, size_t *count) {
+    const Species *species;
+    *count = 0;
+    TRY(find_species(world, name, &species));
+    *count = copy_agents(world, species, into ? into : &(ThrongAgents){0});
+    return STATUS_OK;
+}
+
 ThrongStatus throng_read_agents(ThrongWorld *world, const char *species, const ThrongAgents *into, size_t *count) {
     RETURN_CALL(world && species && count, read_agents(scene_in(world)->world, species, into, count));
+}
+
+static double as_number(Value value) {
+    if (value.kind == KIND_TRUE || value.kind == KIND_FALSE) return value.kind == KIND_TRUE;
+    return value.kind == KIND_FLOAT || value.kind == KIND_INTEGER ? value.x : NAN;
+}
+
+static Status find_variable(const Species *species, const char *name, int *member) {
+    Suggestion suggestion = suggest_begin(name);
+    *member = strcmp(name, "speed") == 0 ? MEMBER_SPEED : strcmp(name, "id") == 0 ? MEMBER_ID : VAR_POS;
+    for (; *member >= VAR_POS && strcmp(name, species->variables.items[*member].name) != 0; ++*member) {
+        suggest_offer(&suggestion, species->variables.items[*member].name);
+        if ((size_t)*member + 1 == species->variables.count)
+            return FAIL(STATUS_USAGE, "the species '%s' has no variable '%s'.%s", species->name, name,
+                        suggest_text(&suggestion));
+    }
+    return STATUS_OK;
+}
+
+static Status read_numbers(const World *world, const char *species_name, const char *name, double *into,
+                           size_t capacity, size_t *count) {
+    const Species *species;
+    int member;
+    *count = 0;
+    TRY(find_species(world, species_name, &species));
+    TRY(find_variable(species, name, &member));
+    for (size_t row = 0, at = 0; row < species->rows && at < capacity; row++)
+        if (!is_dead(world, species, row)) into[at++] = as_number(member_get(species, row, COPY_NOW, member));
+    *count = species->living;
+    return STATUS_OK;
+}
+
+ThrongStatus throng_read_numbers(ThrongWorld *world, const char *species, const char *name, double *into,
+                                 size_t capacity, size_t *count) {
+    RETURN_CALL(world && species && name && (into || !capacity) && count,
+                read_numbers(scene_in(world)->world, species, name, into, capacity, count));
 }
 
 static Status read_measure(Scene *scene, const char *name, double *value) {

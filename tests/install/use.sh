@@ -42,6 +42,9 @@ for file in applications/throng.desktop icons/hicolor/scalable/apps/throng.svg z
   fish/vendor_completions.d/throng.fish doc/throng/{copyright,copyright-fonts,docs/tutorial.md}; do
   [ -s "$prefix/share/$file" ]
 done
+for page in "$prefix"/share/doc/throng/{README.md,docs/*.md}; do
+  while read -r link; do [ -e "$(dirname "$page")/$link" ]; done < <(grep -oP '\]\(\K(?!http)[^)#]+' "$page")
+done
 for option in $(throng --help | awk '/^  --/ { print $1 }'); do
   grep -qF -- ".B ${option//-/\\-}" "$prefix/share/man/man1/throng.1"
 done

@@ -56,6 +56,15 @@ static void agents_are_where_the_rule_takes_them(void **state) {
         assert_true(positions[i].x == 1 + 4 * 0.5 + 2 * 0.5 * 2.5 && positions[i].y == (double)ids[i] / 16);
         assert_true(headings[i].x == 1 && velocities[i].x == 2.5);
     }
+    double numbers[DOTS];
+    assert_ok(throng_read_numbers(world, "dot", "id", numbers, DOTS, &count));
+    for (size_t i = 0; i < count; i++) assert_true(numbers[i] == (double)ids[i]);
+    assert_ok(throng_read_numbers(world, "dot", "speed", numbers, 1, &count));
+    assert_ok(throng_read_numbers(world, "dot", "mass", numbers + 1, 1, &count));
+    assert_ok(throng_read_numbers(world, "dot", "pos", numbers + 2, 1, &count));
+    assert_true(count == DOTS && numbers[0] == 2.5 && numbers[1] == 1 && isnan(numbers[2]));
+    assert_true(numbers[3] == (double)ids[3]);
+    assert_fails(throng_read_numbers(world, "dot", "radios", NULL, 0, &count), THRONG_WRONG_USE, "'radius'?");
     ThrongState now = throng_state(world);
     assert_true(now.steps == 6 && now.dt == 0.5 && now.size.x == 40 && now.species_count == 1);
     assert_string_equal(throng_species_name(world, 0), "dot");
