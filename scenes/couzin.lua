@@ -36,12 +36,9 @@ local NOISE = 0.05 -- radians
 
 local Fish = species "fish" { shape = "fish", radius = 0.9, color = "sky" }
 
-local function bell_curve() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(math.pi * math.random()) end
-local function any_way() return vec(bell_curve(), bell_curve(), bell_curve()):unit() end
-
 function scene.setup()
   for _ = 1, params.fish do
-    Fish:spawn { pos = world.size / 2 + any_way() * START_RADIUS * math.pow(math.random(), 1 / 3), speed = SPEED }
+    Fish:spawn { pos = world.size / 2 + vec.random() * START_RADIUS * math.pow(math.random(), 1 / 3), speed = SPEED }
   end
 end
 
@@ -64,7 +61,7 @@ function Fish:step(dt)
     end
   end
   local wish = away ~= vec() and away or along:unit() + towards:unit()
-  wish = swing(wish ~= vec() and wish:unit() or self.heading, any_way(), bell_curve() * NOISE)
+  wish = swing(wish ~= vec() and wish:unit() or self.heading, vec.random(), math.random_normal(0, NOISE))
   local within_reach = wish:dot(self.heading) > math.cos(TURNING * dt)
   self.heading = within_reach and wish or swing(self.heading, wish, TURNING * dt)
 end

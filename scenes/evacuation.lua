@@ -78,7 +78,7 @@ function Walker:step()
     shy = shy - offset:with_length(math.max(0, 1 - offset:length() / ELBOW_ROOM))
     if offset:dot(way) > 0 and math.abs(way:cross(offset).z) < LANE then room = math.min(room, offset:length()) end
   end
-  local pace = math.max(SHUFFLE, math.min(SPEED, (room - STANDING) / HEADWAY))
+  local pace = math.clamp((room - STANDING) / HEADWAY, SHUFFLE, SPEED)
   self.trapped = way_out:distance(self.pos) == math.huge
   self.vel = self.trapped and vec() or (way + shy:limit(SHYNESS)):with_length(pace)
   self.color = self.trapped and "purple" or HELD_UP + (WALKING - HELD_UP) * pace / SPEED

@@ -71,8 +71,7 @@ function Fish:step()
     + steer.evade(self, Shark, FEAR) * 8
     + steer.stay_inside(self, 6) * 6
   if params.antennas then wish = wish + steer.avoid_obstacles(self, params.reach, math.rad(params.fan)) * 20 end
-  steer.turn(self, wish)
-  self.speed = SPEED
+  steer.turn(self, wish, SPEED)
 
   local touching = self:nearest_obstacle(self.radius * 1.05) ~= nil
   if touching and not self.touching then self.bumps = self.bumps + 1 end
@@ -81,8 +80,7 @@ end
 
 function Shark:step()
   local wish = steer.pursue(self, Fish, 25) + steer.wander(self) * 0.4 - vec(0, 0, self.heading.z)
-  steer.turn(self, wish + steer.avoid_obstacles(self, 12) * 5 + steer.stay_inside(self, 10) * 3)
-  self.speed = SHARK_SPEED
+  steer.turn(self, wish + steer.avoid_obstacles(self, 12) * 5 + steer.stay_inside(self, 10) * 3, SHARK_SPEED)
 end
 
 function Food:step()

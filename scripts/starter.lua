@@ -6,7 +6,7 @@ world { size = vec(80, 45), wrap = true } -- who leaves at one edge comes back a
 param "sight" { default = 3, min = 0, max = 10, label = "How far a fish sees" }
 param "wobble" { default = 4, min = 0, max = 20, label = "How much it wobbles" }
 
-local Fish = species "fish" { shape = "arrow", color = "orange" }
+local Fish = species "fish" { shape = "fish", color = "orange" }
 
 -- This runs once, at the start.
 function scene.setup()

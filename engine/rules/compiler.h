@@ -226,6 +226,7 @@ Sym expect_present(Compiler *c, Sym agent);
 void expect_self(Compiler *c, Sym agent);
 Node *safe_row(Compiler *c, Node *row, size_t species);
 Sym agent_variable(Compiler *c, Sym agent, size_t species, int variable);
+Sym placed_in_world(Compiler *c, Sym pos); /* as space_place does */
 Sym agent_position(Compiler *c, Sym agent);
 Sym agent_index(Compiler *c, Sym agent, Value key);
 void agent_assign(Compiler *c, Sym agent, Value key, Sym value);

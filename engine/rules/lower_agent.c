@@ -196,7 +196,7 @@ static Sym flattened(Compiler *c, Sym value) {
     return sym_vector(c, v.part[PART_X], v.part[PART_Y], c->world->space.dims == 3 ? v.part[PART_Z] : NULL);
 }
 
-static void set_position(Compiler *c, Sym value) {
+Sym placed_in_world(Compiler *c, Sym value) {
     const Space *space = &c->world->space;
     Sym pos = flattened(c, value);
     for (int a = 0; a < space->dims; a++) {
@@ -206,7 +206,7 @@ static void set_position(Compiler *c, Sym value) {
             space->wraps[a] ? emit(c, (Node){.op = OP_WRAP, .in = {x}, .number = space->size.axis[a]})
                             : binary(c, OP_MIN, binary(c, OP_MAX, constant(c, 0), x), constant(c, space->size.axis[a]));
     }
-    cell_set(c, VAR_POS, pos);
+    return pos;
 }
 
 static void set_velocity(Compiler *c, Sym value) {
@@ -264,7 +264,7 @@ void agent_assign(Compiler *c, Sym agent, Value key, Sym value) {
     const char *name = string_text(c, key);
     int variable = species_find(c->species, name);
     if (variable == VAR_POS)
-        set_position(c, value);
+        cell_set(c, VAR_POS, placed_in_world(c, value));
     else if (variable == VAR_VEL)
         set_velocity(c, value);
     else if (variable >= 0)

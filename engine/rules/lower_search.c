@@ -1,4 +1,4 @@
-/* neighbors, nearest, and loops over a whole species. */
+/* neighbors, nearest, near, and loops over a whole species. */
 #include "base/maths.h"
 #include "rules/compiler.h"
 #include "rules/routines.h"
@@ -25,6 +25,7 @@ static Node *species_number_of(Compiler *c, Sym value) {
 typedef struct {
     Sym agent, center;
     Node *radius, *species;
+    bool from_place; /* there is no agent to leave out */
 } Query;
 
 static Query read_query(Compiler *c, Syms arguments) {
@@ -43,8 +44,11 @@ static Query read_query(Compiler *c, Syms arguments) {
 }
 
 static Node probe(Compiler *c, const Query *query, size_t species, Routine *routine) {
-    Node *same_species = compare(c, OP_EQUAL, query->agent.part[PART_Y], constant(c, (double)species));
-    Node *skip = choose(c, same_species, query->agent.part[PART_X], constant(c, double_of(NO_ROW)));
+    Node *skip = constant(c, double_of(NO_ROW));
+    if (!query->from_place) {
+        Node *same_species = compare(c, OP_EQUAL, query->agent.part[PART_Y], constant(c, (double)species));
+        skip = choose(c, same_species, query->agent.part[PART_X], skip);
+    }
     Node *const *center = query->center.part + PART_X;
     return (Node){.op = OP_ROUTINE,
                   .routine = routine,
@@ -53,7 +57,7 @@ static Node probe(Compiler *c, const Query *query, size_t species, Routine *rout
                   .in = {center[0], center[1], center[2], query->radius, skip}};
 }
 
-static bool may_find_self(const Query *query) { return query->agent.part[PART_X]->op != OP_ROW; }
+static bool may_find_self(const Query *query) { return query->from_place || query->agent.part[PART_X]->op != OP_ROW; }
 
 /* An earlier search from the same places, whose list this one can use if the radii turn out alike. */
 static int list_to_share(Compiler *c, const Node *search) {
@@ -87,9 +91,7 @@ static Node *how_many(Compiler *c, Syms arguments) {
     return most;
 }
 
-static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
-    Query query = read_query(c, arguments);
-    Node *most = how_many(c, arguments);
+static Syms list_found(Compiler *c, Query query, Node *most) {
     bool shared = !most && is_constant(query.species);
     if (!reachable(c)) return (Syms){0};
     Iterator iterator = open_list(c, ITERATE_NEIGHBORS, query.species);
@@ -109,6 +111,19 @@ static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
     }
     cases_end(c, &cases);
     return iterator_result(c, iterator);
+}
+
+static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
+    Query query = read_query(c, arguments);
+    return list_found(c, query, how_many(c, arguments));
+}
+
+static Syms lower_near(Compiler *c, Syms arguments, int unused) {
+    Query query = {.species = species_number_of(c, nth(c, arguments, 0)), .from_place = true};
+    query.center = placed_in_world(c, nth(c, arguments, 1));
+    query.radius = number_argument(c, arguments, 2);
+    give_up_unless(c, compare(c, OP_LESS_EQUAL, constant(c, 0), query.radius));
+    return list_found(c, query, NULL);
 }
 
 static Syms lower_all(Compiler *c, Syms arguments, int unused) {
@@ -177,5 +192,6 @@ const Builtin SEARCH_BUILTINS[] = {
     {"agent.nearest", lower_nearest},
     {"agent.neighbors", lower_neighbors},
     {"Species.all", lower_all},
+    {"Species.near", lower_near},
     {NULL},
 };

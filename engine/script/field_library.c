@@ -33,8 +33,8 @@ static uint32_t check_cell(lua_State *lua, const Field *field) {
     return lattice_find(field->lattice, pos);
 }
 
-static double check_amount(lua_State *lua, const Field *field, const char *what) {
-    double amount = check_number(lua, 3, what);
+static double check_amount(lua_State *lua, int index, const Field *field, const char *what) {
+    double amount = check_number(lua, index, what);
     if (!(fabs(amount) < FIELD_LIMIT))
         script_error(lua, "%s in the field '%s' must be finite, and smaller than %g, not %g.", what, field->name,
                      FIELD_LIMIT, isnan(amount) ? NAN : amount);
@@ -84,7 +84,7 @@ static int method_add(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Field *field = check_field(lua, "add");
     uint32_t cell = check_cell(lua, field);
-    double amount = check_amount(lua, field, "a deposit");
+    double amount = check_amount(lua, 3, field, "a deposit");
     if (scene->mode == MODE_RULE) {
         script_check(lua, outbox_add_deposit(scene->world->outboxes, field, cell, amount));
     } else {
@@ -98,7 +98,15 @@ static int method_set(lua_State *lua) {
     Field *field = check_field(lua, "set");
     require_sequence(lua, "set a field");
     uint32_t cell = check_cell(lua, field);
-    field_set(field, cell, check_amount(lua, field, "a value"));
+    field_set(field, cell, check_amount(lua, 3, field, "a value"));
+    return 0;
+}
+
+static int method_fill(lua_State *lua) {
+    Field *field = check_field(lua, "fill");
+    require_sequence(lua, "fill a field");
+    double value = check_amount(lua, 2, field, "a value");
+    for (uint32_t cell = 0; cell < field->lattice->cells; cell++) field_set(field, cell, value);
     return 0;
 }
 
@@ -153,11 +161,9 @@ static int engine_series_color(lua_State *lua) {
 
 void open_fields(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
-        {"add", method_add}, {"around", method_around},
-        {"get", method_get}, {"gradient", method_gradient},
-        {"max", method_max}, {"mean", method_mean},
-        {"min", method_min}, {"set", method_set},
-        {"sum", method_sum}, {NULL, NULL},
+        {"add", method_add},           {"around", method_around}, {"fill", method_fill}, {"get", method_get},
+        {"gradient", method_gradient}, {"max", method_max},       {"mean", method_mean}, {"min", method_min},
+        {"set", method_set},           {"sum", method_sum},       {NULL, NULL},
     };
     static const luaL_Reg ENGINE[] = {
         {"add_field", engine_add_field},

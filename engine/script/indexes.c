@@ -69,8 +69,5 @@ void open_indexes(lua_State *lua) {
         lua_rawseti(lua, -2, kind + 1);
     }
     lua_setfield(lua, -2, "indexes");
-    push_table(lua, TABLE_SPECIES_META);
-    lua_getfield(lua, -1, "__index");
-    lua_setfield(lua, -3, "species_methods");
-    lua_pop(lua, 3);
+    lua_pop(lua, 2);
 }

@@ -179,8 +179,8 @@ void open_libraries(Scene *scene) {
     open_math(lua);
     open_vec(lua);
     open_agents(lua);
-    open_searches(lua);
     open_species(lua);
+    open_searches(lua);
     open_fields(lua);
     open_routes(lua);
     open_world(lua);

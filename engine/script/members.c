@@ -40,7 +40,7 @@ void no_such_member(lua_State *lua, size_t species, int key, bool methods_too) {
     }
     const char *hint = suggest_text(&suggestion);
     script_error(lua, "%s %s has no variable '%s'.%s%s", article_for(owner), owner, name,
-                 hint[1] == 'D' ? "" : " Declare it in the species' vars.", hint);
+                 hint[1] == 'D' ? "" : " Declare it in the species' vars, with false if it starts as nothing.", hint);
 }
 
 Value member_get(const Species *species, size_t row, Copy copy, int member) {

@@ -60,7 +60,8 @@ Status scene_hash(Scene *scene, uint64_t *hash);
 /* Gives the options' `note` a line for each slip that Lua accepts, such as a name that is never set. */
 Status scene_note_slips(Scene *scene);
 
-/* Takes each measure and draws once. The options' `note` hears of any of them that writes a Lua variable. */
+/* Runs each panel, each measure and the drawing once. The options' `note` hears if either of the last two writes a Lua
+ * variable. */
 Status scene_try_watchers(Scene *scene);
 
 typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;

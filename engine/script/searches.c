@@ -1,4 +1,4 @@
-/* agent:neighbors and agent:nearest, for the interpreter. */
+/* agent:neighbors, agent:nearest and Species:near, for the interpreter. */
 #include "script/state.h"
 #include "sim/search.h"
 
@@ -28,12 +28,17 @@ Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets) {
     return listing->items;
 }
 
+static double check_radius(lua_State *lua, int index) {
+    double radius = check_number(lua, index, "the radius");
+    if (!(radius >= 0)) script_error(lua, "the radius must be 0 or more, not %g.", radius);
+    return radius;
+}
+
 static Search read_search(lua_State *lua, const char *method) {
     Scene *scene = scene_of(lua);
     Agent agent = check_self(lua, method);
     Species *own = world_species(scene->world, agent.species);
-    Search search = {.radius = check_number(lua, 2, "the radius"), .in_rule = scene->mode == MODE_RULE};
-    if (!(search.radius >= 0)) script_error(lua, "the radius must be 0 or more, not %g.", search.radius);
+    Search search = {.radius = check_radius(lua, 2), .in_rule = scene->mode == MODE_RULE};
     search.species = lua_isnoneornil(lua, 3) ? own : to_species(lua, 3);
     if (!search.species)
         script_error(lua, "%s looks for a species, as in self:%s(5, Fox), not for %s.", method, method,
@@ -56,6 +61,15 @@ static Status find_all(Scene *scene, const Search *search) {
     return search_within(scene->world, search, &scene->found);
 }
 
+static int push_found(Scene *scene, lua_State *lua, const Search *search) {
+    outbox_count_tests(scene->world->outboxes, &scene->found);
+    const Rows *rows = &scene->found.rows;
+    size_t count = rows->count;
+    Listed *items = push_agent_iterator(lua, count, true);
+    for (size_t i = 0; i < count; i++) items[i] = listed_at(scene->world, search, rows->items[i]);
+    return 1;
+}
+
 static int agent_neighbors(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Search search = read_search(lua, "neighbors");
@@ -63,12 +77,21 @@ static int agent_neighbors(lua_State *lua) {
     if (!(most >= 0)) script_error(lua, "the number of neighbours must be 0 or more.");
     script_check(lua, lua_isnoneornil(lua, 4) ? find_all(scene, &search)
                                               : search_few(scene->world, &search, floor(most), &scene->found));
-    outbox_count_tests(scene->world->outboxes, &scene->found);
-    const Rows *rows = &scene->found.rows;
-    size_t count = rows->count;
-    Listed *items = push_agent_iterator(lua, count, true);
-    for (size_t i = 0; i < count; i++) items[i] = listed_at(scene->world, &search, rows->items[i]);
-    return 1;
+    return push_found(scene, lua, &search);
+}
+
+static int species_near(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    const Space *space = &scene->world->space;
+    Search search = {to_species(lua, 1), .skip = NO_ROW, .in_rule = scene->mode == MODE_RULE};
+    if (!search.species) script_error(lua, "near needs a species before a colon, as in Fox:near(pos, 5).");
+    Vec pos = space_flatten(space, check_vec(lua, 2, "the position"));
+    if (!vec_is_finite(pos)) script_error(lua, "the position must be finite. Was something divided by zero?");
+    search.center = space_place(space, pos);
+    search.radius = check_radius(lua, 3);
+    if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
+    script_check(lua, find_all(scene, &search));
+    return push_found(scene, lua, &search);
 }
 
 static int agent_nearest(lua_State *lua) {
@@ -92,5 +115,8 @@ void open_searches(lua_State *lua) {
     static const luaL_Reg METHODS[] = {{"nearest", agent_nearest}, {"neighbors", agent_neighbors}, {NULL, NULL}};
     push_table(lua, TABLE_AGENT_METHODS);
     add_builtins(lua, "agent", METHODS);
-    lua_pop(lua, 1);
+    push_table(lua, TABLE_SPECIES_META);
+    lua_getfield(lua, -1, "__index");
+    add_builtins(lua, "Species", (const luaL_Reg[]){{"near", species_near}, {NULL, NULL}});
+    lua_pop(lua, 3);
 }

@@ -37,6 +37,7 @@ static bool is_empty_table(lua_State *lua) {
 static void change_first(lua_State *lua, Species *species, int index, Value first, bool follow) {
     Variable *variable = &species->variables.items[index];
     Value old = variable->first;
+    if (follow && first.kind == old.kind && vec_equal(value_vec(first), value_vec(old))) return;
     for (int part = 0; part < PARTS; part++) {
         if (first.part[part] != old.part[part])
             script_check(lua, species_open_column(species, &variable->columns[part]));
@@ -108,15 +109,20 @@ int engine_add_species(lua_State *lua) {
     return 1;
 }
 
-int engine_change_species(lua_State *lua) {
+int engine_tune_species(lua_State *lua) {
     Species *species = to_species(lua, NAME);
-    SpeciesScript *script = &scene_of(lua)->species.items[species->index];
     change_first(lua, species, VAR_COLOR, color_option(lua, species->index), true);
     change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", USUAL_RADIUS)), true);
     change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", USUAL_MASS)), true);
     species->max_speed = number_option(lua, "max_speed", INFINITY);
     species->body = USUAL_BODY;
     read_body(lua, &species->body);
+    return 0;
+}
+
+int engine_change_variables(lua_State *lua) {
+    Species *species = to_species(lua, NAME);
+    SpeciesScript *script = &scene_of(lua)->species.items[species->index];
     declare_variables(lua, species);
     int members = new_members(lua, species);
     luaL_unref(lua, LUA_REGISTRYINDEX, script->members);

@@ -58,6 +58,7 @@ static int species_spawn(lua_State *lua) {
     World *world = scene_of(lua)->world;
     Species *species = check_species(lua, "spawn");
     require_sequence(lua, "spawn");
+    if (lua_type(lua, 3) == LUA_TNUMBER) script_error(lua, "spawn makes one agent. To make many, use a loop.");
     lua_settop(lua, 2);
     Given *given = read_given(lua, species);
     for (size_t i = VAR_FIRST_DECLARED; i < species->variables.count; i++) {
@@ -240,5 +241,8 @@ void open_species(lua_State *lua) {
     lua_newtable(lua);
     add_builtins(lua, "Species", METHODS);
     lua_setfield(lua, -2, "__index");
+    push_table(lua, TABLE_ENGINE);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "species_meta");
     lua_pop(lua, 1);
 }

@@ -295,7 +295,8 @@ Species *to_species(lua_State *lua, int index);
 
 /* species_declaration.c: (name, options, the names in options.vars) */
 int engine_add_species(lua_State *lua);
-int engine_change_species(lua_State *lua); /* with the species in place of its name */
+int engine_tune_species(lua_State *lua); /* these two with the species in place of its name */
+int engine_change_variables(lua_State *lua);
 
 /* field_library.c */
 void open_fields(lua_State *lua);

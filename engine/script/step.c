@@ -126,9 +126,15 @@ static void lap(World *world, Phase phase, double *since) {
     *since = now;
 }
 
+static void heed_settings(Scene *scene, void *unused) {
+    push_script_function(scene->lua, "scene.species", "heed_settings");
+    lua_call(scene->lua, 0, 0);
+}
+
 static Status step(Scene *scene) {
     World *world = scene->world;
     double since = system_seconds() - world->seconds[PHASE_INDEX];
+    TRY(script_protect(scene, MODE_SEQUENCE, heed_settings, NULL));
     TRY(run_rules(scene));
     lap(world, PHASE_RULES, &since);
     TRY(motion_solve(world));

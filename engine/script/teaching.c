@@ -41,7 +41,13 @@ static void remember_variables(Scene *scene, void *measure) {
     lua_call(scene->lua, 1, 0);
 }
 
+static void try_panels(Scene *scene, void *unused) {
+    push_script_function(scene->lua, "scene.live_panels", "try_all");
+    lua_call(scene->lua, 0, 0);
+}
+
 Status scene_try_watchers(Scene *scene) {
+    TRY(script_protect(scene, MODE_WATCHING, try_panels, NULL));
     for (lua_Integer measure = 1; measure <= (lua_Integer)scene_measure_count(scene); measure++) {
         TRY(script_protect(scene, MODE_WATCHING, remember_variables, &measure));
         TRY(scene_measure(scene, (size_t)measure - 1, &(double){0}));

@@ -41,6 +41,10 @@ function Field:add(pos, amount) end
 ---@param value number
 function Field:set(pos, value) end
 
+---Gives every cell this value. A step must use `later` for this.
+---@param value number
+function Field:fill(value) end
+
 ---The way uphill at a position. Its length is the rise for each unit of distance.
 ---@param pos Vec
 ---@return Vec

@@ -1,13 +1,15 @@
 ---@meta
 -- Kinds of agent.
 
----A name such as `"orange"`, a code such as `"#ff8800"`, or `vec(red, green, blue)` with each from 0 to 1.
+---A code such as `"#ff8800"`, `vec(red, green, blue)` with each from 0 to 1, or a name: sky, orange, teal, pink, yellow,
+---rust and navy, which colour-blind eyes can tell apart; red, green, blue, white, black, gray, grey, brown, purple, violet,
+---cyan, magenta, lime, gold, silver, tan, turquoise, olive, maroon, crimson, indigo, coral or beige.
 ---@alias Color string|Vec
 
 ---@class SpeciesOptions
----@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type.
----@field radius? number An agent's size.
----@field mass? number An agent's mass.
+---@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type, and numbers are floats. Write `false` for nothing yet.
+---@field radius? number An agent's size: 0.5 by default.
+---@field mass? number An agent's mass: 1 by default.
 ---@field max_speed? number No agent moves faster than this. There is no limit by default.
 ---@field solid? boolean Solid agents push each other apart, and keep their radius away from walls and obstacles.
 ---@field avoid? "off"|"brake"|"sidestep" What an agent does about a collision that it sees coming: by default nothing.
@@ -25,6 +27,7 @@ function species(name) end
 -- It inherits from Agent only so that an editor knows what `self` has in a species' functions.
 
 ---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
+---Its options, except for `vars` and `shape`, can be set as in `Fox.max_speed = 3`, and hold from the next step on.
 ---@class Species: Agent
 local Species = {}
 
@@ -40,6 +43,12 @@ function Species:all() end
 ---Loops over the living agents in a random order.
 ---@return fun(): Agent
 function Species:shuffled() end
+
+---Loops over each agent at this distance from a position or nearer, with the shortest way to it.
+---@param pos Vec One beyond a wall of the world counts as the nearest inside.
+---@param radius number
+---@return fun(): Agent, Vec
+function Species:near(pos, radius) end
 
 ---How many are alive, or how many of them have a value, as in `Person:count("state", "sick")`.
 ---@param name? string A variable or property.

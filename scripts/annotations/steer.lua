@@ -5,10 +5,11 @@
 ---Each behaviour takes the agent first and the field of view last.
 steer = {}
 
----Turns the agent towards the wish and keeps its speed. A sideways wish of length 1 turns it by a radian a second.
+---Turns the agent towards the wish. A sideways wish of length 1 turns it by a radian a second.
 ---@param agent Agent
 ---@param wish Vec
-function steer.turn(agent, wish) end
+---@param speed? number Without one it keeps its speed, less what it has lost by running into things.
+function steer.turn(agent, wish, speed) end
 
 ---Eases the agent's velocity towards the wish times `speed`, so that with no wish it stops.
 ---@param agent Agent

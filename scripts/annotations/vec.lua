@@ -24,6 +24,11 @@ vec = {}
 ---@return Vec
 function vec.polar(angle, length) end
 
+---A vector in a random direction, within the plane if the world is 2D.
+---@param length? number 1 by default.
+---@return Vec
+function vec.random(length) end
+
 ---How long it is.
 ---@return number
 function Vec:length() end
@@ -67,3 +72,16 @@ function Vec:angle() end
 ---@return number
 ---@diagnostic disable-next-line: duplicate-set-field
 function math.pow(x, y) end
+
+---`x`, or the nearer bound if it lies outside of them.
+---@param x number
+---@param least number
+---@param most number
+---@return number
+function math.clamp(x, least, most) end
+
+---A random number from the bell curve.
+---@param mean? number 0 by default.
+---@param deviation? number 1 by default.
+---@return number
+function math.random_normal(mean, deviation) end

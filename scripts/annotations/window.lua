@@ -125,7 +125,7 @@ function Widgets:switch(label, on) end
 
 ---@param label string
 ---@param value number
----@param range? { min: number?, max: number?, step: number? }
+---@param range? { min: number?, max: number?, step: number? } Any of `min`, `max` and `step`.
 ---@return number
 function Widgets:slider(label, value, range) end
 

@@ -2,7 +2,7 @@
 -- The space that agents live in, and its clock.
 
 ---@class WorldOptions
----@field size? Vec The world spans 0 to this. A third component makes it 3D.
+---@field size? Vec The world spans 0 to this: `vec(100, 100)` by default. A third component makes it 3D.
 ---@field wrap? boolean|string True joins opposite edges, axes such as `"x"` join only those, and the rest are walls.
 ---@field dt? number Seconds of simulated time in a step: 1/60 by default.
 ---@field index? IndexName How rules find neighbours: `"grid"` by default. It never changes a run, so it may be given alone at any time.

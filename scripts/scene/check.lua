@@ -51,6 +51,16 @@ function check.name(kind, name, example)
   if type(name) ~= "string" or name == "" then check.fail("%s needs a name first, as in %s.", kind, example) end
 end
 
+---For a declaration that takes its options after its name. Given both in brackets, it would declare nothing.
+---@param kind string
+---@param name any
+---@param example string
+---@param surplus any The second argument.
+function check.heading(kind, name, example, surplus)
+  check.name(kind, name, example)
+  if surplus ~= nil then check.fail("%s takes no brackets and no comma. Write it as in %s.", kind, example) end
+end
+
 ---@param kind string
 ---@param options any
 ---@param checks table<string, Check>

@@ -27,7 +27,11 @@ local declarations = {}
 declarations.made = { scene = {}, world = {}, measures = {} }
 
 ---The built-in scripts' functions that a scene can hold, although no global leads to them. These names are for good.
-declarations.METHODS = { ["Field.cells"] = engine.field_methods.cells, ["Obstacle.remove"] = obstacles.remove }
+declarations.METHODS = {
+  ["Field.cells"] = engine.field_methods.cells,
+  ["Obstacle.remove"] = obstacles.remove,
+  ["Obstacle.__newindex"] = obstacles.refuse_change,
+}
 
 -- A snapshot's changes to the globals are made only after its declarations.
 local api = engine.globals

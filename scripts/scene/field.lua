@@ -51,6 +51,8 @@ local function new_handle(settings)
     __newindex = function(handle, key, value)
       if key == "cell" or key == "resolution" then check.fail("a field's cells cannot change once it is made.") end
       if not field.OPTIONS[key] then
+        local hint = type(value) ~= "function" and engine.suggest(tostring(key), check.names(field.OPTIONS)) or ""
+        if hint:find "^ Did you mean" then check.fail("a field has no option '%s'.%s", key, hint) end
         rawset(handle, key, value)
         return
       end
@@ -78,8 +80,8 @@ end
 
 ---@param name string
 ---@return fun(options: FieldOptions): Field
-function field.declare(name)
-  check.name("field", name, 'field "grass" { color = "green" }')
+function field.declare(name, ...)
+  check.heading("field", name, 'field "grass" { color = "green" }', ...)
   return function(options)
     engine.require_sequence "add a field"
     check.options("field", options, field.OPTIONS)

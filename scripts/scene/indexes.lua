@@ -22,7 +22,7 @@ end
 
 local CLUSTER_OPTIONS = { radius = check.not_negative, at_least = count, into = check.text }
 
-function engine.species_methods.clusters(species, options)
+function engine.species_meta.__index.clusters(species, options)
   check.options("clusters", options or {}, CLUSTER_OPTIONS)
   if not (options and options.radius) then
     check.fail "clusters needs a colon and a radius, as in Bird:clusters { radius = 2 }."

@@ -79,8 +79,8 @@ local TOOL_OPTIONS = {
   hover = callback,
 }
 
-function globals.tool(name)
-  check.name("tool", name, 'tool "Food" { press = function(mouse) ... end }')
+function globals.tool(name, ...)
+  check.heading("tool", name, 'tool "Food" { press = function(mouse) ... end }', ...)
   return function(options)
     check.options("tool", options, TOOL_OPTIONS)
     declare("tool", { name = name, options = options })
@@ -99,9 +99,9 @@ local HISTOGRAM_OPTIONS = {
   bins = function(bins) return (bin_count(bins) or bins % 1 ~= 0) and "a whole number from 1 to 100" or nil end,
 }
 
-function globals.histogram(name)
+function globals.histogram(name, ...)
   local example = 'histogram "energy" { of = Fox }'
-  check.name("histogram", name, example)
+  check.heading("histogram", name, example, ...)
   return function(options)
     check.options("histogram", options, HISTOGRAM_OPTIONS)
     if not options.of then check.fail("a histogram needs a species, as in %s.", example) end

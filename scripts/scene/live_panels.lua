@@ -93,4 +93,10 @@ function panels.run(panel, change)
   return controls
 end
 
+function panels.try_all()
+  for _, panel in ipairs(require("scene.live").declared.panel) do
+    panels.run(panel)
+  end
+end
+
 return panels

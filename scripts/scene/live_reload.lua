@@ -153,7 +153,8 @@ end
 ---The engine holds its own references to these.
 local function tell_engine()
   for _, kind in ipairs(species.list) do
-    engine.change_species(kind.handle, kind.options, check.names(kind.options.vars))
+    species.tune(kind)
+    engine.change_variables(kind.handle, kind.options, check.names(kind.options.vars))
   end
   engine.forget_measures()
   for _, entry in ipairs(declarations.made.measures) do

@@ -53,8 +53,8 @@ local noting ---@type table<string, table[]>?
 local function note_declarations()
   for kind, find in pairs(WITH_OPTIONS) do
     local real = globals[kind]
-    globals[kind] = function(name)
-      if not noting then return real(name) end
+    globals[kind] = function(name, ...)
+      if not noting then return real(name, ...) end
       return function(options)
         table.insert(noting[kind], { name = name, options = options })
         local known = find(name)

@@ -35,7 +35,7 @@ end
 local function remove(mouse)
   if mouse.agent then mouse.agent:die() end
   for _, kind in ipairs(species.list) do
-    for agent in engine.agents_near(kind.handle, mouse.pos, mouse.radius) do
+    for agent in engine.species_meta.__index.near(kind.handle, mouse.pos, mouse.radius) do
       agent:die()
     end
   end

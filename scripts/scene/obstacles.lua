@@ -94,6 +94,14 @@ function obstacles.remove(handle)
   engine.remove_obstacle(handle.id)
 end
 
+---An obstacle's handle may hold whatever else the scene keeps with it.
+function obstacles.refuse_change(handle, key, value)
+  if OPTIONS[key] then check.fail("an obstacle's %s cannot change. Remove the obstacle, and make a new one.", key) end
+  rawset(handle, key, value)
+end
+
+local META = { __newindex = obstacles.refuse_change }
+
 ---@param options ObstacleOptions
 ---@return Obstacle
 function obstacles.declare(options)
@@ -102,7 +110,7 @@ function obstacles.declare(options)
   local shape = shape_of(options)
   local points, ring_ends, number = shape.points(options)
   local id = engine.add_obstacle(shape.kind, points, ring_ends or {}, number, options.color)
-  return { id = id, remove = obstacles.remove }
+  return setmetatable({ id = id, remove = obstacles.remove }, META)
 end
 
 return obstacles

@@ -141,8 +141,8 @@ end
 
 ---@param name string
 ---@return fun(options: ParamOptions)
-function params.declare(name)
-  check.name("param", name, 'param "sight" { default = 4 }')
+function params.declare(name, ...)
+  check.heading("param", name, 'param "sight" { default = 4 }', ...)
   return function(options)
     engine.require_sequence "add a parameter"
     check.options("param", options, params.OPTIONS)

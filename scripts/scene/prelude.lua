@@ -74,6 +74,10 @@ function globals.measure(name, fn)
   table.insert(declarations.made.measures, { name = name, fn = fn })
 end
 
+local numbers = require "scene.numbers"
+globals.math.clamp, globals.math.random_normal = numbers.clamp, numbers.random_normal
+globals.vec.random = numbers.random_vec
+
 globals.field = field.declare
 globals.obstacle = obstacles.declare
 globals.param = params.declare

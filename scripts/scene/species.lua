@@ -6,7 +6,7 @@ local shapes = require "scene.live_shapes"
 local species = {}
 
 ---Each species' name and options as the scene gave them, in order of declaration.
----@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape }[]
+---@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape, set: table? }[]
 species.list = {}
 
 species.PROPERTIES = {
@@ -75,8 +75,8 @@ end
 
 ---@param name string
 ---@return fun(options: SpeciesOptions): Species
-function species.declare(name)
-  check.name("species", name, 'species "fox" { color = "orange" }')
+function species.declare(name, ...)
+  check.heading("species", name, 'species "fox" { color = "orange" }', ...)
   return function(options)
     engine.require_sequence "add a species"
     check.options("species", options, OPTIONS)
@@ -88,6 +88,49 @@ function species.declare(name)
     entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
     species.list[#species.list + 1] = entry
     return entry.handle
+  end
+end
+
+-- To Lua a species is an ordinary table, so what a scene sets in it, as in `Fox.max_speed = 3`, is saved and reloaded
+-- like any other value. The engine hears of it before the next step. A function is a method, whatever its name.
+local SETTABLE = { "avoid", "color", "horizon", "look_every", "mass", "max_speed", "radius", "solid", "view" }
+
+local function check_setting(name, value)
+  if name == "vars" or name == "shape" then check.fail("a species' %s cannot change once it is declared.", name) end
+  check.options("species", { [name] = value }, OPTIONS)
+  if name == "color" then engine.check_color(value) end
+end
+
+function engine.species_meta.__newindex(handle, name, value)
+  if OPTIONS[name] and value ~= nil and type(value) ~= "function" then check_setting(name, value) end
+  rawset(handle, name, value)
+end
+
+local function setting(entry, name)
+  local value = rawget(entry.handle, name)
+  if type(value) ~= "function" then return value end
+end
+
+---Gives the engine a species' options as declared, with what the scene has set since.
+---@param entry table
+function species.tune(entry)
+  local options, set = check.copy(entry.options), {}
+  for _, name in ipairs(SETTABLE) do
+    set[name] = setting(entry, name)
+    if set[name] ~= nil then
+      check_setting(name, set[name])
+      options[name] = set[name]
+    end
+  end
+  engine.tune_species(entry.handle, options)
+  entry.set = set
+end
+
+function species.heed_settings()
+  for _, entry in ipairs(species.list) do
+    for _, name in ipairs(SETTABLE) do
+      if not entry.set or setting(entry, name) ~= entry.set[name] then species.tune(entry) end
+    end
   end
 end
 

@@ -9,6 +9,7 @@ local steer = {}
 
 local ZERO, EAST, NORTH, UP = vec(), vec(1, 0), vec(0, 1), vec(0, 0, 1)
 local FLOCK_WEIGHTS = { 6, 3, 1 }
+local STRAIGHT_BEHIND = -0.9999 -- the cosine of 179.2 degrees
 local FAN = 1.6 -- the usual opening of the antennas
 
 -- Compiled, these checks cost nothing.
@@ -67,11 +68,14 @@ end
 
 -- Acting on wishes
 
-function steer.turn(self, wish)
+function steer.turn(self, wish, speed)
   expect_agent(self, "turn")
   expect_wish(wish, "turn")
   self:show_arrow(wish:limit(3) * self.radius * 3)
+  -- A wish from straight behind has no side to turn to, so it is given one.
+  if wish:dot(self.heading) < STRAIGHT_BEHIND * wish:length() then wish = select(2, frame(self)) * wish:length() end
   self.heading = self.heading + wish * world.dt
+  if speed then self.speed = speed end
 end
 
 function steer.move(self, wish, speed, agility)
@@ -141,7 +145,8 @@ end
 
 local function look_at(self, name, pos, reach, view)
   look(self, name, reach, view)
-  expect(not pos or getmetatable(pos) == "vector", name, "a position, such as other.pos")
+  local wanted = "a position, such as other.pos. For an agent or a species, there are pursue and evade"
+  expect(not pos or getmetatable(pos) == "vector", name, wanted)
   return way_to(self, pos, view)
 end
 
@@ -178,6 +183,7 @@ end
 
 -- Towards where the target will be in the time that the two would take to meet head on.
 local function intercept(self, name, target, reach, view)
+  expect(type(reach) == "number", name, "a reach after the target. For the nearest of a species, give that species")
   look(self, name, reach, view)
   if getmetatable(target) == "species" then target = nearest_seen(self, target, reach, view) end
   expect(not target or getmetatable(target) == "agent", name, "an agent or a species")

@@ -32,9 +32,21 @@ local function enclosing(fault)
   return owner or "", joint or "", name or "", parameters or ""
 end
 
+local function explain_name(fault, name)
+  local owner, _, method = enclosing(fault)
+  if
+    name == "pos"
+    and method == "step"
+    and source.code(fault.tokens, 1, fault.line):find(" " .. owner .. " = field ")
+  then
+    return ("a field's step gets the cell's centre first: write function %s:step(pos, dt)."):format(owner)
+  end
+  return names.explain(name, fault.known)
+end
+
 local function unknown_name(fault)
   for _, token in ipairs(names.never_set(fault.known)) do
-    if token.line == fault.line then return names.explain(token.text, fault.known) end
+    if token.line == fault.line then return explain_name(fault, token.text) end
   end
 end
 
@@ -58,23 +70,37 @@ local function shifted_arguments(fault)
   end
 end
 
+local CLASSES = { field = "Field", route = "Route", species = "Species" }
+
+---What the missing method was called on, if the text declares that.
+---@return string?
+local function class_called(fault)
+  local owner = fault.role == "method" and fault.code:match(" ([%w_]+) : " .. fault.name .. " ")
+  return owner and CLASSES[source.code(fault.tokens, 1, fault.line):match(" " .. owner .. " = (%a+) ") or ""] or nil
+end
+
 local function missing_member(fault)
   local name, candidates = fault.name, {}
   local owner = fault.code:match(" ([%w_]+) %. " .. name:gsub("%p", "%%%0") .. " ")
   local library = owner and rawget(engine.globals, owner)
+  local class = class_called(fault)
   for _, builtin in next, fault.role == "method" and engine.builtin_names or {} do
-    candidates[#candidates + 1] = builtin:match "^%u%a*%.(.*)"
+    candidates[#candidates + 1] = builtin:match("^" .. (class or "%u%a*") .. "%.(.*)")
   end
   local instead = type(library) == "table" and source.nearest(name, library)
     or source.nearest(name, candidates, fault.known.member)
   local absent = fault.action == "call" and "there is no function '%s'." or "'%s' has no value."
+  if class and not instead then
+    table.sort(candidates)
+    return absent:format(name) .. (" A %s has: %s."):format(class:lower(), table.concat(candidates, ", "))
+  end
   return absent:format(name)
     .. (instead and (" Did you mean '%s'?"):format(instead) or " Check its spelling, or set it first.")
 end
 
 local function explain_nil(fault)
   local name = fault.name
-  if fault.role == "global" then return names.explain(name, fault.known) end
+  if fault.role == "global" then return explain_name(fault, name) end
   if name == "?" or name == "integer index" or (not name and fault.code:find " %[ ") then
     return unknown_name(fault) or "the list has nothing at this place. Its places run from 1 to #list."
   end
@@ -99,6 +125,9 @@ local function explain_value(fault)
     if kind == "species" then return "to go through a species, write: for fish in Fish:all() do" end
     if kind == "table" then return "to go through a list, write: for i, item in ipairs(list) do" end
     if kind == "number" and not fault.name then return "to count, write: for i = 1, 10 do" end
+  end
+  if action == "get length of" and kind == "function" then
+    return "# measures lists, and this is a loop. Count in it: for _ in self:neighbors(3) do count = count + 1 end"
   end
   if kind == "function" then
     local declared = fault.name

@@ -310,3 +310,25 @@ test(
   ]]
   end
 )
+
+test(
+  "a species' options can be set as the run goes, and a function of such a name is a method",
+  function()
+    scene.holds_compiled(
+      [[
+    local Dot = species "dot" { max_speed = 5, radius = 1 }
+    local usual, own = Dot:spawn { pos = vec(10, 10) }, Dot:spawn { pos = vec(10, 50), radius = 3 }
+    function Dot:avoid() return 9 end
+    function Dot:step() self.vel = vec(self:avoid(), 0) end
+    local LIMITS = { 5, 2, 3, 5 }
+    function scene.update()
+      near(usual.speed, LIMITS[world.steps], 1e-9)
+      same(usual.radius, world.steps == 2 and 2.0 or 1.0)
+      same(own.radius, 3.0)
+      Dot.max_speed = world.steps < 3 and LIMITS[world.steps + 1] or nil
+      Dot.radius = world.steps == 1 and 2 or nil
+    end]],
+      { steps = 4 }
+    )
+  end
+)

@@ -27,6 +27,9 @@ test(
       end
       same(heat:sum(), 15 * 16 / 2)
       same(heat:mean(), 8.0)
+      heat:fill(2)
+      same(heat:sum(), 30.0)
+      same(heat:get(vec(-1, 1)), 0.0)
     end
   ]]
   end

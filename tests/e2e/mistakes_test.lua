@@ -33,6 +33,29 @@ local function in_step(text, ...)
   mistake("function Fish:step(dt)\n  " .. body:gsub("\n", "\n  ") .. "\n  self:turn(0)\nend\n", ...)
 end
 
+-- Guesses at the API, which must not pass in silence.
+mistake('param("speed", { default = 3 }) --!', "no brackets", 'param "')
+mistake('local Cat = species("cat", {}) --!', "no brackets", 'species "')
+mistake('field("grass", {}) --!', "no brackets")
+mistake('tool("Food", {}) --!', "no brackets")
+mistake('histogram("energy", { of = Fish }) --!', "no brackets")
+mistake("Fish:spawn({}, 10) --!", "one agent", "loop")
+mistake('Fish.max_speed = "fast" --!', "max_speed must be a number")
+mistake('Fish.color = "oragne" --!', "'orange'")
+mistake('Fish.shape = "bird" --!', "shape cannot change")
+mistake('local grass = field "grass" {}\ngrass.colour = "red" --!', "'color'")
+mistake('local grass = field "grass" {}\ngrass:clear() --!', "A field has: add, ", "fill")
+mistake(
+  'local grass = field "grass" {}\nfunction grass:step(dt)\n return self:get(pos) --!\nend',
+  "grass:step(pos, dt)"
+)
+mistake("local rock = obstacle { center = vec(), radius = 1 }\nrock.center = vec(5, 5) --!", "make a new one")
+in_step("self.energy = #self:neighbors(3)", "count = count + 1")
+in_step("self.target = self", "with false")
+in_step("steer.flee(self, Fish, 5)", "evade")
+in_step("steer.pursue(self, self, vec(1, 1))", "give that species")
+in_step("self.energy = math.clamp(self.energy, 1)", "math.clamp(x, 0, 1)")
+
 -- Habits from other languages.
 in_step("if self.energy != 0 then end", "!=", "~=")
 in_step("self.energy += 1", "+=", "self.energy = self.energy + ")
@@ -186,8 +209,10 @@ test("check notes a measure or a drawing that changes a Lua variable, and no oth
   test.equal(table.concat(notes, ", "), expected)
 end)
 
-test("check finds an error in a drawing", function()
-  local run = throng.call("check", throng.scene "\nfunction scene.draw(g) g:circle(1) end")
-  test.equal(run.status, 1)
-  test.matches(run.err, "^scene%.lua:2: ")
+test("check finds an error in a drawing or a panel", function()
+  for _, text in ipairs { "function scene.draw(g) g:circle(1) end", 'panel("P", function(ui) ui:checkbox "a" end)' } do
+    local run = throng.call("check", throng.scene("\n" .. text))
+    test.equal(run.status, 1)
+    test.matches(run.err, "^scene%.lua:2: ")
+  end
 end)

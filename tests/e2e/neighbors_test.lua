@@ -178,3 +178,42 @@ test("over a thousand agents on one point all find each other", function()
   ]]
   test.equal(scene.assert_compiled(run).measures.found, 1099)
 end)
+
+for _, shape in ipairs { "vec(9, 7)", "vec(9, 7), wrap = true", 'vec(5, 4, 6), wrap = "y"' } do
+  test(
+    "near finds what brute force does, for agents, cells and code in sequence, in " .. shape,
+    function()
+      scene.holds_compiled(("world { size = %s }"):format(shape) .. [[
+      local Dot, probe = species "dot" { vars = { place = vec(), found = vec() } }, species "probe" {}:spawn {}
+      local seen = field "seen" {}
+      for _ = 1, 150 do Dot:spawn { place = vec.random(math.random() * 12), speed = 3 } end
+      local function tally(pos)
+        local sum = vec()
+        for dot, offset in Dot:near(pos, 1.5) do sum = sum + vec(dot.id, offset:length(), 1) end
+        return sum
+      end
+      local function brute_force(pos)
+        probe.pos = pos
+        local sum = vec()
+        for dot in Dot:all() do
+          local distance = world:offset(probe.pos, dot.pos):length()
+          if distance <= 1.5 then sum = sum + vec(dot.id, distance, 1) end
+        end
+        return sum
+      end
+      function Dot:step() self.found = tally(self.place) + tally(self.pos) end
+      function seen:step(pos) return tally(pos).x end
+      local expected = {}
+      function scene.update()
+        for pos in seen:cells() do same(seen:get(pos), brute_force(pos).x) end
+        for dot in Dot:all() do
+          near(dot.found, expected[dot] or dot.found, 1e-9)
+          near(tally(dot.place), brute_force(dot.place), 1e-9)
+          expected[dot] = brute_force(dot.place) + brute_force(dot.pos)
+        end
+        fails(function() Dot:near(vec(0 / 0, 1), 1) end, "must be finite")
+        fails(function() Dot:near(vec(), -1) end, "0 or more")
+      end]], { steps = 3 })
+    end
+  )
+end

@@ -20,6 +20,22 @@ test("a scene of 10,000 resumes on other threads, with other vectors, and interp
 end)
 
 test(
+  "what the run has set of a species' options, and what it has only just set",
+  function()
+    resume.text [[
+    local Dot = species "dot" { max_speed = 5 }
+    for _ = 1, 20 do Dot:spawn {} end
+    function Dot:step() self.vel = (world.size / 2 - self.pos) * self.radius end
+    function scene.update()
+      Dot.max_speed, Dot.solid = 100 + world.steps, true
+      Dot.radius = world.steps % 2 == 0 and 4 or nil
+      Dot.mass = world.steps % 2 == 1 and 4 or nil
+      print(Dot:sum "mass", Dot:sum "radius", Dot:max "speed")
+    end]]
+  end
+)
+
+test(
   "file-level locals, globals and shared upvalues",
   function()
     resume.text [[

@@ -174,3 +174,21 @@ test("mistakes are named at the scene's own line", function()
     test.contains(throng.attempt(file, { steps = 1 }).err, "scene.lua:2: " .. message)
   end
 end)
+
+for _, size in ipairs { "vec(20, 20)", "vec(20, 20, 20)" } do
+  test(
+    "an agent turns round for a wish from straight behind, and walls take none of a given speed, in " .. size,
+    function()
+      scene.holds_compiled(("world { size = %s }"):format(size) .. [[
+      local Dot = species "dot" {}
+      local dot = Dot:spawn { pos = world.size - vec(0.1, 10, world.size.z / 2), vel = vec(5, 0.01) }
+      function Dot:step() steer.turn(self, vec(-5, 0), 3) end
+      local Free = species "free" {}
+      local free = Free:spawn { pos = world.size / 2, vel = vec(1, 0) }
+      function Free:step() steer.turn(self, vec(-5, 0)) end
+      function scene.update()
+        if world.steps == 150 then near(free.vel, vec(-1, 0), 0.01) near(dot.vel, vec(-3, 0), 0.01) end
+      end]], { steps = 150 })
+    end
+  )
+end

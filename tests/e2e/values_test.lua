@@ -153,3 +153,33 @@ test("the seed decides the random numbers, and is 1 by default", function()
   test.equal(drawn(nil), drawn(1))
   test.differ(drawn(7), drawn(8))
 end)
+
+test(
+  "clamp keeps a number within its bounds, and whole if they are",
+  function() scene.holds "same(math.clamp(5, 0, 3), 3) same(math.clamp(-0.5, 0, 3), 0) same(math.clamp(1.5, 0, 3), 1.5)" end
+)
+
+for dimensions, size in pairs { [2] = "vec(9, 9)", [3] = "vec(9, 9, 9)" } do
+  test(
+    "random directions and normal numbers have the moments that they should, in " .. size,
+    function()
+      scene.holds_compiled(("world { size = %s } local DIMENSIONS = %d"):format(size, dimensions) .. [[
+
+      local Dot = species "dot" { vars = { way = vec(), squares = vec(), size = 0, spread = 0, usual = true } }
+      for _ = 1, 20000 do Dot:spawn {} end
+      function Dot:step()
+        self.way, self.size = vec.random(2), math.random_normal(10, 3)
+        self.squares, self.spread = self.way * self.way, (self.size - 10) ^ 2
+        self.usual = math.abs(math.random_normal()) < 1
+      end
+      function scene.update()
+        near(Dot:mean "way", vec(), 0.05)
+        near(Dot:mean "squares", vec(4, 4, (DIMENSIONS - 2) * 4) / DIMENSIONS, 0.05)
+        near(Dot:mean "size", 10, 0.1)
+        near(Dot:mean "spread", 9, 0.4)
+        near(Dot:count "usual" / 20000, 0.6827, 0.015)
+        near(vec.random():length(), 1)
+      end]])
+    end
+  )
+end

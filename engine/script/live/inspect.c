@@ -81,18 +81,6 @@ static int engine_find_agent(lua_State *lua) {
     return 0;
 }
 
-/* (species, position, radius) */
-static int engine_agents_near(lua_State *lua) {
-    Scene *scene = scene_of(lua);
-    Vec center = check_vec(lua, 2, "the position");
-    Search search = {to_species(lua, 1), space_place(&scene->world->space, center), luaL_checknumber(lua, 3), NO_ROW};
-    script_check(lua, search_within(scene->world, &search, &scene->found));
-    size_t count = scene->found.rows.count;
-    Listed *items = push_agent_iterator(lua, count, false);
-    for (size_t i = 0; i < count; i++) items[i].agent = species_agent(search.species, scene->found.rows.items[i]);
-    return 1;
-}
-
 /* (agent): its species' place in the order of declaration */
 static int engine_species_number(lua_State *lua) {
     lua_pushinteger(lua, check_self(lua, "species_number").species + 1);
@@ -134,13 +122,8 @@ static int engine_field_peak(lua_State *lua) {
 
 void open_inspection(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"agents_near", engine_agents_near},
-        {"field_peak", engine_field_peak},
-        {"find_agent", engine_find_agent},
-        {"forecast", engine_forecast},
-        {"inspect", engine_inspect},
-        {"species_number", engine_species_number},
-        {NULL, NULL},
+        {"field_peak", engine_field_peak}, {"find_agent", engine_find_agent},         {"forecast", engine_forecast},
+        {"inspect", engine_inspect},       {"species_number", engine_species_number}, {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", FUNCTIONS);

@@ -157,7 +157,8 @@ static int engine_raw_next(lua_State *lua) {
 
 void open_reloading(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"change_species", engine_change_species},
+        {"change_variables", engine_change_variables},
+        {"tune_species", engine_tune_species},
         {"forget_measures", engine_forget_measures},
         {"prototypes", engine_prototypes},
         {"raw_next", engine_raw_next},
