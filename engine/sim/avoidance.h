@@ -31,7 +31,7 @@ typedef struct {
 /* The share of the displacement that one step applies to an imminent collision, and the share of its speed with which
  * an agent leaves another's personal space. docs/motion.md has the tuning. */
 #define BRAKE_STIFFNESS 0.7F
-#define SIDESTEP_STIFFNESS 0.2F
+#define SIDESTEP_STIFFNESS 0.155F
 #define SHYNESS 0.16F
 
 static inline Looker looker_at(const Species *species, size_t row, Vec vel) {

@@ -50,7 +50,7 @@ INLINE Vectors evasion(Vectors closing, Vectors normal, Ints brakes) {
 /* From 1 now to 0 at the horizon. Early sidesteps turn two crossing groups aside together, so that curve is steep. */
 INLINE Floats imminence(Floats share, Ints brakes) {
     Floats left = 1 - share;
-    return floats_select(brakes, left, left * left * left / (1 + 9 * share));
+    return floats_select(brakes, left, left * left * left);
 }
 
 void WIDE_NAME(encounters_judge)(Encounters *list) {

@@ -71,8 +71,8 @@ local WAYS = {
 
 -- A golden hash changes only with the engine's arithmetic or the order of neighbours, which changes everyone's runs.
 local RUNS = {
-  { "a crowd in 2D", THRONG, golden = "88874d22d9ceab28" },
-  { "a crowd in 3D", THRONG, set = { depth = 6 }, golden = "52c2dac8f4b112ee" },
+  { "a crowd in 2D", THRONG, golden = "6e67ffea6b3d3dc8" },
+  { "a crowd in 3D", THRONG, set = { depth = 6 }, golden = "2f1d5bb0ef1df875" },
   { "hunters and prey in 2D", ECOLOGY, golden = "c4e95bd5924fa638" },
   { "hunters and prey in 3D", ECOLOGY, set = { depth = 6 }, golden = "9678629908347a5d" },
   {
