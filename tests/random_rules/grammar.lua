@@ -330,7 +330,7 @@ grammar.risky_expressions = {
     "(94906267 * (94906260 + $small))",
     "WHOLES[$num]",
   },
-  float = { "$maybe.a", "self.friend.b", "$agent.g", "math.sqrt(positive($num))", "self.enrgy" },
+  float = { "($maybe).a", "self.friend.b", "$agent.g", "math.sqrt(positive($num))", "self.enrgy" },
   num = {
     "SPARSE[$int]",
     "($bool and $num)",
