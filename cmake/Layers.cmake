@@ -1,7 +1,8 @@
 # throng_layer(NAME USES targets...) builds engine/NAME as the library throng_NAME.
 #
 # A layer's headers are reachable only through a link in a folder of its own, so an include against the
-# direction of USES fails to compile. Files named *_wide.c are kernels: on x86 they are built again for AVX2.
+# direction of USES fails to compile. Files named *_wide.c are kernels: on x86 they are built again for AVX2,
+# and those named *_widest.c for AVX-512 too.
 function(throng_layer name)
   cmake_parse_arguments(LAYER "" "" "USES" ${ARGN})
   set(folder ${PROJECT_SOURCE_DIR}/engine/${name})
@@ -15,20 +16,29 @@ function(throng_layer name)
   target_include_directories(throng_${name} PUBLIC ${doorway})
   target_link_libraries(throng_${name} PUBLIC ${LAYER_USES})
 
-  list(FILTER sources INCLUDE REGEX "_wide\\.c$")
+  list(FILTER sources INCLUDE REGEX "_wide(st)?\\.c$")
   if(THRONG_FUZZ AND sources)
     # Unrolled and instrumented, each kernel takes minutes to compile.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
   endif()
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    target_compile_definitions(throng_${name} PUBLIC THRONG_HAS_AVX2)
-    if(sources)
-      add_library(throng_${name}_avx2 OBJECT ${sources})
-      target_include_directories(throng_${name}_avx2 PRIVATE ${doorway})
-      target_link_libraries(throng_${name}_avx2 PRIVATE ${LAYER_USES})
-      target_compile_definitions(throng_${name}_avx2 PRIVATE THRONG_HAS_AVX2 THRONG_BUILDING_AVX2)
-      target_compile_options(throng_${name}_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mpopcnt)
-      target_sources(throng_${name} PRIVATE $<TARGET_OBJECTS:throng_${name}_avx2>)
-    endif()
+    target_compile_definitions(throng_${name} PUBLIC THRONG_HAS_AVX)
+    throng_kernels(avx2 -mavx2)
+    list(FILTER sources INCLUDE REGEX "_widest\\.c$")
+    throng_kernels(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
   endif()
+endfunction()
+
+# Within throng_layer: builds its `sources` again, for an instruction set and with these flags.
+function(throng_kernels set)
+  if(NOT sources)
+    return()
+  endif()
+  string(TOUPPER ${set} SET)
+  add_library(throng_${name}_${set} OBJECT ${sources})
+  target_include_directories(throng_${name}_${set} PRIVATE ${doorway})
+  target_link_libraries(throng_${name}_${set} PRIVATE ${LAYER_USES})
+  target_compile_definitions(throng_${name}_${set} PRIVATE THRONG_HAS_AVX THRONG_BUILDING_${SET})
+  target_compile_options(throng_${name}_${set} PRIVATE ${ARGN} -mbmi -mbmi2 -mpopcnt)
+  target_sources(throng_${name} PRIVATE $<TARGET_OBJECTS:throng_${name}_${set}>)
 endfunction()

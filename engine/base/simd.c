@@ -25,16 +25,24 @@ alignas(CACHE_LINE) const int64_t SIMD_MASK_OF_BITS[16][4] = {TIMES_16(MASK, 0)}
 alignas(CACHE_LINE) const uint8_t SIMD_LANES_OF_BITS[256][8] = {TIMES_64(LANES, 0), TIMES_64(LANES, 64),
                                                                 TIMES_64(LANES, 128), TIMES_64(LANES, 192)};
 
-static bool uses_avx2;
+static const char *const NAMES[] = {"baseline", "avx2", "avx512"};
+static SimdLevel level;
 
-#ifdef THRONG_HAS_AVX2
+#ifdef THRONG_HAS_AVX
+/* VBMI2 is not used. It marks the processors that keep their clock rate under AVX-512. */
+static SimdLevel highest_level(void) {
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return SIMD_BASELINE;
+    bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                  __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return avx512 && __builtin_cpu_supports("avx512vbmi2") ? SIMD_AVX512 : SIMD_AVX2;
+}
+
 __attribute__((constructor)) static void choose_instructions(void) {
     const char *wanted = getenv("THRONG_SIMD");
-    __builtin_cpu_init();
-    uses_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-                !(wanted && strcmp(wanted, "baseline") == 0);
+    while (level < highest_level() && !(wanted && strcmp(wanted, NAMES[level]) == 0)) level++;
 }
 #endif
 
-bool simd_uses_avx2(void) { return uses_avx2; }
-const char *simd_name(void) { return uses_avx2 ? "avx2" : "baseline"; }
+SimdLevel simd_level(void) { return level; }
+const char *simd_name(void) { return NAMES[level]; }

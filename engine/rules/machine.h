@@ -50,7 +50,7 @@ Status machine_fit(Machine *machine, const Program *program);
 void machine_free(Machine *machine);
 
 /* Returns the instruction that gave up, or NULL. */
-WIDE_DECLARE(const Instruction *, machine_run, Machine *machine, const Instruction *code);
+WIDEST_DECLARE(const Instruction *, machine_run, Machine *machine, const Instruction *code);
 
 #define EACH_LANE(lane, mask)                                                                                          \
     for (Mask left_ = (mask), lane; left_ && (lane = (Mask)__builtin_ctzll(left_), true); left_ &= left_ - 1)

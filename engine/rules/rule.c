@@ -98,7 +98,7 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
     Batch *batch = &rule->batch;
     Machine *machine = &rule->machines[worker];
     const Instruction *gave_up = NULL, *none = NULL;
-    if (!machine->has_uniforms) gave_up = WIDE_CALL(machine_run)(machine, batch->program->uniform);
+    if (!machine->has_uniforms) gave_up = WIDEST_CALL(machine_run)(machine, batch->program->uniform);
     machine->has_uniforms = true;
     for (size_t row = begin; row < end && !gave_up && !batch->gave_up; row += LANES) {
         machine->first_row = row;
@@ -106,7 +106,7 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
         machine->lengths.count = 0;
         map_clear(&machine->heap);
         gave_up = alarm_ringing(&batch->world->alarm) ? batch->program->code
-                                                      : WIDE_CALL(machine_run)(machine, batch->program->code);
+                                                      : WIDEST_CALL(machine_run)(machine, batch->program->code);
     }
     if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
 }

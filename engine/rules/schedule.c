@@ -116,6 +116,17 @@ static Instruction instruction_for(const Node *node) {
     return instruction;
 }
 
+/* Such as the updates of a vector's parts. Gathers must be of the same rows. */
+static bool share_a_pass(const Instruction *first, const Instruction *next) {
+    return first->op == next->op && first->when == next->when &&
+           (first->op != OP_ADD_GATHERED || first->in[1] == next->in[1]);
+}
+
+static void find_runs(Instruction *code, int length) {
+    for (int i = length; i-- > 0;)
+        code[i].run = share_a_pass(&code[i], &code[i + 1]) ? MIN(code[i + 1].run + 1, LONGEST_RUN) : 1;
+}
+
 static Instruction *write_code(Schedule *s, int begin, int end) {
     Instruction *code = NEW(s->c, Instruction, (size_t)(end - begin) + 1);
     int *loop_starts = NEW(s->c, int, (size_t)s->count + 2), length = 0;
@@ -127,6 +138,7 @@ static Instruction *write_code(Schedule *s, int begin, int end) {
         if (node->op == OP_REPEAT) code[length].a = loop_starts[node->scope->depth];
         length++;
     }
+    find_runs(code, length);
     return code;
 }
 

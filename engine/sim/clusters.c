@@ -98,7 +98,7 @@ static void visit_rows(void *context, size_t begin, size_t end, int worker) {
             skip[lane] = (LaneRow)(first + lane);
         }
         found.rows.count = 0;
-        if (WIDE_CALL(grid_collect)(job->grid, &probes, &found) != STATUS_OK) {
+        if (WIDEST_CALL(grid_collect)(job->grid, &probes, &found) != STATUS_OK) {
             job->failed = true;
             break;
         }

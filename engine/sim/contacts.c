@@ -52,7 +52,7 @@ Status contacts_find(Solver *solver, Workspace *workspace, size_t first, size_t 
             skip[i] = first + i - tier->first < tier->sources.count ? (int64_t)(first + i - tier->first) : NO_ROW;
         }
         workspace->found[t].rows.count = 0;
-        TRY(WIDE_CALL(grid_collect)(&tier->grid, &probes, &workspace->found[t]));
+        TRY(WIDEST_CALL(grid_collect)(&tier->grid, &probes, &workspace->found[t]));
     }
     for (size_t i = 0; i < count; i++) {
         bodies[i].first_contact = (uint32_t)workspace->contacts.count;

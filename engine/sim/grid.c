@@ -30,7 +30,7 @@ typedef struct {
 static void bound_piece(void *context, size_t begin, size_t end, int worker) {
     Bounding *job = context;
     Bounds *piece = &job->pieces[begin / job->grain];
-    for (int a = 0; a < job->dims; a++) WIDE_CALL(grid_range)(job->points->axis[a] + begin, end - begin, a, piece);
+    for (int a = 0; a < job->dims; a++) WIDEST_CALL(grid_range)(job->points->axis[a] + begin, end - begin, a, piece);
 }
 
 static Bounds bounding_box(const Points *points, int dims, Pool *pool) {
@@ -72,7 +72,7 @@ static void lay_out(Grid *grid, const Points *points, Pool *pool) {
 
 static void find_buckets(void *context, size_t begin, size_t end, int worker) {
     const Building *job = context;
-    WIDE_CALL(grid_find_buckets)(job->grid->axes, job->points, begin, end, job->grid->buckets.items);
+    WIDEST_CALL(grid_find_buckets)(job->grid->axes, job->points, begin, end, job->grid->buckets.items);
 }
 
 static Status sort_points(Grid *grid, const Points *points, Pool *pool) {
@@ -182,5 +182,5 @@ Status grid_collect_one(const Grid *grid, Vec center, double radius, uint32_t sk
     OneProbe one;
     Probes probes = one_probe(&one, center, radius, skip);
     found->rows.count = 0;
-    return WIDE_CALL(grid_collect)(grid, &probes, found);
+    return WIDEST_CALL(grid_collect)(grid, &probes, found);
 }

@@ -68,11 +68,11 @@ static inline GridAxis grid_axis(const Space *space, int a, double per_length, d
 }
 
 /* Sets buckets[i] for each point i from `begin` up to `end`. */
-WIDE_DECLARE(void, grid_find_buckets, const GridAxis axes[3], const Points *points, size_t begin, size_t end,
-             uint32_t *buckets);
+WIDEST_DECLARE(void, grid_find_buckets, const GridAxis axes[3], const Points *points, size_t begin, size_t end,
+               uint32_t *buckets);
 
 /* Sets axis a of `bounds` to the least and the greatest of the coordinates, of which there is at least one. */
-WIDE_DECLARE(void, grid_range, const double *coordinates, size_t count, int a, Bounds *bounds);
+WIDEST_DECLARE(void, grid_range, const double *coordinates, size_t count, int a, Bounds *bounds);
 
 enum { PROBE_LANES = 64 };
 #define NO_ROW UINT32_MAX
@@ -95,7 +95,7 @@ typedef struct {
 } Candidates;
 
 /* Appends, for each probe and in rising order, every row within its radius and perhaps a few just beyond. */
-WIDE_DECLARE(Status, grid_collect, const Grid *grid, const Probes *probes, Candidates *found);
+WIDEST_DECLARE(Status, grid_collect, const Grid *grid, const Probes *probes, Candidates *found);
 
 /* Room for a single search. */
 typedef struct {

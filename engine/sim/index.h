@@ -53,7 +53,7 @@ WIDE_DECLARE(Status, index_collect_shelved, const Index *index, const Probes *pr
 
 /* As grid_collect. */
 static inline Status index_collect(const Index *index, const Probes *probes, Candidates *found) {
-    return index->kind == INDEX_GRID ? WIDE_CALL(grid_collect)(index->grid, probes, found)
+    return index->kind == INDEX_GRID ? WIDEST_CALL(grid_collect)(index->grid, probes, found)
                                      : WIDE_CALL(index_collect_shelved)(index, probes, found);
 }
 

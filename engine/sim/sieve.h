@@ -1,5 +1,5 @@
 /* Sieves runs of points by distance, a vector of 32-bit floats at a time. It errs only on the side of keeping.
- * Every index searches with it, so that they differ only in which runs they try. For *_wide.c files. */
+ * Every index searches with it, so that they differ only in which runs they try. For kernels. */
 #pragma once
 #include "sim/grid.h"
 
@@ -41,8 +41,10 @@ INLINE uint32_t *sieve_vector(const Sieve *sieve, const uint32_t *rows, uint32_t
         if (periods) gap = floats_min(floats_abs(gap), periods[a] - floats_abs(gap));
         square = a ? square + gap * gap : gap * gap;
     }
-    Ints places = ints_counting() + (int32_t)at, others = (rows ? INTS_AT(rows + at) : places) != sieve->skip;
-    unsigned bits = ints_bits((square <= sieve->limit) & (places < (int32_t)end) & others);
+    Ints places = ints_counting() + (int32_t)at;
+    Picks others =
+        ints_less(places, (Ints){0} + (int32_t)end) & ints_differ(rows ? INTS_AT(rows + at) : places, sieve->skip);
+    unsigned bits = picks_bits(others & floats_at_most(square, sieve->limit));
     return rows ? append_items(kept, bits, rows + at) : append_lanes(kept, bits, at);
 }
 
@@ -51,11 +53,11 @@ INLINE uint32_t *sieve_vector(const Sieve *sieve, const uint32_t *rows, uint32_t
 INLINE uint32_t *sieve_run(Sieve *sieve, const uint32_t *rows, uint32_t at, uint32_t end, int dims,
                            const float *periods, uint32_t *kept) {
     sieve->tested += end - at;
-    /* Two vectors hold nearly every run, and a wasted one costs less than a mispredicted branch. */
+    /* Sixteen floats hold nearly every run, and a wasted vector costs less than a mispredicted branch. */
     do {
         kept = sieve_vector(sieve, rows, at, end, dims, periods, kept);
-        kept = sieve_vector(sieve, rows, at + FLOATS, end, dims, periods, kept);
-        at += 2 * FLOATS;
+        if (FLOATS < 16) kept = sieve_vector(sieve, rows, at + FLOATS, end, dims, periods, kept);
+        at += MIN(2 * FLOATS, 16);
     } while (at < end);
     return kept;
 }

@@ -66,6 +66,7 @@ local WAYS = {
   { threads = 8 },
   { threads = 1, simd = "baseline" },
   { threads = 3, simd = "baseline" },
+  { threads = 2, simd = "avx2" },
   { threads = 2, interpret = true },
 }
 

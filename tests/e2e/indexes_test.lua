@@ -39,7 +39,7 @@ for name, set in pairs { ["2D"] = {}, ["3D"] = { depth = 14 }, ["a wide world"] 
     local file, options = throng.scene(SCHOOLS), { steps = 5, set = set, threads = 1 }
     local hash = scene.assert_compiled(throng.run(file, options)).hash
     for _, index in ipairs(INDEXES) do
-      for _, way in ipairs { { threads = 3 }, { simd = "baseline" }, { interpret = true } } do
+      for _, way in ipairs { { threads = 3 }, { simd = "baseline" }, { simd = "avx2" }, { interpret = true } } do
         way.index = index
         test.equal(throng.run(file, throng.with(options, way)).hash, hash, index)
       end

@@ -9,8 +9,10 @@ local throng = require "support.throng"
 local first, last = (os.getenv "THRONG_SEEDS" or "1-150"):match "^(%d+)%-(%d+)$"
 assert(first, "THRONG_SEEDS must look like 1-5000")
 
+local WIDTHS = { "baseline", "avx2" } -- the other seeds get the widest there is
+
 local function compare(text, risky, seed)
-  local file, options = throng.scene(text), { steps = 3, seed = seed, simd = seed % 4 == 0 and "baseline" }
+  local file, options = throng.scene(text), { steps = 3, seed = seed, simd = WIDTHS[seed % 4 + 1] }
   local compiled = throng.attempt(file, options)
   local interpreted = throng.attempt(file, throng.with(options, { interpret = true }))
   test.equal(compiled.err, interpreted.err)

@@ -1,4 +1,4 @@
-/* The helpers of simd.h against plain loops. The end-to-end tests compare the other width with this one. */
+/* The helpers of simd.h against plain loops. The end-to-end tests compare the other widths with this one. */
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/simd.h"

@@ -112,7 +112,7 @@ INLINE Status collect(const Grid *grid, const Probes *probes, int dims, Candidat
     for (uint64_t lanes = probes->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctzll(lanes);
         /* Room for every row saves a check on each run. Pages that are never touched cost nothing. */
-        TRY(ARRAY_RESERVE(found->rows, found->rows.count + grid->count + WIDE_PADDING));
+        TRY(ARRAY_RESERVE(found->rows, found->rows.count + grid->count + (size_t)2 * WIDE_PADDING));
         uint32_t *begin = found->rows.items + found->rows.count;
         uint32_t *end = boxes.simple >> lane & 1 ? sieve_box(grid, probes, &boxes, lane, dims, &found->tested, begin)
                                                  : sieve_split_box(grid, probes, &boxes, lane, dims, found, begin);

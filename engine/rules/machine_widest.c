@@ -17,6 +17,7 @@
 #define A DOUBLES_AT(a + i)
 #define B DOUBLES_AT(b + i)
 #define MASKED longs_of_bits(when >> i)
+#define PICK(yes, no) doubles_pick(when >> i, yes, no)
 
 #define COMPUTE(expression)                                                                                            \
     EACH_WIDE (i) DOUBLES_AT(out + i) = (expression);                                                                  \
@@ -25,11 +26,8 @@
 #define COMPUTE_LONG(expression)                                                                                       \
     for (int i = 0; i < LANES; i += DOUBLES) DOUBLES_AT(out + i) = (expression);                                       \
     break
-#define UPDATE(expression)                                                                                             \
-    EACH_WIDE (i) A = (expression);                                                                                    \
-    break
 #define TEST(condition)                                                                                                \
-    EACH_WIDE (i) bits |= (Mask)longs_bits(condition) << i;                                                            \
+    EACH_WIDE (i) bits |= (Mask)(condition) << i;                                                                      \
     masks[instruction->out[0]] = bits & when;                                                                          \
     break
 
@@ -70,7 +68,7 @@ INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int d
         period[a] = space->wraps[a] ? space->size.axis[a] : INFINITY;
     }
     Mask bits = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int i = 0; i < LANES; i += DOUBLES) {
         Doubles gap[3], square = {0};
 #pragma GCC unroll 3
@@ -85,7 +83,7 @@ INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int d
             square = a ? square + gap[a] * gap[a] : gap[a] * gap[a];
         }
         DOUBLES_AT(squares + i) = square;
-        bits |= (Mask)longs_bits(square <= DOUBLES_AT(limit + i)) << i;
+        bits |= (Mask)doubles_at_most(square, DOUBLES_AT(limit + i)) << i;
     }
     return bits;
 }
@@ -95,6 +93,41 @@ HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
     if (machine->batch->world->space.dims == 3)
         return wrapping ? find_offsets(machine, instruction, 3, true) : find_offsets(machine, instruction, 3, false);
     return wrapping ? find_offsets(machine, instruction, 2, true) : find_offsets(machine, instruction, 2, false);
+}
+
+/* One pass for a run of updates shares the work on its mask, and on the rows that it gathers. */
+INLINE void update(Machine *machine, const Instruction *instruction, Mask when, Op op, int run) {
+    double *targets[LONGEST_RUN];
+    const double *sources[LONGEST_RUN], *rows = IN(1);
+#pragma GCC unroll 3
+    for (int n = 0; n < run; n++, instruction++) {
+        targets[n] = IN(0);
+        sources[n] = op == OP_ADD_GATHERED ? column_of(machine, instruction)->now : IN(1);
+    }
+    EACH_WIDE (i) {
+        Doubles gathered[LONGEST_RUN];
+#pragma GCC unroll 3
+        for (int n = 0; n < run && op == OP_ADD_GATHERED; n++) gathered[n] = gather(sources[n], rows + i);
+#pragma GCC unroll 3
+        for (int n = 0; n < run; n++) {
+            Doubles a = DOUBLES_AT(targets[n] + i),
+                    b = op == OP_ADD_GATHERED ? gathered[n] : DOUBLES_AT(sources[n] + i);
+            if (op == OP_SUBTRACT_FROM)
+                DOUBLES_AT(targets[n] + i) = a - doubles_where(MASKED, b);
+            else
+                DOUBLES_AT(targets[n] + i) = PICK(a + b, a);
+        }
+    }
+}
+
+INLINE const Instruction *update_run(Machine *machine, const Instruction *instruction, Mask when, Op op) {
+    if (instruction->run == 1)
+        update(machine, instruction, when, op, 1);
+    else if (instruction->run == 2)
+        update(machine, instruction, when, op, 2);
+    else
+        update(machine, instruction, when, op, 3);
+    return instruction + instruction->run - 1;
 }
 
 INLINE Doubles wrapped(Doubles x, double size) {
@@ -133,10 +166,10 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
             if (when) instruction = code + instruction->a - 1;
             break;
 
-        case OP_LESS: TEST(A < B);
-        case OP_LESS_EQUAL: TEST(A <= B);
-        case OP_EQUAL: TEST(A == B);
-        case OP_SAME_BITS: TEST((Longs)A == (Longs)B);
+        case OP_LESS: TEST(doubles_less(A, B));
+        case OP_LESS_EQUAL: TEST(doubles_at_most(A, B));
+        case OP_EQUAL: TEST(doubles_equal(A, B));
+        case OP_SAME_BITS: TEST(longs_bits((Longs)A == (Longs)B));
         case OP_NEXT:
             masks[instruction->out[0]] = next_candidate(&machine->lists[instruction->a], OUT(1)) & when;
             break;
@@ -151,7 +184,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_STORE: out = column_of(machine, instruction)->next + machine->first_row; COMPUTE(A);
         case OP_GATHER: column = column_of(machine, instruction)->now; COMPUTE(gather(column, a + i));
         case OP_COPY: COMPUTE(A);
-        case OP_SELECT: when = masks[in[2]]; COMPUTE(doubles_select(MASKED, A, B));
+        case OP_SELECT: when = masks[in[2]]; COMPUTE(PICK(A, B));
 
         case OP_ADD: COMPUTE(A + B);
         case OP_SUBTRACT: COMPUTE(A - B);
@@ -177,15 +210,13 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
             EACH_LANE (lane, when) out[lane] = instruction->function(a[lane], b[lane]);
             break;
 
-        case OP_ASSIGN: UPDATE(doubles_select(MASKED, B, A));
-        case OP_ADD_TO: UPDATE(doubles_select(MASKED, A + B, A));
-        case OP_SUBTRACT_FROM: UPDATE(A - doubles_where(MASKED, B));
-        case OP_ADD_GATHERED:
-            column = column_of(machine, instruction)->now;
-            UPDATE(doubles_select(MASKED, A + gather(column, b + i), A));
+        case OP_ASSIGN: out = a; COMPUTE(PICK(B, A));
+        case OP_ADD_TO: instruction = update_run(machine, instruction, when, OP_ADD_TO); break;
+        case OP_SUBTRACT_FROM: instruction = update_run(machine, instruction, when, OP_SUBTRACT_FROM); break;
+        case OP_ADD_GATHERED: instruction = update_run(machine, instruction, when, OP_ADD_GATHERED); break;
 
         case OP_CHECK:
-            EACH_WIDE (i) bits |= (Mask)longs_bits(doubles_abs(A) < number) << i;
+            EACH_WIDE (i) bits |= (Mask)doubles_less(doubles_abs(A), doubles_all(number)) << i;
             if (when & ~bits) return instruction;
             break;
         case OP_ROUTINE:
