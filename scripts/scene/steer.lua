@@ -9,7 +9,7 @@ local steer = {}
 
 local ZERO, EAST, NORTH, UP = vec(), vec(1, 0), vec(0, 1), vec(0, 0, 1)
 local FLOCK_WEIGHTS = { 6, 3, 1 }
-local STRAIGHT_BEHIND = -0.9999 -- the cosine of 179.2 degrees
+local STRAIGHT_BEHIND = -1 + 1e-14 -- as a cosine, give or take rounding
 local FAN = 1.6 -- the usual opening of the antennas
 
 -- Compiled, these checks cost nothing.
