@@ -11,8 +11,7 @@
 
 INLINE Doubles doubles_series(Doubles x, const double *terms, int count) {
     Doubles sum = doubles_all(terms[count - 1]);
-#pragma GCC unroll 16
-    for (int i = count - 2; i >= 0; i--) sum = sum * x + terms[i];
+    UNROLLED_FOR (int i = count - 2; i >= 0; i--) sum = sum * x + terms[i];
     return sum;
 }
 

@@ -52,6 +52,14 @@ const char *simd_name(void);
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* A short loop whose length is a constant once its function is inlined. Given a count, clang would unroll it before
+ * that, and then keep a loop for the remainder. */
+#ifdef __clang__
+#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
+#else
+#define UNROLLED_FOR _Pragma("GCC unroll 16") for
+#endif
+
 /* Arrays that kernels read are padded by WIDE_PADDING elements, so the last vector may run past the end. */
 enum { DOUBLES = WIDE_BYTES / 8, FLOATS = WIDE_BYTES / 4, WIDE_PADDING = 8 };
 

@@ -71,10 +71,8 @@ INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int d
 #pragma GCC unroll 8
     for (int i = 0; i < LANES; i += DOUBLES) {
         Doubles gap[3], square = {0};
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) gap[a] = gather(columns[a], rows + i) - DOUBLES_AT(center[a] + i);
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) {
+        UNROLLED_FOR (int a = 0; a < dims; a++) gap[a] = gather(columns[a], rows + i) - DOUBLES_AT(center[a] + i);
+        UNROLLED_FOR (int a = 0; a < dims; a++) {
             if (wrapping) {
                 Doubles turn = (Doubles)(((Longs)gap[a] & INT64_MIN) | (Longs)doubles_all(period[a]));
                 gap[a] -= doubles_where(doubles_abs(gap[a]) > period[a] / 2, turn);
@@ -99,17 +97,14 @@ HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
 INLINE void update(Machine *machine, const Instruction *instruction, Mask when, Op op, int run) {
     double *targets[LONGEST_RUN];
     const double *sources[LONGEST_RUN], *rows = IN(1);
-#pragma GCC unroll 3
-    for (int n = 0; n < run; n++, instruction++) {
+    UNROLLED_FOR (int n = 0; n < run; n++, instruction++) {
         targets[n] = IN(0);
         sources[n] = op == OP_ADD_GATHERED ? column_of(machine, instruction)->now : IN(1);
     }
     EACH_WIDE (i) {
         Doubles gathered[LONGEST_RUN];
-#pragma GCC unroll 3
-        for (int n = 0; n < run && op == OP_ADD_GATHERED; n++) gathered[n] = gather(sources[n], rows + i);
-#pragma GCC unroll 3
-        for (int n = 0; n < run; n++) {
+        UNROLLED_FOR (int n = 0; n < run && op == OP_ADD_GATHERED; n++) gathered[n] = gather(sources[n], rows + i);
+        UNROLLED_FOR (int n = 0; n < run; n++) {
             Doubles a = DOUBLES_AT(targets[n] + i),
                     b = op == OP_ADD_GATHERED ? gathered[n] : DOUBLES_AT(sources[n] + i);
             if (op == OP_SUBTRACT_FROM)

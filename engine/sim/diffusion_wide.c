@@ -21,8 +21,8 @@ void WIDE_NAME(diffusion_fade)(void *context, size_t begin, size_t end, int work
 /* `beside` is in the order of the faces' bits. */
 INLINE Doubles exchanged(const Spread *spread, Doubles here, const Doubles beside[6], int dims) {
     Doubles next = here;
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) next += ((beside[2 * a] - here) + (beside[2 * a + 1] - here)) * spread->rates[a];
+    UNROLLED_FOR (int a = 0; a < dims; a++)
+        next += ((beside[2 * a] - here) + (beside[2 * a + 1] - here)) * spread->rates[a];
     return faded(next, spread->keep);
 }
 
@@ -42,14 +42,12 @@ INLINE void step_row(const Spread *spread, uint32_t first, int dims) {
         Doubles here = DOUBLES_AT(row + x);
         beside[0] = DOUBLES_AT(row + x - 1);
         beside[1] = DOUBLES_AT(row + x + 1);
-#pragma GCC unroll 4
-        for (int face = 2; face < 2 * dims; face++) beside[face] = DOUBLES_AT(rows[face] + x);
+        UNROLLED_FOR (int face = 2; face < 2 * dims; face++) beside[face] = DOUBLES_AT(rows[face] + x);
         memcpy(&some_flags, flags + x, DOUBLES);
         if (some_flags & CELL_FACES * 0x01010101U) {
 #define FLAGS_OF(lane) flags[x + (lane)]
             Words closed = {EVERY_DOUBLE(FLAGS_OF)};
-#pragma GCC unroll 6
-            for (int face = 0; face < 2 * dims; face++)
+            UNROLLED_FOR (int face = 0; face < 2 * dims; face++)
                 beside[face] = doubles_select(-(Longs)(closed >> face & 1), here, beside[face]);
         }
         DOUBLES_AT(out + x) = exchanged(spread, here, beside, dims);

@@ -28,8 +28,7 @@ INLINE unsigned boxes_reached(const Probe *probe, const BoxPack *pack, int slots
     unsigned bits = 0;
     for (int slot = 0; slot < slots; slot += FLOATS) {
         Floats square = {0};
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) {
+        UNROLLED_FOR (int a = 0; a < dims; a++) {
             Floats gap = floats_abs(FLOATS_AT(pack->middle[a] + slot) - probe->sieve.center[a]);
             if (periods) gap = floats_min(gap, periods[a] - gap);
             gap -= FLOATS_AT(pack->half[a] + slot);
@@ -100,8 +99,7 @@ static void search_split_tiles(Probe *probe, const Patch *patch, int dims, const
 /* Returns false if the probe's box is more than one stretch of tiles on some axis. */
 INLINE bool find_tiles(const Probe *probe, const Patch *patch, int dims, int32_t low[3], int32_t high[3]) {
     const Grid *grid = probe->index->grid;
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) {
+    UNROLLED_FOR (int a = 0; a < dims; a++) {
         double center = patch_coordinate(patch, &grid->space, a, probe->center.axis[a]);
         double reach = probe->radius + 2 * sieve_margin(grid, a), size = grid->space.size.axis[a];
         if (grid->space.wraps[a] && (center - reach < 0 || center + reach >= size)) return false;

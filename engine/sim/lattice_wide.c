@@ -8,8 +8,7 @@ INLINE uint64_t find_plain(const Lattice *lattice, const double *const pos[3], i
     for (int i = 0; i < BLOCK_ROWS; i += DOUBLES) {
         Doubles cell = {0};
         Longs inside = ~(Longs){0};
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) {
+        UNROLLED_FOR (int a = 0; a < dims; a++) {
             double count = lattice->count[a];
             Doubles x = DOUBLES_AT(pos[a] + i), index = x * count / lattice->space.size.axis[a];
             inside &= (x >= 0) & (x < lattice->space.size.axis[a]) & (index < count);

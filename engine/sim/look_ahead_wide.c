@@ -23,8 +23,7 @@ INLINE uint32_t *sieve(const Course *course, const Stretch *stretch, size_t coun
     for (const Stretch *last = stretch + count; stretch < last && kept < course->full; stretch++) {
         uint32_t row = stretch->row, end = stretch->end;
         Floats square = {0}, nearing = {0}, pace = {0};
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) {
+        UNROLLED_FOR (int a = 0; a < dims; a++) {
             Floats gap = FLOATS_AT(course->pos[a] + row) - course->own_pos[a];
             if (wraps) {
                 Floats lap = (Floats)(((Ints)gap & INT32_MIN) | (Ints)floats_all(course->period[a]));
@@ -70,8 +69,7 @@ INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index
                      .full = kept + MOST_IN_VIEW};
     int32_t low[3] = {0}, high[3] = {0};
     bool simple = true;
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) {
+    UNROLLED_FOR (int a = 0; a < dims; a++) {
         const GridAxis *axis = &grid->axes[a];
         double here = body->pos[a], there = here + vel.axis[a] * horizon, size = grid->space.size.axis[a];
         from[a] = MIN(here, there - reach) - touch;

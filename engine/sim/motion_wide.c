@@ -53,15 +53,13 @@ INLINE void drift(const World *world, Species *species, size_t begin, size_t end
             for (unsigned fast = longs_bits(doubles_sqrt(square) > most) & real; fast; fast &= fast - 1)
                 limit_speed(world, species, row + (size_t)__builtin_ctz(fast));
         if (species->body.solid) reach += radii->now ? DOUBLES_AT(radii->now + row) : doubles_all(radii->fill);
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) {
+        UNROLLED_FOR (int a = 0; a < dims; a++) {
             from[a] = DOUBLES_AT(pos[a] + row);
             move[a] = DOUBLES_AT(vel[a] + row) * dt;
             reach += doubles_abs(move[a]);
         }
         Longs careful = {0};
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) careful |= (from[a] < reach) | (from[a] + reach >= size.axis[a]);
+        UNROLLED_FOR (int a = 0; a < dims; a++) careful |= (from[a] < reach) | (from[a] + reach >= size.axis[a]);
         for (size_t i = 0; i < outlines.count; i++) {
             const Bounds *box = &outlines.items[i];
             Longs near = ~(Longs){0};
@@ -69,8 +67,8 @@ INLINE void drift(const World *world, Species *species, size_t begin, size_t end
                 near &= (from[a] + reach >= box->low.axis[a]) & (from[a] - reach <= box->high.axis[a]);
             careful |= near;
         }
-#pragma GCC unroll 3
-        for (int a = 0; a < dims; a++) DOUBLES_AT(pos[a] + row) = doubles_select(careful, from[a], from[a] + move[a]);
+        UNROLLED_FOR (int a = 0; a < dims; a++)
+            DOUBLES_AT(pos[a] + row) = doubles_select(careful, from[a], from[a] + move[a]);
         for (unsigned lanes = longs_bits(careful) & real; lanes; lanes &= lanes - 1)
             move_with_care(world, species, row + (size_t)__builtin_ctz(lanes));
     }

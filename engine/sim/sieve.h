@@ -17,8 +17,7 @@ INLINE Sieve sieve_for(const Grid *grid, const Coarse coarse[3], const Probes *p
                        bool wrapping) {
     float reach = (float)probes->radius[lane] * (1 + 4 * FLT_EPSILON) + grid->slack * (wrapping ? 1 : 0.45F);
     Sieve sieve = {.limit = floats_all(reach * reach), .skip = (Ints){0} + (int32_t)probes->skip[lane]};
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) {
+    UNROLLED_FOR (int a = 0; a < dims; a++) {
         sieve.coarse[a] = coarse[a].items;
         sieve.center[a] = floats_all((float)probes->center[a][lane]);
     }
@@ -35,8 +34,7 @@ INLINE float sieve_period(const Grid *grid, int a) {
 INLINE uint32_t *sieve_vector(const Sieve *sieve, const uint32_t *rows, uint32_t at, uint32_t end, int dims,
                               const float *periods, uint32_t *kept) {
     Floats square = {0};
-#pragma GCC unroll 3
-    for (int a = 0; a < dims; a++) {
+    UNROLLED_FOR (int a = 0; a < dims; a++) {
         Floats gap = FLOATS_AT(sieve->coarse[a] + at) - sieve->center[a];
         if (periods) gap = floats_min(floats_abs(gap), periods[a] - floats_abs(gap));
         square = a ? square + gap * gap : gap * gap;
