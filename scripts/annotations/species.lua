@@ -27,7 +27,7 @@ function species(name) end
 -- It inherits from Agent only so that an editor knows what `self` has in a species' functions.
 
 ---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
----Its options, except for `vars` and `shape`, can be set as in `Fox.max_speed = 3`, and hold from the next step on.
+---Its options, except for `vars` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
 ---@class Species: Agent
 local Species = {}
 

@@ -58,6 +58,7 @@ local function note_declarations()
       return function(options)
         table.insert(noting[kind], { name = name, options = options })
         local known = find(name)
+        if known and kind == "species" then species.make_readable(known, options) end
         if known then return known.handle end
         return real(name)(options)
       end

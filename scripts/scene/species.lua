@@ -6,7 +6,7 @@ local shapes = require "scene.live_shapes"
 local species = {}
 
 ---Each species' name and options as the scene gave them, in order of declaration.
----@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape, set: table? }[]
+---@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape, behind: table, usual_color: string, set: table? }[]
 species.list = {}
 
 species.PROPERTIES = {
@@ -65,12 +65,35 @@ local OPTIONS = {
   color = check.anything,
 }
 
+local SETTABLE = { "avoid", "color", "horizon", "look_every", "mass", "max_speed", "radius", "solid", "view" }
+local METHODS = { __index = engine.species_meta.__index }
+local USUAL = {
+  avoid = "off",
+  horizon = 2.5,
+  look_every = 2,
+  mass = 1,
+  max_speed = math.huge,
+  radius = 0.5,
+  solid = false,
+  view = math.pi,
+}
+
+---Declared options lie behind the species' table, which holds only those that the scene has set since.
+---@param entry table
+---@param options SpeciesOptions
+function species.make_readable(entry, options)
+  for _, name in ipairs(SETTABLE) do
+    entry.behind[name] = options[name] or name == "color" and entry.usual_color or USUAL[name]
+  end
+end
+
 ---Fills an entry of the list.
 ---@param entry table
 ---@param options SpeciesOptions
 function species.describe(entry, options)
   entry.shape, entry.options = shapes.pack(options), check.copy(options, 3)
   entry.options.vars = check.copy(options.vars or {})
+  species.make_readable(entry, options)
 end
 
 ---@param name string
@@ -83,9 +106,12 @@ function species.declare(name, ...)
     for _, other in ipairs(species.list) do
       if other.name == name then check.fail("there is already a species '%s'.", name) end
     end
-    local entry = { name = name }
+    local entry = { name = name, behind = setmetatable({}, METHODS), usual_color = engine.series_color(#species.list) }
     species.describe(entry, options)
     entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
+    local meta = check.copy(engine.species_meta)
+    meta.__index = entry.behind
+    engine.debug.setmetatable(entry.handle, meta)
     species.list[#species.list + 1] = entry
     return entry.handle
   end
@@ -93,8 +119,6 @@ end
 
 -- To Lua a species is an ordinary table, so what a scene sets in it, as in `Fox.max_speed = 3`, is saved and reloaded
 -- like any other value. The engine hears of it before the next step. A function is a method, whatever its name.
-local SETTABLE = { "avoid", "color", "horizon", "look_every", "mass", "max_speed", "radius", "solid", "view" }
-
 local function check_setting(name, value)
   if name == "vars" or name == "shape" then check.fail("a species' %s cannot change once it is declared.", name) end
   check.options("species", { [name] = value }, OPTIONS)

@@ -332,3 +332,39 @@ test(
     )
   end
 )
+
+test(
+  "a species' options read as set, declared or usual, in a compiled rule too",
+  function()
+    scene.holds_compiled(
+      [[
+    local Dot = species "dot" { max_speed = 5, vars = { limit = 0 } }
+    local Other = species "other" { solid = true, color = "red" }
+    local dot = Dot:spawn {}
+    function Dot:step() self.limit = Dot.max_speed + Other.radius end
+    function scene.update()
+      same(dot.limit, 4.5 + world.steps)
+      same(Dot.color, dot.color)
+      same(Other.color, "red")
+      same(Other.max_speed, math.huge)
+      assert(Other.solid and Dot.solid == false)
+      Dot.max_speed = Dot.max_speed + 1
+    end]],
+      { steps = 3 }
+    )
+  end
+)
+
+test("the usual options that a species reads as are those that the engine uses", function()
+  local function hash(declared, afterwards)
+    local text = "world { size = vec(12, 12) } local Dot = species 'dot' { %s } %s\n"
+      .. "for _ = 1, 60 do Dot:spawn { speed = 3 } end"
+    return scene.agrees(text:format(declared, afterwards), { steps = 30 }).hash
+  end
+  local set_again = "for name in ('avoid color horizon look_every mass max_speed radius solid view'):gmatch '%S+' do"
+    .. " Dot[name] = Dot[name] end"
+  for _, declared in ipairs { "", "avoid = 'sidestep'" } do
+    test.equal(hash(declared, set_again), hash(declared, ""))
+  end
+  test.differ(hash("avoid = 'sidestep'", "Dot.horizon = 2"), hash("avoid = 'sidestep'", ""))
+end)

@@ -41,6 +41,15 @@ TEST(new_rules_take_over_compiled_and_the_agents_stay) {
     close_scene(&viewer);
 }
 
+TEST(what_the_file_reads_of_a_species_follows_its_declaration) {
+    Viewer viewer;
+    begin(&viewer,
+          "local Dot = species 'dot' { mass = 2 }\nlocal HEAVY = Dot.mass * 10\nfunction heavy() return HEAVY end", 1);
+    edit_and_step(&viewer, "mass = 2", "mass = 3");
+    assert_string_equal(ask(&viewer, "Dot.mass, heavy()"), "r3  30");
+    close_scene(&viewer);
+}
+
 TEST(reloading_the_same_code_leaves_the_run_as_it_was) {
     const char *text = DOTS "local BIAS, total = math.random(), 0\nlocal mist = field 'mist' { diffuse = 1 }\n"
                             "function Dot:step() self:turn(math.random() - BIAS) mist:add(self.pos, 1) end\n"
