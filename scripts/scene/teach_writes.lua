@@ -22,7 +22,7 @@ local function remember_cell(cell)
 end
 
 ---@param map table
----@param name? string The variable through which it was reached. Without one, each entry goes by its own key, as globals do.
+---@param name? string The variable that led to it. Without one, each entry goes by its own key, as globals do.
 ---@return Memory
 local function remember_table(map, name)
   local was = {}

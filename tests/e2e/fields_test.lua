@@ -242,7 +242,8 @@ test("diffusion keeps the sum and the bounds at any rate, in any world", functio
           near(f:sum(), 1000, 1e-9)
           for pos in f:cells() do
             same(f:get(pos) >= 0 and f:get(pos) <= f:get(vec()) + 1e-9, true)
-            if f.diffuse >= 1e9 then near(f:get(pos), 1000 / (f.resolution.x * f.resolution.y * f.resolution.z), 1e-3) end
+            local cells = f.resolution.x * f.resolution.y * f.resolution.z
+            if f.diffuse >= 1e9 then near(f:get(pos), 1000 / cells, 1e-3) end
           end
         end
       end

@@ -156,7 +156,12 @@ end)
 
 test(
   "clamp keeps a number within its bounds, and whole if they are",
-  function() scene.holds "same(math.clamp(5, 0, 3), 3) same(math.clamp(-0.5, 0, 3), 0) same(math.clamp(1.5, 0, 3), 1.5)" end
+  function()
+    scene.holds [[
+    same(math.clamp(5, 0, 3), 3)
+    same(math.clamp(-0.5, 0, 3), 0)
+    same(math.clamp(1.5, 0, 3), 1.5)]]
+  end
 )
 
 for dimensions, size in pairs { [2] = "vec(9, 9)", [3] = "vec(9, 9, 9)" } do

@@ -37,7 +37,7 @@
 ---@field name string
 ---@field about? string
 ---@field choices? string[]
----@field chosen? boolean
+---@field in_hand? boolean
 ---@field spacing? number
 ---@field hovers boolean
 
