@@ -5,8 +5,17 @@ local shapes = require "scene.live_shapes"
 
 local species = {}
 
----Each species' name and options as the scene gave them, in order of declaration.
----@type { name: string, options: SpeciesOptions, handle: Species, shape: PackedShape, behind: table, usual_color: string, set: table? }[]
+---@class SpeciesEntry
+---@field name string
+---@field options SpeciesOptions As the scene declared them.
+---@field handle Species
+---@field shape PackedShape
+---@field behind table What its options read as until the scene sets them.
+---@field usual_color string
+---@field set? table What the scene had set when the engine was last told.
+
+---In order of declaration.
+---@type SpeciesEntry[]
 species.list = {}
 
 species.PROPERTIES = {

@@ -43,8 +43,8 @@ TEST(new_rules_take_over_compiled_and_the_agents_stay) {
 
 TEST(what_the_file_reads_of_a_species_follows_its_declaration) {
     Viewer viewer;
-    begin(&viewer,
-          "local Dot = species 'dot' { mass = 2 }\nlocal HEAVY = Dot.mass * 10\nfunction heavy() return HEAVY end", 1);
+    begin(&viewer, "Dot = species 'dot' { mass = 2 }\nlocal HEAVY = Dot.mass * 10\nfunction heavy() return HEAVY end",
+          1);
     edit_and_step(&viewer, "mass = 2", "mass = 3");
     assert_string_equal(ask(&viewer, "Dot.mass, heavy()"), "r3  30");
     close_scene(&viewer);
@@ -225,6 +225,7 @@ TEST(changes_that_the_agents_cannot_survive_say_why) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_rules_take_over_compiled_and_the_agents_stay),
+        cmocka_unit_test(what_the_file_reads_of_a_species_follows_its_declaration),
         cmocka_unit_test(reloading_the_same_code_leaves_the_run_as_it_was),
         cmocka_unit_test(locals_that_the_run_has_changed_keep_their_values),
         cmocka_unit_test(functions_and_tables_that_agents_hold_become_the_new_ones),
