@@ -6,7 +6,7 @@ world { size = vec(101, 101) }
 
 param "grains" { default = 15000, min = 1, max = 100000, step = 1 }
 
-local sand = field "sand" { color = "gold", full = 3, smooth = false }
+local sand = field "sand" { colors = { "sky", "gold", "rust", "white" } }
 local SIDES = { vec(1, 0), vec(-1, 0), vec(0, 1), vec(0, -1) }
 
 function scene.setup() sand:set(world.size / 2, params.grains) end

@@ -118,7 +118,8 @@ static int engine_add_field(lua_State *lua) {
     double cell = luaL_checknumber(lua, 3);
     script_check(lua, ARRAY_RESERVE(scene->fields, scene->fields.count + 1));
     char *label = memory_copy_string(lua_pushfstring(lua, "%s (field)", name));
-    Status status = label ? world_add_field(scene->world, name, cell, &field) : FAIL_NO_MEMORY();
+    if (!label) script_halt(lua, FAIL_NO_MEMORY());
+    Status status = world_add_field(scene->world, name, cell, &field);
     if (status != STATUS_OK) memory_free(label);
     script_check(lua, status);
     FieldScript *script = &scene->fields.items[scene->fields.count++];
@@ -147,6 +148,17 @@ static int engine_tune_field(lua_State *lua) {
     return 0;
 }
 
+/* (handle, list of colours) */
+static int engine_color_field(lua_State *lua) {
+    Field *field = check_field(lua, "color");
+    field->color_count = MIN(lua_rawlen(lua, 2), MOST_FIELD_COLORS);
+    for (size_t i = 0; i < field->color_count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, 2, (lua_Integer)i + 1);
+        field->colors[i] = world_color(scene_of(lua)->world, check_color(lua, lua_gettop(lua)));
+    }
+    return 0;
+}
+
 /* (colour): raises unless it is one */
 static int engine_check_color(lua_State *lua) {
     check_color(lua, 1);
@@ -166,11 +178,8 @@ void open_fields(lua_State *lua) {
         {"set", method_set},           {"sum", method_sum},       {NULL, NULL},
     };
     static const luaL_Reg ENGINE[] = {
-        {"add_field", engine_add_field},
-        {"check_color", engine_check_color},
-        {"series_color", engine_series_color},
-        {"tune_field", engine_tune_field},
-        {NULL, NULL},
+        {"add_field", engine_add_field},       {"check_color", engine_check_color}, {"color_field", engine_color_field},
+        {"series_color", engine_series_color}, {"tune_field", engine_tune_field},   {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);

@@ -11,6 +11,8 @@ typedef struct World World;
 /* Any number of smaller amounts can be added up without overflow. */
 #define FIELD_LIMIT 1e200
 
+enum { MOST_FIELD_COLORS = 64 };
+
 typedef struct {
     char *name;
     uint32_t index;
@@ -21,6 +23,8 @@ typedef struct {
     Color color;    /* 0 if it is not drawn */
     double full;    /* the value that is drawn in full colour; 0 for the greatest that there is */
     bool smooth;
+    Color colors[MOST_FIELD_COLORS]; /* of the values 1, 2, 3 and so on; if there are any, they replace `color` */
+    size_t color_count;
     double *values;         /* one for each cell, and the outside's */
     double *spare;          /* as large; means nothing between phases */
     double sum;             /* NaN when it must be added up again */

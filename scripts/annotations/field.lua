@@ -6,6 +6,7 @@
 ---@field diffuse? number How fast it spreads, in square units a second. Spreading keeps the sum.
 ---@field decay? number How fast it fades: after t seconds, `math.exp(-decay * t)` of it is left.
 ---@field color? Color|false Its colour, or false to hide it.
+---@field colors? Color[] For cells that are in one of several states: the colours of the values 1, 2, 3 and so on.
 ---@field full? number The value that is drawn in full colour. By default, the greatest in the field.
 ---@field smooth? boolean False draws each cell as a square.
 
@@ -14,7 +15,7 @@
 ---@return fun(options: FieldOptions): Field
 function field(name) end
 
----A grid of numbers. Its options, except for `cell`, can be read and set as in `scent.decay = 2`.
+---A grid of numbers. Its options, except for `cell` and `colors`, can be read and set as in `scent.decay = 2`.
 ---@class Field
 ---@field cell Vec The size of its cells. Read-only.
 ---@field resolution Vec How many cells it has along each axis. Read-only.

@@ -108,7 +108,7 @@ local KINDS = {
         for name in pairs(field.OPTIONS) do
           options[name] = one.handle[name]
         end
-        options.cell = one.options.cell
+        options.cell, options.colors = one.options.cell, one.options.colors
         add({ name = one.name, options = options }, one.handle)
       end
     end,

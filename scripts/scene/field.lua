@@ -13,11 +13,24 @@ local function color(value)
   if value ~= false then engine.check_color(value) end
 end
 
+local MOST_COLORS = 64
+
+---@type Check
+local function colors(list)
+  if type(list) ~= "table" or getmetatable(list) or #list < 1 or #list > MOST_COLORS then
+    return ('a list of 1 to %d colours, such as { "green", "orange" }'):format(MOST_COLORS)
+  end
+  for i = 1, #list do
+    engine.check_color(list[i])
+  end
+end
+
 field.OPTIONS = {
   cell = check.positive,
   diffuse = check.not_negative,
   decay = check.not_negative,
   color = color,
+  colors = colors,
   full = check.positive,
   smooth = check.boolean,
 }
@@ -50,6 +63,7 @@ local function new_handle(settings)
     __index = setmetatable(settings, METHODS),
     __newindex = function(handle, key, value)
       if key == "cell" or key == "resolution" then check.fail("a field's cells cannot change once it is made.") end
+      if key == "colors" then check.fail "a field's colors are given where it is declared. Did you mean 'color'?" end
       if not field.OPTIONS[key] then
         local hint = type(value) ~= "function" and engine.suggest(tostring(key), check.names(field.OPTIONS)) or ""
         if hint:find "^ Did you mean" then check.fail("a field has no option '%s'.%s", key, hint) end
@@ -78,6 +92,14 @@ function field.defaults(name)
   return { diffuse = 0, decay = 0, smooth = true, color = engine.series_color(place) }
 end
 
+---Fills an entry of the list.
+---@param entry table
+---@param options FieldOptions
+function field.describe(entry, options)
+  entry.options = check.copy(options, 1)
+  engine.color_field(entry.handle, entry.options.colors or {})
+end
+
 ---@param name string
 ---@return fun(options: FieldOptions): Field
 function field.declare(name, ...)
@@ -92,10 +114,12 @@ function field.declare(name, ...)
     for key, value in pairs(options) do
       settings[key] = value
     end
+    settings.colors = nil
     local handle = new_handle(settings)
     settings.cell, settings.resolution = engine.add_field(handle, name, options.cell or 1)
     tune(handle)
-    field.list[#field.list + 1] = { name = name, options = check.copy(options), handle = handle }
+    field.list[#field.list + 1] = { name = name, handle = handle }
+    field.describe(field.list[#field.list], options)
     return handle
   end
 end

@@ -82,10 +82,11 @@ local function redeclare_fields(fresh)
       for name in pairs(options) do
         local value = entry.options[name]
         if value == nil then value = field.defaults(entry.name)[name] end
-        if name ~= "cell" and value ~= known.options[name] then known.handle[name] = value end
+        local settable = name ~= "cell" and name ~= "colors"
+        if settable and value ~= known.options[name] then known.handle[name] = value end
       end
     end
-    known.options = entry.options
+    field.describe(known, entry.options)
   end
 end
 

@@ -149,6 +149,25 @@ TEST(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms) {
     close_scene(&viewer);
 }
 
+TEST(a_field_with_colors_shows_each_cell_in_that_of_its_state) {
+    static const char scene[] =
+        "world { size = vec(6, 1) }\nland = field 'land' { colors = { '%s', '#0000ff' } }\n"
+        "for x, value in ipairs { -1, 0.4, 1, 1.4, 1.6, 1e100 } do land:set(vec(x - 0.5, 0.5), value) end";
+    char text[300];
+    Viewer viewer;
+    for (int reloaded = 0; reloaded < 2; reloaded++) {
+        uint32_t first = reloaded ? 0xcc00cc00 : 0xcccc0000, expected[] = {0, 0, first, first, 0xcc0000cc, 0xcc0000cc};
+        snprintf(text, sizeof text, scene, reloaded ? "#00ff00" : "#ff0000");
+        if (!reloaded) open_scene(&viewer, text);
+        if (reloaded) apply(&viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
+        const Frame *frame = look(&viewer);
+        assert_int_equal(frame_count(frame, SECTION_GLOW), COUNT_OF(expected));
+        assert_memory_equal(frame_items(frame, SECTION_GLOW), expected, sizeof expected);
+        assert_false(frame->glow.smooth);
+    }
+    close_scene(&viewer);
+}
+
 TEST(stock_tools_add_move_remove_and_paint) {
     Viewer viewer;
     open_scene(&viewer, TEN_BY_TEN "Dot, mist = species 'dot' {}, field 'mist' { full = 3 }");
@@ -204,6 +223,7 @@ int main(void) {
         cmocka_unit_test(the_inspector_shows_rays_and_foreseen_collisions),
         cmocka_unit_test(watching_never_changes_the_run),
         cmocka_unit_test(a_scene_has_its_own_buttons_keys_tools_panels_and_histograms),
+        cmocka_unit_test(a_field_with_colors_shows_each_cell_in_that_of_its_state),
         cmocka_unit_test(stock_tools_add_move_remove_and_paint),
         cmocka_unit_test(an_error_in_the_scene_pauses_it_and_one_in_the_console_does_not),
         cmocka_unit_test(a_damaged_packet_is_refused),

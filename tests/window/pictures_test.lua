@@ -23,6 +23,15 @@ test("a picture is the same on any number of threads, and differs from another v
   test.equal(picture("flock", throng.with(small, { view = "4,10,10" })) == one, false)
 end)
 
+test("a field's colours come back from a snapshot", function()
+  local text = 'field "land" { colors = { %q } }:fill(1)'
+  local other = picture(throng.scene(text:format "blue"), { size = "8x8" })
+  local scene = throng.scene(text:format "red")
+  local saved = picture(scene, { size = "8x8", save = "land.throng" })
+  test.equal(picture(scene, { size = "8x8", load = "land.throng" }) == saved, true)
+  test.equal(other == saved, false)
+end)
+
 test("with no display, the window says what to do instead", function()
   local result = shell.run("env -u DISPLAY -u WAYLAND_DISPLAY SDL_VIDEODRIVER=offscreen " .. throng.command { "flock" })
   test.equal(result.status, 1)
@@ -49,6 +58,9 @@ local MISTAKES = {
   { "function scene.draw(g) g:circel(vec(), 1) end", "'circle'" },
   { 'function scene.draw(g) g:line(vec(), vec(), { colour = "red" }) end', "'color'" },
   { "function scene.draw(g) while true do g:line(vec(), vec()) end end", "at most" },
+  { 'field "a" { colors = "red" }', "a list of 1 to 64 colours" },
+  { 'field "a" { colors = { "red", "gren" } }', "'green'" },
+  { 'field "a" {}.colors = { "red" }', "where it is declared" },
   { 'button("Go")', "needs a function" },
   { 'key("spcae", "Go", print)', "'space'" },
   { 'tool "Pen" { pres = print }', "'press'" },

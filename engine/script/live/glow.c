@@ -27,12 +27,15 @@ static void frame_axis(const Watch *watch, const Lattice *finest, int axis, Fram
     glow->cells[axis] = (uint32_t)fmax(fmin(end - first, most), 1);
 }
 
+/* Between two states there is no third. */
+static bool is_smooth(const Field *field) { return field->smooth && !field->color_count; }
+
 /* Returns whether any lies between cells. */
 static bool find_taps(const Field *field, const FrameGlow *glow, int axis, Tap *taps) {
     const Lattice *lattice = field->lattice;
     double side = lattice->side.axis[axis], last = lattice->count[axis] - 1;
     double pitch = (glow->max.axis[axis] - glow->min.axis[axis]) / glow->cells[axis];
-    bool between = field->smooth && pitch < side * 0.999;
+    bool between = is_smooth(field) && pitch < side * 0.999;
     for (uint32_t i = 0; i < glow->cells[axis]; i++) {
         double place = last ? (glow->min.axis[axis] + (i + 0.5) * pitch) / side : 0;
         place = fmin(fmax(between ? place - 0.5 : floor(place), 0), last);
@@ -60,6 +63,12 @@ static uint32_t mixed(uint32_t under, uint32_t over, uint32_t opacity) {
     return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
 }
 
+static uint32_t with_state(uint32_t under, const Field *field, double value) {
+    if (value < 0.5) return under;
+    Color color = field->colors[(size_t)MIN(value + 0.5, (double)field->color_count) - 1];
+    return mixed(under, color >> 8 | 0xff000000, (uint32_t)(MOST_OPACITY * (color & 0xff) / 255 + 0.5));
+}
+
 static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel) {
     double full = field->full > 0 ? field->full : greatest(field);
     if (full == 0) return;
@@ -72,10 +81,14 @@ static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel)
     for (const Tap *z = layers; z < layers + glow->cells[2]; z++)
         for (const Tap *y = rows; y < rows + glow->cells[1]; y++)
             for (const Tap *x = columns; x < columns + glow->cells[0]; x++, pixel++) {
+                double value = between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
+                                       : field->values[x->low + y->low + z->low];
                 /* A screen's brightness goes with about the square of its numbers. */
-                double square = gain * (between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
-                                                : field->values[x->low + y->low + z->low]);
-                if (square >= 0.25) *pixel = mixed(*pixel, color, (uint32_t)(MIN(sqrt(square), most) + 0.5));
+                double square = gain * value;
+                if (field->color_count)
+                    *pixel = with_state(*pixel, field, value);
+                else if (square >= 0.25)
+                    *pixel = mixed(*pixel, color, (uint32_t)(MIN(sqrt(square), most) + 0.5));
             }
 }
 
@@ -88,7 +101,7 @@ Status capture_fields(Watch *watch) {
     }
     if (!finest) return STATUS_OK;
     FrameGlow *glow = &watch->draft.head.glow;
-    glow->smooth = finest->smooth;
+    glow->smooth = is_smooth(finest);
     for (int a = 0; a < 3; a++) frame_axis(watch, finest->lattice, a, glow);
     size_t count = (size_t)glow->cells[0] * glow->cells[1] * glow->cells[2];
     uint32_t *pixels = draft_extend(&watch->draft, SECTION_GLOW, count);
