@@ -1,0 +1,21 @@
+// What users have stored must open in every later release. These samples are never changed; a new format adds one.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readAddress } from "../src/page/link";
+import { Shelf } from "../src/page/shelf";
+
+const run = { name: "bär.lua", source: 'param "n" { default = 1 }\n', seed: "7", settings: { n: "3" } };
+
+test("a link of format 1 opens whole", async () => {
+  const link =
+    "#run=1H4sIAAAAAAAAA6tWykvMTVWyUko6vKRIL6c0UUlHqTi_tCgZJFaQWJSYqxCjlBejpFCtkJKalliaU6Jgq2CoUBuTB1KYmpqiZKVkDmaWlGTmpRcrWVUr5SlZKRkr1dYCAJrRKxJcAAAAz";
+  assert.deepEqual(await readAddress(link), { kind: "shared", run });
+});
+
+test("one of My scenes, as format 1 keeps it, opens whole", () => {
+  const items: Record<string, string> = {
+    "throng.work.k3": String.raw`{"id":"k3","revision":"r","saved":5,"run":{"name":"bär.lua","source":"param \"n\" { default = 1 }\n","seed":"7","settings":{"n":"3"}}}`,
+  };
+  const storage = { ...items, getItem: (key: string) => items[key] ?? null } as unknown as Storage;
+  assert.deepEqual(new Shelf(() => storage).all(), [{ id: "k3", revision: "r", saved: 5, run }]);
+});
