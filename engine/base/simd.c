@@ -29,13 +29,12 @@ static const char *const NAMES[] = {"baseline", "avx2", "avx512"};
 static SimdLevel level;
 
 #ifdef THRONG_HAS_AVX
-/* VBMI2 is not used. It marks the processors that keep their clock rate under AVX-512. */
 static SimdLevel highest_level(void) {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return SIMD_BASELINE;
     bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                   __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-    return avx512 && __builtin_cpu_supports("avx512vbmi2") ? SIMD_AVX512 : SIMD_AVX2;
+    return avx512 ? SIMD_AVX512 : SIMD_AVX2;
 }
 
 __attribute__((constructor)) static void choose_instructions(void) {

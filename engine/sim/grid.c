@@ -177,10 +177,3 @@ void grid_free(Grid *grid) {
     ARRAY_FREE(grid->order);
     for (int a = 0; a < 3; a++) ARRAY_FREE(grid->coarse[a]);
 }
-
-Status grid_collect_one(const Grid *grid, Vec center, double radius, uint32_t skip, Candidates *found) {
-    OneProbe one;
-    Probes probes = one_probe(&one, center, radius, skip);
-    found->rows.count = 0;
-    return WIDEST_CALL(grid_collect)(grid, &probes, found);
-}

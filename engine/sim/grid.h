@@ -107,6 +107,3 @@ static inline Probes one_probe(OneProbe *room, Vec center, double radius, uint32
     *room = (OneProbe){{{center.x}, {center.y}, {center.z}}, {radius}, skip};
     return (Probes){1, {room->center[0], room->center[1], room->center[2]}, room->radius, &room->skip};
 }
-
-/* The same for one probe, into an emptied list. */
-Status grid_collect_one(const Grid *grid, Vec center, double radius, uint32_t skip, Candidates *found);

@@ -83,5 +83,7 @@ Status index_collect_one(const Index *index, Vec center, double radius, uint32_t
     OneProbe one;
     Probes probes = one_probe(&one, center, radius, skip);
     found->rows.count = 0;
+    /* Not AVX-512: on older Xeons it would lower the clock rate for the interpreted Lua between two searches. */
+    if (index->kind == INDEX_GRID) return WIDE_CALL(grid_collect)(index->grid, &probes, found);
     return index_collect(index, &probes, found);
 }
