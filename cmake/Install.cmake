@@ -24,7 +24,7 @@ install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # What the manual links to, where its links lead.
 foreach(file LICENSE assets/fonts/LICENSE.txt engine/include/throng.h scripts/bench/flocks.lua
-             scripts/scene/steer.lua)
+             scripts/scene/api/steer.lua)
   get_filename_component(folder ${file} DIRECTORY)
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
 endforeach()

@@ -1,10 +1,10 @@
-# throng_layer(NAME USES targets...) builds engine/NAME as the library throng_NAME.
+# throng_layer(NAME USES targets... [AVX512 kernels...]) builds engine/NAME as the library throng_NAME.
 #
 # A layer's headers are reachable only through a link in a folder of its own, so an include against the
-# direction of USES fails to compile. Files named *_wide.c are kernels: on x86 they are built again for AVX2,
-# and those named *_widest.c for AVX-512 too.
+# direction of USES fails to compile. Files named *_simd.c are kernels: on x86 they are built again for AVX2,
+# and those listed under AVX512 for that too.
 function(throng_layer name)
-  cmake_parse_arguments(LAYER "" "" "USES" ${ARGN})
+  cmake_parse_arguments(LAYER "" "" "USES;AVX512" ${ARGN})
   set(folder ${PROJECT_SOURCE_DIR}/engine/${name})
   set(doorway ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${doorway})
@@ -16,7 +16,7 @@ function(throng_layer name)
   target_include_directories(throng_${name} PUBLIC ${doorway})
   target_link_libraries(throng_${name} PUBLIC ${LAYER_USES})
 
-  list(FILTER sources INCLUDE REGEX "_wide(st)?\\.c$")
+  list(FILTER sources INCLUDE REGEX "_simd\\.c$")
   if(THRONG_FUZZ AND sources)
     # Unrolled and instrumented, each kernel takes minutes to compile.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
@@ -24,7 +24,7 @@ function(throng_layer name)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_definitions(throng_${name} PUBLIC THRONG_HAS_AVX)
     throng_kernels(avx2 -mavx2)
-    list(FILTER sources INCLUDE REGEX "_widest\\.c$")
+    list(TRANSFORM LAYER_AVX512 PREPEND ${folder}/ OUTPUT_VARIABLE sources)
     throng_kernels(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
   endif()
 endfunction()

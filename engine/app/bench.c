@@ -2,8 +2,8 @@
 #include "app/commands.h"
 #include "app/output.h"
 #include "base/assets.h"
-#include "base/system.h"
-#include "base/writing.h"
+#include "base/os/system.h"
+#include "base/os/writing.h"
 #include "gfx/chart.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* `throng new`: a starter scene, and beside it what lua-language-server needs for completion and hover help. */
 #include "app/commands.h"
 #include "base/assets.h"
-#include "base/system.h"
-#include "base/writing.h"
+#include "base/os/system.h"
+#include "base/os/writing.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "app/picture.h"
 
-#include "gfx/image.h"
-#include "gfx/stage.h"
+#include "gfx/raster/image.h"
+#include "gfx/scene/stage.h"
 #include "script/live/live.h"
 
 #include <stdlib.h>

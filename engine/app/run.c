@@ -3,7 +3,7 @@
 #include "app/commands.h"
 #include "app/output.h"
 #include "app/saving.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -3,8 +3,8 @@
 #include "app/catalog.h"
 #include "base/files.h"
 #include "base/limits.h"
-#include "base/replace.h"
-#include "script/snapshot.h"
+#include "base/os/replace.h"
+#include "script/snapshot/snapshot.h"
 
 #include <inttypes.h>
 #include <string.h>

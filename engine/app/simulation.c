@@ -1,6 +1,6 @@
 #include "app/simulation.h"
 
-#include "base/system.h"
+#include "base/os/system.h"
 #include "script/live/live.h"
 
 #include <stdatomic.h>

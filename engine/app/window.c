@@ -3,8 +3,8 @@
 #include "app/commands.h"
 #include "app/saving.h"
 #include "app/simulation.h"
-#include "base/process.h"
-#include "base/system.h"
+#include "base/os/process.h"
+#include "base/os/system.h"
 
 typedef struct {
     Display *display;

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
 #include "base/limits.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>

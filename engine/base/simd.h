@@ -1,10 +1,10 @@
 /* Vector instructions, through the compilers' vector extensions, at the native width of the file that includes this.
  *
- * A file named *_wide.c is compiled once for each instruction set. It names its entry points with WIDE_NAME, a header
+ * A file named *_simd.c is compiled once for each instruction set. It names its entry points with WIDE_NAME, a header
  * declares them with WIDE_DECLARE, and callers go through WIDE_CALL. Kernels give the same bits at every width: they
  * use only exactly rounded operations, and never add across lanes.
  *
- * Kernels that gain from AVX-512 too are in files named *_widest.c, and use WIDEST_DECLARE and WIDEST_CALL. */
+ * Kernels that gain from AVX-512 too are listed in CMakeLists.txt, and use WIDEST_DECLARE and WIDEST_CALL. */
 #pragma once
 #include <math.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
 #include "gfx/chart.h"
 
 #include "base/memory.h"
-#include "gfx/image.h"
-#include "gfx/paint.h"
-#include "gfx/text.h"
+#include "gfx/raster/image.h"
+#include "gfx/raster/paint.h"
+#include "gfx/raster/text.h"
 
 #include <math.h>
 #include <stdio.h>

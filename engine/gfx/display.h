@@ -1,6 +1,6 @@
 /* The window on the screen: shows a canvas, and reports what the user does. Positions are in the canvas's pixels. */
 #pragma once
-#include "gfx/canvas.h"
+#include "gfx/raster/canvas.h"
 
 typedef enum {
     INPUT_MOVE,

@@ -1,9 +1,9 @@
 #include "rules/rule.h"
 
-#include "rules/compile.h"
-#include "rules/machine.h"
-#include "sim/search.h"
-#include "sim/together.h"
+#include "rules/front/compile.h"
+#include "rules/machine/machine.h"
+#include "sim/query/search.h"
+#include "sim/rule_phase.h"
 
 #include <stdio.h>
 

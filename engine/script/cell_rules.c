@@ -1,7 +1,7 @@
 /* Fields' own rules. Each gives every cell a new value, and all of them read the fields as they were before any ran. */
 #include "script/state.h"
-#include "sim/deposits.h"
-#include "sim/together.h"
+#include "sim/fields/deposits.h"
+#include "sim/rule_phase.h"
 
 static double check_result(lua_State *lua, const Field *field, int step) {
     if (lua_type(lua, -1) != LUA_TNUMBER)

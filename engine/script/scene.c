@@ -2,7 +2,7 @@
 #include "script/state.h"
 
 static void call_params(Scene *scene, const char *function) {
-    push_module(scene->lua, "scene.params");
+    push_module(scene->lua, "scene.api.params");
     lua_getfield(scene->lua, -1, function);
     lua_call(scene->lua, 0, 0);
     lua_pop(scene->lua, 1);

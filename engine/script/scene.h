@@ -2,7 +2,7 @@
  * One thread at a time may use a scene. No Lua error escapes: each becomes a Status with a "file:line: message". */
 #pragma once
 #include "base/status.h"
-#include "script/watchdog.h"
+#include "script/sandbox/watchdog.h"
 #include "sim/world.h"
 
 #include <stdbool.h>

@@ -3,7 +3,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "rules/rule.h"
-#include "script/guard.h"
+#include "script/sandbox/guard.h"
 #include "script/scene.h"
 
 #include <lauxlib.h>
@@ -189,7 +189,7 @@ void make_keys_weak(lua_State *lua, RegistryTable table);
 /* Fills the metatable on top, and hides it from scenes. */
 void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *functions);
 
-/* Pushes a built-in script's module, such as "scene.params". */
+/* Pushes a built-in script's module, such as "scene.api.params". */
 void push_module(lua_State *lua, const char *name);
 void push_script_function(lua_State *lua, const char *module, const char *name);
 
@@ -208,10 +208,10 @@ void open_guarded(lua_State *lua);
 /* Like lua_call, within the limit on nesting, for a function that runs code in `inside`. Returns the stack's height. */
 int call_nested(lua_State *lua, lua_State *inside, int arguments);
 
-/* steady_order.c */
+/* deterministic_order.c */
 void open_steady_order(lua_State *lua);
 
-/* steady_names.c */
+/* deterministic_names.c */
 void open_steady_names(lua_State *lua);
 
 /* Like luaL_tolstring, with no address in it. */

@@ -1,8 +1,8 @@
 /* One step of a scene: rules together, motion, and then everything that acts in sequence. */
-#include "base/system.h"
+#include "base/os/system.h"
 #include "script/state.h"
-#include "sim/motion.h"
-#include "sim/together.h"
+#include "sim/motion/motion.h"
+#include "sim/rule_phase.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -127,7 +127,7 @@ static void lap(World *world, Phase phase, double *since) {
 }
 
 static void heed_settings(Scene *scene, void *unused) {
-    push_script_function(scene->lua, "scene.species", "heed_settings");
+    push_script_function(scene->lua, "scene.api.species", "heed_settings");
     lua_call(scene->lua, 0, 0);
 }
 

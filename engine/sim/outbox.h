@@ -1,7 +1,7 @@
 /* What rules ask for that must wait until they have all run. Each worker has an outbox of its own. */
 #pragma once
-#include "sim/demand.h"
-#include "sim/field.h"
+#include "sim/index/radius_stats.h"
+#include "sim/fields/field.h"
 #include "sim/species.h"
 
 #include <stdalign.h>

@@ -5,11 +5,11 @@
  * others still read the world as it was, and a failed step can be dropped. */
 #pragma once
 #include "base/memory.h"
-#include "base/pool.h"
-#include "sim/demand.h"
-#include "sim/index.h"
-#include "sim/nearby.h"
-#include "sim/solver.h"
+#include "base/os/pool.h"
+#include "sim/index/radius_stats.h"
+#include "sim/index/index.h"
+#include "sim/query/nearby.h"
+#include "sim/motion/solver.h"
 #include "sim/value.h"
 
 #include <stdint.h>

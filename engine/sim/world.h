@@ -5,11 +5,11 @@
 #pragma once
 #include "base/color.h"
 #include "base/random.h"
-#include "base/system_alarm.h"
-#include "sim/grouping.h"
-#include "sim/obstacles.h"
+#include "base/os/cancel.h"
+#include "sim/query/grouping.h"
+#include "sim/obstacles/obstacles.h"
 #include "sim/outbox.h"
-#include "sim/route.h"
+#include "sim/maps/route.h"
 #include "sim/species.h"
 
 typedef struct {

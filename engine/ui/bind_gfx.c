@@ -1,6 +1,6 @@
 /* native.gfx: figures, text, pictures and the world. */
-#include "gfx/image.h"
-#include "gfx/paint.h"
+#include "gfx/raster/image.h"
+#include "gfx/raster/paint.h"
 #include "ui/bindings.h"
 
 static Canvas *canvas_of(lua_State *L) {

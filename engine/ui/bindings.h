@@ -1,7 +1,7 @@
 /* What the interface's bindings share. scripts/annotations/ui.lua describes each function as Lua sees it.
  * Lua measures in points, which the bindings turn into pixels. */
 #pragma once
-#include "gfx/stage.h"
+#include "gfx/scene/stage.h"
 #include "ui/ui.h"
 
 #include <lauxlib.h>

@@ -2,7 +2,7 @@
 #include "gfx/display.h"
 
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "page.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The interface on the page. The browser owns the frame loop, so the window opens, returns, and is then called. */
 #include "app/catalog.h"
 #include "app/commands.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "page.h"
 #include "ui/ui.h"
 

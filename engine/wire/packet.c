@@ -2,7 +2,7 @@
 #include "wire/packet.h"
 
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <pthread.h>
 #include <time.h>

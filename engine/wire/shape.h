@@ -1,5 +1,5 @@
 /* What an agent looks like: a list of parts, drawn in order. Lengths are in the agent's radii, with x ahead of it,
- * y to its side and z above it. scripts/scene/live_shapes.lua makes these from what a scene writes. */
+ * y to its side and z above it. scripts/scene/api/shapes.lua makes these from what a scene writes. */
 #pragma once
 #include "base/color.h"
 

@@ -2,12 +2,12 @@
 -- A record has only what the public API takes, and never the built-in scripts' own state. See docs/formats.md.
 local check = require "scene.check"
 local engine = require "engine"
-local field = require "scene.field"
-local live = require "scene.live"
-local obstacles = require "scene.obstacles"
-local params = require "scene.params"
-local route = require "scene.route"
-local species = require "scene.species"
+local field = require "scene.api.field"
+local live = require "scene.api.window"
+local obstacles = require "scene.api.obstacles"
+local params = require "scene.api.params"
+local route = require "scene.api.route"
+local species = require "scene.api.species"
 
 ---@class Declaration
 ---@field kind string
@@ -128,7 +128,7 @@ local KINDS = {
     list = function(add)
       if declarations.made.console then add({}, declarations.made.console) end
     end,
-    again = function() return require("scene.live_console").environment() end,
+    again = function() return require("scene.session.console").environment() end,
   },
   {
     kind = "measure",

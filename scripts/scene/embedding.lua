@@ -1,8 +1,8 @@
 -- What a host program asks of the scene through throng.h.
 local check = require "scene.check"
-local console = require "scene.live_console"
+local console = require "scene.session.console"
 local engine = require "engine"
-local params = require "scene.params"
+local params = require "scene.api.params"
 
 local embedding = { run = console.run }
 

@@ -2,12 +2,12 @@
 local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
-local field = require "scene.field"
-local indexes = require "scene.indexes"
-local obstacles = require "scene.obstacles"
-local params = require "scene.params"
-local route = require "scene.route"
-local species = require "scene.species"
+local field = require "scene.api.field"
+local indexes = require "scene.api.indexes"
+local obstacles = require "scene.api.obstacles"
+local params = require "scene.api.params"
+local route = require "scene.api.route"
+local species = require "scene.api.species"
 
 local globals = engine.globals
 
@@ -74,7 +74,7 @@ function globals.measure(name, fn)
   table.insert(declarations.made.measures, { name = name, fn = fn })
 end
 
-local numbers = require "scene.numbers"
+local numbers = require "scene.api.numbers"
 globals.math.clamp, globals.math.random_normal = numbers.clamp, numbers.random_normal
 globals.vec.random = numbers.random_vec
 
@@ -84,9 +84,9 @@ globals.param = params.declare
 globals.params = params.view
 globals.route = route.declare
 globals.species = species.declare
-globals.steer = require "scene.steer"
+globals.steer = require "scene.api.steer"
 check.guard_reads(globals.steer, "steer has no behaviour")
 
-require "scene.live"
+require "scene.api.window"
 
 return globals

@@ -1,19 +1,19 @@
 -- The interface's door in a browser: ui.main, with the page's editor in place of the code panel.
 -- The page sends requests and hears news, both through wire.codec. web/src/engine/news.ts describes them.
-local catalog = require("ui.catalog")
+local catalog = require("ui.model.catalog")
 local codec = require("wire.codec")
-local commands = require("ui.commands")
-local desk = require("ui.desk")
-local document = require("ui.document")
+local commands = require("ui.shell.commands")
+local desk = require("ui.shell.dock")
+local document = require("ui.model.document")
 local host = require("native.host")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
 local main = require("ui.main")
-local session = require("ui.session")
-local snapshots = require("ui.snapshots")
-local state = require("ui.state")
+local session = require("ui.model.session")
+local snapshots = require("ui.shell.snapshots")
+local state = require("ui.model.state")
 local theme = require("ui.kit.theme")
-local view = require("ui.view")
+local view = require("ui.shell.view")
 
 local page = {}
 

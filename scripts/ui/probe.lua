@@ -1,14 +1,14 @@
 -- With THRONG_PROBE=FILE in the environment, each frame leaves in that file what the window shows: the place of every
 -- widget in pixels, and the scene's state. A script can then drive the window with real input and check the effect.
 local codec = require("wire.codec")
-local document = require("ui.document")
-local experiment = require("ui.experiment")
-local files = require("ui.files")
+local document = require("ui.model.document")
+local experiment = require("ui.model.experiment")
+local files = require("ui.model.files")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
-local notices = require("ui.notices")
-local session = require("ui.session")
-local state = require("ui.state")
+local notices = require("ui.model.notices")
+local session = require("ui.model.session")
+local state = require("ui.model.state")
 
 local PATH = os.getenv("THRONG_PROBE")
 

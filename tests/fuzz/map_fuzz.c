@@ -1,6 +1,6 @@
 /* Any bytes are a map that a world can take and a route can cross, or an error that names the file. */
 #include "fuzz.h"
-#include "sim/map.h"
+#include "sim/maps/map.h"
 
 #include <string.h>
 

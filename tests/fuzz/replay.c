@@ -1,6 +1,6 @@
 /* Gives a fuzz target the files named on the command line, where there is no libFuzzer to do so. */
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "fuzz.h"
 
 int main(int count, char **paths) {

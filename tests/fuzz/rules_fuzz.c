@@ -1,6 +1,6 @@
 /* Lua source, added to the stage of the random rules, gives the same run or the same error compiled and interpreted. */
 #include "base/limits.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "fuzz.h"
 #include "script/scene.h"
 

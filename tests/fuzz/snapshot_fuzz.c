@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "fuzz.h"
 #include "script/live/live.h"
-#include "script/snapshot.h"
+#include "script/snapshot/snapshot.h"
 
 enum { WORD = 8, HEADER = 3 * WORD, STEPS = 2 };
 

@@ -52,12 +52,12 @@ note_functions("Route", route { to = vec(9, 9) })
 note_functions("Species", Dot)
 note_functions("Agent", engine.agent_methods)
 note_functions("Graphics", engine.g)
-module("scene.live_panels").run({ name = "p", fn = function(ui) note_functions("Widgets", ui) end })
+module("scene.session.panels").run({ name = "p", fn = function(ui) note_functions("Widgets", ui) end })
 
 for name, value in pairs(engine.world) do
   if type(value) ~= "function" then note("World." .. name) end
 end
-for name in pairs(module("scene.species").PROPERTIES) do
+for name in pairs(module("scene.api.species").PROPERTIES) do
   note("Agent." .. name)
 end
 

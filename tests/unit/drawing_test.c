@@ -1,7 +1,7 @@
 /* The renderer, against geometry: areas, places and what hides what. */
 #include "base/maths.h"
-#include "gfx/paint.h"
-#include "gfx/stage.h"
+#include "gfx/raster/paint.h"
+#include "gfx/scene/stage.h"
 #include "live.h"
 
 enum { SIDE = 100 };

@@ -1,7 +1,7 @@
 /* Every index against brute force, and clusters against DBSCAN as its paper gives it, over random worlds. */
 #include "base/random.h"
-#include "sim/bucket_sort.h"
-#include "sim/index.h"
+#include "sim/index/bucket_sort.h"
+#include "sim/index/index.h"
 #include "unit.h"
 
 enum { MOST_POINTS = 20000, WORLDS = 160 };

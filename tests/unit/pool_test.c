@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "base/pool.h"
-#include "base/system.h"
+#include "base/os/pool.h"
+#include "base/os/system.h"
 #include "unit.h"
 
 #include <pthread.h>

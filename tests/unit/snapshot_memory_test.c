@@ -1,5 +1,5 @@
 /* Running out of memory at any point of saving or loading. */
-#include "script/snapshot.h"
+#include "script/snapshot/snapshot.h"
 #include "unit.h"
 
 #include <string.h>

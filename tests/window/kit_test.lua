@@ -20,7 +20,7 @@ package.loaded["native.gfx"] = setmetatable({
 
 local Buffer = require "ui.kit.buffer"
 local Editor = require "ui.kit.editor"
-local Series = require "ui.series"
+local Series = require "ui.model.series"
 local chart = require "ui.kit.chart"
 local codec = require "wire.codec"
 local highlight = require "ui.kit.highlight"

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readAddress } from "../src/page/link";
-import { Shelf } from "../src/page/shelf";
+import { Shelf } from "../src/page/scene_store";
 
 const run = { name: "bär.lua", source: 'param "n" { default = 1 }\n', seed: "7", settings: { n: "3" } };
 

@@ -1,7 +1,7 @@
 #include "app/sweep/journal.h"
 
 #include "base/random.h"
-#include "base/writing.h"
+#include "base/os/writing.h"
 
 #include <errno.h>
 #include <inttypes.h>

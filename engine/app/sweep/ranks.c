@@ -1,7 +1,7 @@
 #include "app/sweep/ranks.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>

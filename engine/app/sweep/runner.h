@@ -2,7 +2,7 @@
  * process of its own, so a run that hangs or crashes costs only that run. End it with process_end. */
 #pragma once
 #include "app/sweep/outcome.h"
-#include "base/process.h"
+#include "base/os/process.h"
 
 /* How long one call into the scene may take, in seconds. */
 double runner_time_limit(const Plan *plan);

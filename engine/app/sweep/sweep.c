@@ -1,12 +1,12 @@
 /* `throng sweep`: checks an experiment, hands out the runs that its journal lacks, and writes its tables. */
 #include "app/commands.h"
-#include "app/sweep/crew.h"
+#include "app/sweep/workers.h"
 #include "app/sweep/spread.h"
 #include "app/sweep/table.h"
-#include "base/replace.h"
-#include "base/system.h"
+#include "base/os/replace.h"
+#include "base/os/system.h"
 #include "base/text.h"
-#include "base/writing.h"
+#include "base/os/writing.h"
 
 static const double REPORT_OFTEN = 0.5, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
 

@@ -1,7 +1,7 @@
 #include "app/sweep/table.h"
 
 #include "app/output.h"
-#include "base/replace.h"
+#include "base/os/replace.h"
 
 #include <errno.h>
 #include <inttypes.h>

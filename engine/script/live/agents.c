@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* scripts/scene/live_shapes.lua packs these. */
+/* scripts/scene/api/shapes.lua packs these. */
 _Static_assert(sizeof(Part) == 48 && sizeof(PartPoint) == 24, "shapes are packed without padding");
 
 /* So few agents cost nothing to send, and then a quick pan never outruns the frames. */
@@ -34,7 +34,7 @@ static float float_field(lua_State *lua, const char *name) {
 static Outfit add_shape(Watch *watch, const Species *species) {
     lua_State *lua = watch->scene->lua;
     Draft *draft = &watch->draft;
-    push_script_function(lua, "scene.live_shapes", "of_species");
+    push_script_function(lua, "scene.api.shapes", "of_species");
     lua_pushinteger(lua, species->index + 1);
     lua_call(lua, 1, 1);
     size_t parts_size, points_size;

@@ -58,7 +58,7 @@ Status capture_world(Watch *watch) {
 
 static void call_draw(Scene *scene, void *unused) {
     scene->watching_random = (Random){~world_step_key(scene->world), 0};
-    push_script_function(scene->lua, "scene.live", "draw");
+    push_script_function(scene->lua, "scene.api.window", "draw");
     lua_call(scene->lua, 0, 0);
 }
 

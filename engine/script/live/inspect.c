@@ -1,19 +1,19 @@
 /* The inspected agent, and what its rule senses.
  *
- * Senses are noted by scripts/scene/live_senses.lua, which stands in for the agent's methods while the interpreter runs
+ * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter runs
  * its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like a
  * step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
 #include "script/live/watch.h"
-#include "sim/avoidance.h"
-#include "sim/search.h"
-#include "sim/together.h"
+#include "sim/motion/avoidance.h"
+#include "sim/query/search.h"
+#include "sim/rule_phase.h"
 
 enum { MOST_FORECASTS = 32 };
 
 void live_spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
     if (scene->mode != MODE_RULE || agent.id != scene->watch->inspected.id || agent.id != scene->self.id) return;
-    push_script_function(lua, "scene.live_senses", "spy");
+    push_script_function(lua, "scene.session.senses", "spy");
     lua_insert(lua, -2);
     lua_pushvalue(lua, name);
     lua_call(lua, 2, 1);
@@ -22,7 +22,7 @@ void live_spy_on_method(lua_State *lua, Agent agent, int name) {
 static void rehearse(Scene *scene, void *unused) {
     scene->self = scene->watch->inspected;
     scene->rule_random = (Random){hash_combine(world_step_key(scene->world), (uint64_t)scene->self.id), 0};
-    push_script_function(scene->lua, "scene.live_senses", "rehearse");
+    push_script_function(scene->lua, "scene.session.senses", "rehearse");
     push_agent(scene->lua, scene->self);
     lua_call(scene->lua, 1, 0);
 }
@@ -45,7 +45,7 @@ static Status rehearse_if_harmless(Watch *watch) {
 }
 
 static void draw_senses(Scene *scene, void *unused) {
-    push_script_function(scene->lua, "scene.live_senses", "draw");
+    push_script_function(scene->lua, "scene.session.senses", "draw");
     push_agent(scene->lua, scene->watch->inspected);
     lua_call(scene->lua, 1, 0);
 }

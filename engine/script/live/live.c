@@ -2,7 +2,7 @@
 #include "script/live/live.h"
 
 #include "base/files.h"
-#include "base/work_clock.h"
+#include "base/os/work_clock.h"
 #include "script/live/timeline.h"
 
 #include <stdio.h>
@@ -155,7 +155,7 @@ static void deliver(Scene *scene, void *context) {
         [COMMAND_RELOAD] = "reloaded", [COMMAND_PARAM] = "param", [COMMAND_MESSAGE] = "handle"};
     Delivery *delivery = context;
     lua_State *lua = scene->lua;
-    push_script_function(lua, "scene.live_messages", HANDLERS[delivery->command->kind]);
+    push_script_function(lua, "scene.session.messages", HANDLERS[delivery->command->kind]);
     lua_pushlstring(lua, delivery->command->text, delivery->command->text_size);
     lua_pushstring(lua, delivery->command->name);
     lua_call(lua, 2, 3);

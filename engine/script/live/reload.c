@@ -1,5 +1,5 @@
 /* Hot reload. New code is first loaded in a scene of its own, so a fault in it never touches the running one.
- * scripts/scene/live_reload.lua then joins it to the run. */
+ * scripts/scene/reload/reload.lua then joins it to the run. */
 #include "script/live/watch.h"
 #include "script/snapshot/parts.h"
 
@@ -84,7 +84,7 @@ static void push_runner(lua_State *lua, SceneSource source, bool may_print) {
 static void take_over(Scene *scene, void *context) {
     const SceneSource *source = context;
     lua_State *lua = scene->lua;
-    push_script_function(lua, "scene.live_reload", "take_over");
+    push_script_function(lua, "scene.reload.reload", "take_over");
     push_runner(lua, scene_source(scene), false);
     push_runner(lua, *source, true);
     lua_call(lua, 2, 0);

@@ -1,4 +1,4 @@
-/* The engine's part of a frame's report. scripts/scene/live_report.lua adds the scene's part, and encodes it. */
+/* The engine's part of a frame's report. scripts/scene/session/report.lua adds the scene's part, and encodes it. */
 #include "script/live/watch.h"
 
 #include <inttypes.h>
@@ -58,7 +58,7 @@ static void put_hash(Scene *scene) {
 static void add_report(Scene *scene, void *at_rest) {
     lua_State *lua = scene->lua;
     Watch *watch = scene->watch;
-    push_script_function(lua, "scene.live_report", "encode");
+    push_script_function(lua, "scene.session.report", "encode");
     lua_newtable(lua);
     put_text(lua, "title", scene_title(scene));
     put_text(lua, "about", scene_about(scene));
@@ -82,7 +82,7 @@ static void add_report(Scene *scene, void *at_rest) {
 
 static void compute_panels(Scene *scene, void *unused) {
     scene->watching_random = (Random){~world_step_key(scene->world), 0};
-    push_script_function(scene->lua, "scene.live_report", "compute");
+    push_script_function(scene->lua, "scene.session.report", "compute");
     lua_call(scene->lua, 0, 0);
 }
 

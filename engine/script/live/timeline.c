@@ -1,7 +1,7 @@
 #include "script/live/timeline.h"
 
 #include "base/limits.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 #include <string.h>
 
@@ -157,7 +157,7 @@ void watch_instead(Watch *watch, Scene *scene) {
 
 static void inspect(Scene *scene, void *id) {
     if (*(int64_t *)id == scene->watch->inspected.id) return;
-    push_script_function(scene->lua, "scene.live_messages", "inspect");
+    push_script_function(scene->lua, "scene.session.messages", "inspect");
     lua_pushinteger(scene->lua, *(int64_t *)id);
     lua_call(scene->lua, 1, 0);
 }
@@ -180,7 +180,7 @@ static void repeat_command(Scene *scene, void *context) {
     int64_t inspected = scene->watch->inspected.id;
     script_check(scene->lua, command_unpack(moment->command, &command));
     inspect(scene, &moment->inspected);
-    push_script_function(scene->lua, "scene.live_messages", command.kind == COMMAND_PARAM ? "param" : "handle");
+    push_script_function(scene->lua, "scene.session.messages", command.kind == COMMAND_PARAM ? "param" : "handle");
     lua_pushlstring(scene->lua, command.text, command.text_size);
     lua_pushstring(scene->lua, command.name);
     lua_call(scene->lua, 2, 0);

@@ -4,7 +4,7 @@
  * that were recorded, until a new one takes the run elsewhere. Restoring replaces watch->scene. */
 #pragma once
 #include "script/live/watch.h"
-#include "script/snapshot.h"
+#include "script/snapshot/snapshot.h"
 
 /* A command, or else a checkpoint. */
 typedef struct {

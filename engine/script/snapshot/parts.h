@@ -4,7 +4,7 @@
  * scene's declarations; built-in functions and tables go by their public names; and a closure is the text of its chunk,
  * the number of its prototype in that text, and its upvalues. */
 #pragma once
-#include "script/snapshot.h"
+#include "script/snapshot/snapshot.h"
 #include "script/state.h"
 
 typedef enum { TAG_NIL, TAG_FALSE, TAG_TRUE, TAG_INTEGER, TAG_FLOAT, TAG_FLAT, TAG_VECTOR, TAG_AGENT, TAG_OBJECT } Tag;

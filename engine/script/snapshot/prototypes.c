@@ -1,6 +1,6 @@
 /* Takes prototypes out of a chunk that was just compiled. Every byte here comes from this process's lua_dump.
  * A fingerprint is the dump of one prototype: a header, the chunk's name, and the body. */
-#include "rules/bytecode.h"
+#include "rules/front/bytecode.h"
 #include "script/snapshot/parts.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 ---@meta
--- What scripts/scene/live_report.lua says of a scene.
+-- What scripts/scene/session/report.lua says of a scene.
 
 ---@class Report
 ---@field title string

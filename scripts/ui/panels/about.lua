@@ -1,6 +1,6 @@
 -- The scene's lesson. In its text a blank line parts paragraphs, "# " starts a heading and "- " an item of a list.
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
+local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")

@@ -1,8 +1,8 @@
 -- The scene's source, with errors and notes on slow rules at their lines.
 local Editor = require("ui.kit.editor")
-local document = require("ui.document")
+local document = require("ui.model.document")
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
+local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")

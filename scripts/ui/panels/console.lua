@@ -4,7 +4,7 @@ local field = require("ui.kit.field")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
+local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 

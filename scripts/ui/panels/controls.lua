@@ -1,6 +1,6 @@
 -- A widget for each of the scene's parameters, its buttons, and the panels that it makes itself.
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
+local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")

@@ -1,8 +1,8 @@
 -- Designs a sweep of the open scene, and charts its measures as the runs come in.
 local chart = require("ui.kit.chart")
-local experiment = require("ui.experiment")
+local experiment = require("ui.model.experiment")
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
+local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")

@@ -1,11 +1,11 @@
 -- One agent's variables, to read and to change, and what it senses.
 local field = require("ui.kit.field")
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
-local state = require("ui.state")
+local session = require("ui.model.session")
+local state = require("ui.model.state")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
-local view = require("ui.view")
+local view = require("ui.shell.view")
 local widgets = require("ui.kit.widgets")
 
 local function draw_variable(agent, variable)

@@ -1,8 +1,8 @@
 -- Where a step's time goes, and how each rule runs.
 local gfx = require("native.gfx")
 local layout = require("ui.kit.layout")
-local session = require("ui.session")
-local state = require("ui.state")
+local session = require("ui.model.session")
+local state = require("ui.model.state")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")

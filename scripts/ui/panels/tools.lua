@@ -1,7 +1,7 @@
 -- What the left mouse button does in the world.
-local session = require("ui.session")
-local state = require("ui.state")
-local view = require("ui.view")
+local session = require("ui.model.session")
+local state = require("ui.model.state")
+local view = require("ui.shell.view")
 local widgets = require("ui.kit.widgets")
 
 local function draw()

@@ -1,5 +1,5 @@
 -- Overlays, the theme and the size of the interface. Each switch is a command, and so has a key too.
-local commands = require("ui.commands")
+local commands = require("ui.shell.commands")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")
 

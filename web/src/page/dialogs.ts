@@ -2,7 +2,7 @@
 import { button, element, make, onClick, part } from "./elements";
 import { encodeRun } from "./link";
 import type { Run } from "./run";
-import type { Shelf, Work } from "./shelf";
+import type { Shelf, Work } from "./scene_store";
 
 export const siteAddress = () => location.origin + location.pathname;
 

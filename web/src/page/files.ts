@@ -1,6 +1,6 @@
 // Files from the user's computer, and to it.
 import type { View } from "../view/view";
-import type { Desk } from "./desk";
+import type { Desk } from "./workspace";
 import { download, element, notifyOf, onClick } from "./elements";
 
 const MEGABYTE = 1_000_000;

@@ -6,14 +6,14 @@ import { followKeys, moveFocus } from "../view/keys";
 import { followMouse } from "../view/mouse";
 import { followTouch } from "../view/touch";
 import { View, type ViewListener } from "../view/view";
-import { Desk } from "./desk";
+import { Desk } from "./workspace";
 import { followCopyButtons, showShare, showShelf, siteAddress } from "./dialogs";
 import { followDivider } from "./divider";
 import { download, element, notify, onClick, part } from "./elements";
 import { followFiles } from "./files";
 import { findLoop } from "./find_loop";
 import { isEmbedded, withoutEmbedding } from "./link";
-import { Shelf } from "./shelf";
+import { Shelf } from "./scene_store";
 
 declare global {
   interface Window {

@@ -1,0 +1,46 @@
+#define _GNU_SOURCE
+#include "base/os/cancel.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+/* ThreadSanitizer holds a signal back until its thread calls the C library, which a Lua loop never does. */
+#if defined(__EMSCRIPTEN__) || defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+
+bool system_on_nudge(void (*handler)(void)) { return false; }
+void system_nudge(uintptr_t thread) {}
+
+#else
+
+/* Programs rarely use this signal, debuggers pass it on, and a stray one is ignored. */
+enum { NUDGE = SIGURG };
+
+static void (*_Atomic nudge_handler)(void);
+
+static void on_signal(int signal_number) {
+    int interrupted_errno = errno;
+    nudge_handler();
+    errno = interrupted_errno;
+}
+
+bool system_on_nudge(void (*handler)(void)) {
+    nudge_handler = handler;
+    return sigaction(NUDGE, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL) == 0;
+}
+
+void system_nudge(uintptr_t thread) { pthread_kill((pthread_t)thread, NUDGE); }
+
+#endif
+
+uintptr_t system_this_thread(void) { return (uintptr_t)pthread_self(); }
+
+void system_nap(double seconds) { poll(NULL, 0, (int)(seconds * 1000)); }
+
+void system_exit_now(int status) { _exit(status); }

@@ -1,0 +1,320 @@
+/* Agents' properties and variables. Each rule here repeats one in script/api/agent.c. */
+#include "base/suggest.h"
+#include "rules/front/compiler.h"
+#include "rules/builtins/routines.h"
+
+#include <string.h>
+
+#define ROW part[PART_X]
+#define SPECIES part[PART_Y]
+#define GONE_ID part[PART_Z]
+
+static Node *own_row(Compiler *c) { return emit(c, (Node){.op = OP_ROW}); }
+Sym sym_self(Compiler *c) { return sym_agent(c, own_row(c), constant(c, c->species->index), true); }
+int draws_cell(const Compiler *c) { return (int)c->species->variables.count; }
+
+Node *species_mask(Compiler *c, Node *x, size_t species) {
+    return case_mask(c, x, (double)species, species, c->world->species.count);
+}
+
+/* Reads the agents' own rows if `row` is NULL. */
+static Sym read_columns(Compiler *c, const Species *species, int index, Node *row) {
+    const Variable *variable = &species->variables.items[index];
+    Sym sym = {.type = {.kinds = variable->kinds, .big = true}};
+    sym.type.objects = (Objects){.unknown = variable->objects_unknown};
+    if (variable->objects.count) {
+        double *objects = NEW(c, double, variable->objects.count);
+        memcpy(objects, variable->objects.items, variable->objects.count * sizeof *objects);
+        sym.type.objects = (Objects){objects, variable->objects.count, false};
+    }
+    for (int part = 0; part < PARTS; part++) {
+        Node read = {.op = row ? OP_GATHER : OP_LOAD, .purity = row ? PINNED : FREE, .in = {row}};
+        read.a = (int)species->index;
+        read.b = column_number(index, part);
+        sym.part[part] = variable->columns[part].now ? emit(c, read) : constant(c, variable->columns[part].fill);
+    }
+    return sym;
+}
+
+void load_self(Compiler *c) {
+    c->first_cells = syms_new(c, draws_cell(c) + 1);
+    for (int i = 0; i < draws_cell(c); i++) c->first_cells.items[i] = read_columns(c, c->species, i, NULL);
+    c->first_cells.items[draws_cell(c)] = sym_float(c, constant(c, 0));
+    state_load(c, (State){c->graph.mask, {0}, c->first_cells});
+}
+
+void store_self(Compiler *c) {
+    for (int index = 0; index < draws_cell(c); index++) {
+        Sym last = c->cells.items[index];
+        species_note_kinds(c->species, index, last.type.kinds);
+        if (last.type.objects.unknown) must(c, species_note_object(c->species, index, NAN));
+        for (size_t i = 0; i < last.type.objects.count; i++)
+            must(c, species_note_object(c->species, index, last.type.objects.items[i]));
+        for (int part = 0; part < PARTS; part++) {
+            if (!sym_uses(last, part) || last.part[part] == c->first_cells.items[index].part[part]) continue;
+            must(c, species_open_column(c->species, species_column(c->species, index, part)));
+            emit(c, (Node){.op = OP_STORE,
+                           .purity = EFFECT,
+                           .a = (int)c->species->index,
+                           .b = column_number(index, part),
+                           .in = {last.part[part]}});
+        }
+    }
+}
+
+/* Gathers read all lanes, so the idle ones need a real row too. Searches give them one. */
+Node *safe_row(Compiler *c, Node *row, size_t species) {
+    const Node *source = row->op == OP_RESULT ? row->in[0] : row;
+    if ((source->op == OP_NEXT || source->routine == run_nearest) && source->b == (int)species) return row;
+    return emit(c, (Node){.op = OP_SELECT, .purity = PINNED, .in = {row, constant(c, 0), c->graph.mask}});
+}
+
+static Node *is_self(Compiler *c, Sym agent) {
+    if (agent.ROW->op == OP_ROW) return c->graph.every;
+    return agent.type.maybe_self ? equal(c, narrowed(agent, KINDS(KIND_AGENT)), sym_self(c)) : c->graph.none;
+}
+
+Sym agent_variable(Compiler *c, Sym agent, size_t species, int variable) {
+    if (agent.ROW->op == OP_ROW && species == c->species->index) return c->cells.items[variable];
+    Sym stored = read_columns(c, world_species(c->world, species), variable, safe_row(c, agent.ROW, species));
+    if (species != c->species->index || sym_same(c->cells.items[variable], c->first_cells.items[variable]))
+        return stored;
+    return sym_select(c, is_self(c, agent), c->cells.items[variable], stored);
+}
+
+static Sym common_variable(Compiler *c, Sym agent, int variable) {
+    Cases cases = cases_begin(c);
+    EACH_SPECIES (c, &cases, agent.SPECIES, species)
+        case_leave(c, &cases, one(c, agent_variable(c, agent, species, variable)));
+    return nth(c, cases_end(c, &cases), 0);
+}
+
+Sym agent_position(Compiler *c, Sym agent) { return common_variable(c, agent, VAR_POS); }
+
+static Node *is_present(Compiler *c, Sym agent) { return compare(c, OP_EQUAL, agent.GONE_ID, constant(c, 0)); }
+
+static Node *agent_id(Compiler *c, Sym agent) {
+    return choose(c, is_present(c, agent), common_variable(c, agent, VAR_ID).part[PART_X], agent.GONE_ID);
+}
+
+/* Replaces the parts in the lanes that hold an agent. */
+static Sym convert_agents(Compiler *c, Sym sym, Sym (*convert)(Compiler *c, Sym agent)) {
+    if (!(sym.type.kinds & KINDS(KIND_AGENT))) return sym;
+    Node *outer = c->graph.mask, *agents = is_kind(c, sym, KINDS(KIND_AGENT));
+    c->graph.mask = both(c, outer, agents);
+    Sym converted = reachable(c) ? convert(c, narrowed(sym, KINDS(KIND_AGENT))) : sym;
+    c->graph.mask = outer;
+    for (int part = PART_X; part < PARTS; part++)
+        sym.part[part] = sym.type.kinds & kinds_using(part) & ~KINDS(KIND_AGENT)
+                             ? choose(c, agents, converted.part[part], sym.part[part])
+                             : converted.part[part];
+    sym.type.maybe_self = true;
+    return sym;
+}
+
+static Sym find_agent(Compiler *c, Sym stored) {
+    c->result->needs_slots = true;
+    Node *found = emit(c, (Node){.op = OP_ROUTINE,
+                                 .routine = run_find_agent,
+                                 .purity = PINNED,
+                                 .outputs = 2,
+                                 .in = {stored.part[PART_X], stored.part[PART_Y]}});
+    return sym_vector(c, found, stored.part[PART_Z], found->out[1]);
+}
+
+/* An agent that is gone gets some other agent's slot, which does not hold its id either. */
+static Sym name_agent(Compiler *c, Sym agent) {
+    Node *id = agent_id(c, agent);
+    return sym_vector(c, id, common_variable(c, agent, VAR_SLOT).part[PART_X], agent.SPECIES);
+}
+
+Sym from_stored(Compiler *c, Sym sym) { return convert_agents(c, sym, find_agent); }
+
+Sym to_stored(Compiler *c, Sym sym) {
+    if (usable(c, sym).type.kinds & (OWN_TABLES | KINDS(KIND_ITERATOR)))
+        refuse(c, "a table that it makes outlives the step");
+    return convert_agents(c, sym, name_agent);
+}
+
+Sym expect_present(Compiler *c, Sym agent) {
+    agent = expect(c, agent, KINDS(KIND_AGENT));
+    give_up_unless(c, is_present(c, agent));
+    return agent;
+}
+
+void expect_self(Compiler *c, Sym agent) { give_up_unless(c, is_self(c, expect(c, agent, KINDS(KIND_AGENT)))); }
+
+static Sym heading_of(Compiler *c, Sym velocity, Sym facing) {
+    Node *speed = vector_length(c, velocity);
+    return sym_select(c, compare(c, OP_EQUAL, speed, constant(c, 0)), facing, vector_divide(c, velocity, speed));
+}
+
+static Sym no_such_variable(Compiler *c, const Species *species, const char *name, bool certain) {
+    Suggestion suggestion = suggest_begin(name);
+    for (size_t i = VAR_POS; i < species->variables.count; i++)
+        suggest_offer(&suggestion, species->variables.items[i].name);
+    if (certain)
+        remark(c, "'%s' is not a variable of the species %s.%s", name, species->name, suggest_text(&suggestion));
+    return abandon(c);
+}
+
+static Sym member(Compiler *c, Sym agent, size_t index, Value key) {
+    const char *name = string_text(c, key);
+    const Species *species = world_species(c->world, index);
+    int variable = species_find(species, name);
+    bool heading = strcmp(name, "heading") == 0;
+    if (variable < 0 && !heading && strcmp(name, "speed") != 0) {
+        Sym method = fetch(c, FETCH_METHOD, value_of(KIND_INTEGER, (double)index), key, (Value){0});
+        bool missing = method.type.kinds == KINDS(KIND_NIL);
+        return missing ? no_such_variable(c, species, name, is_constant(agent.SPECIES)) : method;
+    }
+    expect_present(c, agent);
+    if (variable >= 0) return from_stored(c, agent_variable(c, agent, index, variable));
+    Sym velocity = agent_variable(c, agent, index, VAR_VEL);
+    if (!heading) return sym_float(c, vector_length(c, velocity));
+
+    /* Few agents are at rest, so the stored direction is seldom gathered. */
+    Node *speed = vector_length(c, velocity);
+    Cases cases = cases_begin(c);
+    if (case_enter(c, &cases, compare(c, OP_EQUAL, speed, constant(c, 0))))
+        case_leave(c, &cases, one(c, agent_variable(c, agent, index, VAR_FACING)));
+    if (case_enter(c, &cases, c->graph.every)) case_leave(c, &cases, one(c, vector_divide(c, velocity, speed)));
+    return nth(c, cases_end(c, &cases), 0);
+}
+
+Sym agent_index(Compiler *c, Sym agent, Value key) {
+    const char *name = string_text(c, key);
+    if (strcmp(name, "id") == 0) return sym_integer(c, agent_id(c, agent), false);
+    if (strcmp(name, "alive") == 0) return sym_boolean(c, is_present(c, agent));
+    Cases cases = cases_begin(c);
+    EACH_SPECIES (c, &cases, agent.SPECIES, species) case_leave(c, &cases, one(c, member(c, agent, species, key)));
+    return nth(c, cases_end(c, &cases), 0);
+}
+
+static Sym flattened(Compiler *c, Sym value) {
+    Sym v = expect(c, value, KINDS(KIND_VECTOR));
+    return sym_vector(c, v.part[PART_X], v.part[PART_Y], c->world->space.dims == 3 ? v.part[PART_Z] : NULL);
+}
+
+Sym placed_in_world(Compiler *c, Sym value) {
+    const Space *space = &c->world->space;
+    Sym pos = flattened(c, value);
+    for (int a = 0; a < space->dims; a++) {
+        Node *x = pos.part[PART_X + a];
+        check_below(c, c->graph.every, x, INFINITY);
+        pos.part[PART_X + a] =
+            space->wraps[a] ? emit(c, (Node){.op = OP_WRAP, .in = {x}, .number = space->size.axis[a]})
+                            : binary(c, OP_MIN, binary(c, OP_MAX, constant(c, 0), x), constant(c, space->size.axis[a]));
+    }
+    return pos;
+}
+
+static void set_velocity(Compiler *c, Sym value) {
+    Sym velocity = flattened(c, value), facing = c->cells.items[VAR_FACING];
+    Node *square = vector_dot(c, velocity, velocity);
+    check_below(c, c->graph.every, square, INFINITY);
+    Node *stopped = compare(c, OP_EQUAL, square, constant(c, 0)), *outer = c->graph.mask;
+    c->graph.mask = both(c, outer, stopped);
+    Sym last = heading_of(c, c->cells.items[VAR_VEL], facing);
+    c->graph.mask = outer;
+    cell_set(c, VAR_FACING, sym_select(c, stopped, last, facing));
+    cell_set(c, VAR_VEL, velocity);
+}
+
+static void set_heading(Compiler *c, Sym value) {
+    Sym direction = flattened(c, value), velocity = c->cells.items[VAR_VEL];
+    Node *length = vector_length(c, direction);
+    check_below(c, c->graph.every, length, INFINITY);
+    Node *none = compare(c, OP_EQUAL, length, constant(c, 0));
+    Sym heading = vector_divide(c, direction, length);
+    cell_set(c, VAR_FACING, sym_select(c, none, c->cells.items[VAR_FACING], heading));
+    cell_set(c, VAR_VEL, sym_select(c, none, velocity, vector_scale(c, heading, vector_length(c, velocity))));
+}
+
+static void set_speed(Compiler *c, Sym value) {
+    Node *speed = expect(c, value, NUMBERS).part[PART_X];
+    check_below(c, c->graph.every, speed, FASTEST);
+    set_velocity(c, vector_scale(c, heading_of(c, c->cells.items[VAR_VEL], c->cells.items[VAR_FACING]), speed));
+}
+
+static void check_color(Compiler *c, Sym value) {
+    Node *outer = c->graph.mask;
+    c->graph.mask = both(c, outer, is_kind(c, value, KINDS(KIND_STRING)));
+    Node *name = value.part[PART_X];
+    if (reachable(c) && !(is_constant(name) && c->world->palette.items[(size_t)name->number]))
+        emit(c, (Node){.op = OP_ROUTINE, .routine = run_check_color, .purity = EFFECT, .in = {name}});
+    c->graph.mask = outer;
+}
+
+static void set_variable(Compiler *c, int index, Sym value) {
+    VariableType type = c->species->variables.items[index].type;
+    value = type == TYPE_ANY ? to_stored(c, value) : expect(c, value, type_accepts(type));
+    if (type == TYPE_NUMBER) value = sym_float(c, value.part[PART_X]);
+    if (type == TYPE_COLOR) check_color(c, value);
+    if (index == VAR_RADIUS || index == VAR_MASS) {
+        check_below(c, c->graph.every, value.part[PART_X], INFINITY);
+        give_up_unless(c, compare(c, index == VAR_MASS ? OP_LESS : OP_LESS_EQUAL, constant(c, 0), value.part[PART_X]));
+    }
+    cell_set(c, index, value);
+}
+
+void agent_assign(Compiler *c, Sym agent, Value key, Sym value) {
+    expect_self(c, agent);
+    if (!reachable(c)) return;
+    const char *name = string_text(c, key);
+    int variable = species_find(c->species, name);
+    if (variable == VAR_POS)
+        cell_set(c, VAR_POS, placed_in_world(c, value));
+    else if (variable == VAR_VEL)
+        set_velocity(c, value);
+    else if (variable >= 0)
+        set_variable(c, variable, value);
+    else if (strcmp(name, "heading") == 0)
+        set_heading(c, value);
+    else if (strcmp(name, "speed") == 0)
+        set_speed(c, value);
+    else
+        no_such_variable(c, c->species, name, strcmp(name, "id") != 0 && strcmp(name, "alive") != 0);
+}
+
+static Syms lower_turn(Compiler *c, Syms arguments, int unused) {
+    expect_self(c, nth(c, arguments, 0));
+    Node *angle = number_argument(c, arguments, 1);
+    check_below(c, c->graph.every, angle, INFINITY);
+    cell_set(c, VAR_FACING, vector_rotate(c, c->cells.items[VAR_FACING], angle));
+    cell_set(c, VAR_VEL, vector_rotate(c, c->cells.items[VAR_VEL], angle));
+    return (Syms){0};
+}
+
+static Syms lower_die(Compiler *c, Syms arguments, int unused) {
+    expect_self(c, nth(c, arguments, 0));
+    emit(c, (Node){.op = OP_ROUTINE, .routine = run_die, .purity = EFFECT});
+    return (Syms){0};
+}
+
+static Syms lower_later(Compiler *c, Syms arguments, int unused) {
+    expect_self(c, nth(c, arguments, 0));
+    Sym function = expect(c, nth(c, arguments, 1), KINDS(KIND_OBJECT));
+    if (!reachable(c)) return (Syms){0};
+    Objects functions = candidates(c, function);
+    for (size_t i = 0; i < functions.count; i++)
+        if (!identify(c, functions.items[i]).is_function)
+            give_up_if(c, compare(c, OP_EQUAL, function.part[PART_X], constant(c, functions.items[i])));
+    emit(c, (Node){.op = OP_ROUTINE, .routine = run_later, .purity = EFFECT, .a = arguments.count - 1});
+    for (int i = 1; i < arguments.count; i++) {
+        Sym value = to_stored(c, arguments.items[i]);
+        emit(c, (Node){.op = OP_ROUTINE,
+                       .routine = run_later_value,
+                       .purity = EFFECT,
+                       .a = i - 1,
+                       .in = {value.part[0], value.part[1], value.part[2], value.part[3]}});
+    }
+    return (Syms){0};
+}
+
+const Builtin AGENT_BUILTINS[] = {
+    {"agent.die", lower_die},
+    {"agent.later", lower_later},
+    {"agent.turn", lower_turn},
+    {NULL},
+};

@@ -1,0 +1,206 @@
+/* Indexing, and the tables that a rule makes.
+ * Such a table is split into registers while its keys are constants and it is the only one that a variable can hold.
+ * Otherwise compilation starts again with it in the machine's heap, where its fields are typed by where it was made. */
+#include "rules/front/compiler.h"
+#include "rules/builtins/routines.h"
+
+enum { SITES = 64, MOST_FIELDS = 1000, MOST_PINNED_LENGTH = 12 };
+
+static int site_at(Compiler *c, int pc) {
+    Site site = {c->frame->closure.x, pc};
+    for (size_t i = 0; i < c->sites.count; i++)
+        if (c->sites.items[i].function == site.function && c->sites.items[i].pc == pc) return (int)i % SITES;
+    return PUSH(c, c->sites, site) % SITES;
+}
+
+Sym new_table(Compiler *c, int pc) {
+    uint64_t site = (uint64_t)1 << site_at(c, pc);
+    Sym table = sym_special(c, KIND_SPLIT_TABLE, c->split_tables++);
+    if (c->heap_sites & site) {
+        table = sym_special(c, KIND_HEAP_TABLE, 0);
+        table.part[PART_X] = emit(c, (Node){.op = OP_ROUTINE, .routine = run_new_table, .purity = ORDERED});
+    }
+    table.type.sites = site;
+    return table;
+}
+
+static bool same_key(Value a, Value b) {
+    return map_keys_equal(map_key(0, value_kind(a), a.x), map_key(0, value_kind(b), b.x));
+}
+
+static int field_cell(Compiler *c, Sym table, Sym key) {
+    TableField field = {.table = table.number};
+    if (!sym_known(key, &field.key) || key.type.kinds == KINDS(KIND_NIL) || isnan(field.key.x) ||
+        c->fields.count > MOST_FIELDS)
+        move_to_heap(c, table.type.sites);
+    for (size_t i = 0; i < c->fields.count; i++)
+        if (c->fields.items[i].table == field.table && same_key(c->fields.items[i].key, field.key))
+            return c->first_cells.count + (int)i;
+    return c->first_cells.count + PUSH(c, c->fields, field);
+}
+
+static Value heap_key(Sym key) {
+    Value name;
+    return key.type.kinds == KINDS(KIND_STRING) && sym_known(key, &name) ? name : value_of(KIND_NIL, 0);
+}
+
+static void add_shape(Compiler *c, Shape *shape, const Shape *other) {
+    Node *unknown = c->graph.block, *parts[PARTS] = {unknown, unknown, unknown, unknown};
+    shape_add(c, shape, sym_of_shape(c, other, parts));
+}
+
+static Sym heap_get(Compiler *c, Sym table, Sym key) {
+    Value name = heap_key(key);
+    bool any_name = name.kind == KIND_NIL && key.type.kinds & KINDS(KIND_STRING);
+    Shape shape = {0};
+    shape_add(c, &shape, sym_nil(c));
+    for (size_t i = 0; i < c->heap_fields.count; i++) {
+        const HeapField *field = &c->heap_fields.items[i];
+        if (table.type.sites >> field->site & 1 &&
+            (any_name || field->key.kind == KIND_NIL || same_key(field->key, name)))
+            add_shape(c, &shape, &field->shape);
+    }
+    Node *found = emit(c, (Node){.op = OP_ROUTINE,
+                                 .routine = run_table_get,
+                                 .purity = ORDERED,
+                                 .outputs = PARTS,
+                                 .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
+    return sym_of_shape(c, &shape, found->out);
+}
+
+static Shape *heap_shape(Compiler *c, int site, Value key) {
+    for (size_t i = 0; i < c->heap_fields.count; i++)
+        if (c->heap_fields.items[i].site == site && same_key(c->heap_fields.items[i].key, key))
+            return &c->heap_fields.items[i].shape;
+    int added = PUSH(c, c->heap_fields, (HeapField){site, key});
+    return &c->heap_fields.items[added].shape;
+}
+
+static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
+    if (usable(c, value).type.kinds & KINDS(KIND_SPLIT_TABLE)) move_to_heap(c, value.type.sites);
+    if (value.type.kinds & KINDS(KIND_ITERATOR)) usable(c, sym_special(c, KIND_UNUSABLE, 0));
+    for (int site = 0; site < SITES; site++)
+        if (table.type.sites >> site & 1) c->heap_changed |= shape_add(c, heap_shape(c, site, heap_key(key)), value);
+    emit(c, (Node){.op = OP_ROUTINE,
+                   .routine = run_table_set,
+                   .purity = EFFECT,
+                   .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X], sym_kind(c, value),
+                          value.part[PART_X], value.part[PART_Y], value.part[PART_Z]}});
+}
+
+/* A vector is a key by its identity, which the machine does not have. */
+static Sym table_key(Compiler *c, Sym key) {
+    if (usable(c, key).type.kinds == KINDS(KIND_VECTOR)) refuse(c, "it uses a vector as a table's key");
+    if (key.type.kinds & (OWN_TABLES | KINDS(KIND_ITERATOR))) refuse(c, "it uses a table of its own as a key");
+    return to_stored(c, expect(c, key, ~(KINDS(KIND_VECTOR) | KINDS(KIND_LARGE))));
+}
+
+static Sym index_outside(Compiler *c, Sym table, Sym key) {
+    Value from, name;
+    bool known = key.type.kinds == KINDS(KIND_STRING) ? pin(c, key, &name) : sym_known(key, &name);
+    if (known && sym_known(table, &from)) return fetch(c, FETCH_FIELD, from, name, (Value){0});
+    return look_up(c, table, known ? sym_constant(c, name) : key);
+}
+
+static Value member_name(Compiler *c, Sym key) {
+    Value name;
+    if (!pin(c, key, &name) || name.kind != KIND_STRING)
+        refuse(c, "it picks an agent's variable by a name that varies");
+    return name;
+}
+
+static Sym index_one_kind(Compiler *c, Sym object, Sym key) {
+    switch (__builtin_ctz(object.type.kinds)) {
+    case KIND_VECTOR: return vector_index(c, object, member_name(c, key));
+    case KIND_AGENT: return agent_index(c, object, member_name(c, key));
+    case KIND_OBJECT: return index_outside(c, object, table_key(c, key));
+    case KIND_HEAP_TABLE: return heap_get(c, object, table_key(c, key));
+    default: return nth(c, c->cells, field_cell(c, object, table_key(c, key)));
+    }
+}
+
+Sym index_value(Compiler *c, Sym object, Sym key) {
+    if (usable(c, object).type.kinds == KINDS(KIND_STRING)) return cannot_compile(c, "a string's method");
+    Kinds indexable = KINDS(KIND_VECTOR) | KINDS(KIND_AGENT) | KINDS(KIND_OBJECT) | OWN_TABLES;
+    object = expect(c, object, indexable);
+    if (!reachable(c)) return sym_nil(c);
+    if (__builtin_popcount(object.type.kinds) == 1) return index_one_kind(c, object, usable(c, key));
+    Cases cases = cases_begin(c);
+    for (Kinds left = object.type.kinds; left; left &= left - 1)
+        if (case_enter(c, &cases, left & (left - 1) ? is_kind(c, object, left & -left) : c->graph.every))
+            case_leave(c, &cases, one(c, index_one_kind(c, narrowed(object, left & -left), usable(c, key))));
+    return nth(c, cases_end(c, &cases), 0);
+}
+
+void assign_index(Compiler *c, Sym object, Sym key, Sym value) {
+    if (usable(c, object).type.kinds & KINDS(KIND_OBJECT))
+        refuse(c, "it changes a global, or a table from outside of step");
+    if (object.type.kinds & KINDS(KIND_AGENT)) {
+        agent_assign(c, object, member_name(c, usable(c, key)), value);
+        return;
+    }
+    object = expect(c, object, OWN_TABLES);
+    if (!reachable(c)) return;
+    if (object.type.kinds == KINDS(KIND_HEAP_TABLE))
+        heap_set(c, object, table_key(c, key), value);
+    else
+        cell_set(c, field_cell(c, object, table_key(c, key)), value);
+}
+
+double known_items(Compiler *c, Sym table, int most) {
+    Value object;
+    if (usable(c, table).type.kinds != KINDS(KIND_SPLIT_TABLE) &&
+        !(table.type.kinds == KINDS(KIND_OBJECT) && sym_known(table, &object)))
+        return INFINITY;
+    for (int count = 0; count <= most; count++) {
+        Kinds kinds = index_value(c, table, sym_integer(c, constant(c, count + 1), false)).type.kinds;
+        if (kinds == KINDS(KIND_NIL)) return count;
+    }
+    return INFINITY;
+}
+
+/* Only a table whose whole-number keys are certainly 1 to n has a length that its history cannot affect. */
+static Sym split_length(Compiler *c, Sym table) {
+    int count = 0;
+    double highest = 0;
+    for (size_t i = 0; i < c->fields.count; i++) {
+        TableField field = c->fields.items[i];
+        Kinds kinds = nth(c, c->cells, c->first_cells.count + (int)i).type.kinds;
+        if (field.table != table.number || !(KINDS(value_kind(field.key)) & NUMBERS) || kinds == KINDS(KIND_NIL))
+            continue;
+        if (kinds & (KINDS(KIND_NIL) | KINDS(KIND_UNUSABLE)) || field.key.x < 1 || field.key.x != floor(field.key.x))
+            move_to_heap(c, table.type.sites);
+        count++;
+        highest = MAX(highest, field.key.x);
+    }
+    if (highest != count) move_to_heap(c, table.type.sites);
+    return sym_integer(c, constant(c, count), false);
+}
+
+static Sym outside_length(Compiler *c, double table) {
+    Sym length = fetch(c, FETCH_LENGTH, value_of(KIND_OBJECT, table), (Value){0}, (Value){0});
+    const Node *x = length.part[PART_X];
+    Value count;
+    /* A short list's length is worth a constant, so that loops over it unroll. */
+    if (x->op == OP_INPUT && c->result->fetches.list.items[x->a].shape.fixed.x <= MOST_PINNED_LENGTH &&
+        pin(c, length, &count))
+        return sym_constant(c, count);
+    return length;
+}
+
+Sym length_of(Compiler *c, Sym object) {
+    if (usable(c, object).type.kinds == KINDS(KIND_STRING)) return cannot_compile(c, "a string's length");
+    object = expect(c, object, OWN_TABLES | KINDS(KIND_OBJECT));
+    if (!reachable(c)) return sym_nil(c);
+    if (object.type.kinds == KINDS(KIND_SPLIT_TABLE)) return split_length(c, object);
+    Cases cases = cases_begin(c);
+    if (case_enter(c, &cases, is_kind(c, object, KINDS(KIND_HEAP_TABLE)))) {
+        Node length = {.op = OP_ROUTINE, .routine = run_table_length, .purity = ORDERED, .in = {object.part[PART_X]}};
+        case_leave(c, &cases, one(c, sym_integer(c, emit(c, length), false)));
+    }
+    Objects tables = object.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, object) : (Objects){0};
+    for (size_t i = 0; i < tables.count; i++)
+        if (case_enter(c, &cases, case_mask(c, object.part[PART_X], tables.items[i], i, tables.count)))
+            case_leave(c, &cases, one(c, outside_length(c, tables.items[i])));
+    return nth(c, cases_end(c, &cases), 0);
+}

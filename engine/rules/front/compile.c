@@ -1,0 +1,120 @@
+#include "rules/front/compiler.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_NODES = 200000, MOST_PASSES = 100 };
+typedef enum { PASS_BEGUN, PASS_DONE, PASS_AGAIN, PASS_REFUSED, PASS_NO_MEMORY } Outcome;
+
+void must(Compiler *c, Status status) {
+    if (status != STATUS_OK) longjmp(c->escape, PASS_NO_MEMORY);
+}
+
+void *compiler_new(Compiler *c, size_t count, size_t size) {
+    void *block = arena_new(&c->result->arena, count, size);
+    if (!block) longjmp(c->escape, PASS_NO_MEMORY);
+    return block;
+}
+
+void *compiler_grow(Compiler *c, void *items, size_t count, size_t *capacity, size_t size) {
+    if (count < *capacity) return items;
+    *capacity = count * 2 + 8;
+    void *grown = compiler_new(c, *capacity, size);
+    return count ? memcpy(grown, items, count * size) : grown;
+}
+
+void count_work(Compiler *c) {
+    if (++c->graph.nodes > MOST_NODES) refuse(c, "it is too large to compile");
+}
+
+void refuse(Compiler *c, const char *format, ...) {
+    char reason[NOTE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    snprintf(c->result->slow_note, NOTE_SIZE, "%s:%d: note: step runs slowly, because %s.", c->place->file,
+             c->place->line, reason);
+    longjmp(c->escape, PASS_REFUSED);
+}
+
+void remark(Compiler *c, const char *format, ...) {
+    char text[NOTE_SIZE], line[NOTE_SIZE], *remarks = c->result->remarks;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    snprintf(line, sizeof line, "%s:%d: note: %s", c->place->file, c->place->line, text);
+    size_t used = strlen(remarks), room = sizeof c->result->remarks - used;
+    if (!strstr(remarks, line) && strlen(line) + 2 <= room)
+        snprintf(remarks + used, room, "%s%s", used ? "\n" : "", line);
+}
+
+void move_to_heap(Compiler *c, uint64_t sites) {
+    c->heap_sites |= sites;
+    longjmp(c->escape, PASS_AGAIN);
+}
+
+static void begin_pass(Compiler *c) {
+    static const Place NOWHERE = {"?", 0};
+    c->place = &NOWHERE;
+    c->frame = NULL;
+    c->registers = (Syms){0};
+    c->fields.count = c->iterators.count = c->searches.count = 0;
+    c->split_tables = c->depth = 0;
+    c->unrolled = 1;
+    c->heap_changed = c->results_padded = c->results_counted = false;
+    c->result->fetches.list.count = 0;
+    map_clear(&c->result->fetch_numbers);
+    graph_begin(c);
+}
+
+static Outcome run_pass(Compiler *c, Value step) {
+    switch (setjmp(c->escape)) {
+    case PASS_BEGUN: break;
+    case PASS_AGAIN: return PASS_AGAIN;
+    case PASS_REFUSED: return PASS_REFUSED;
+    default: return PASS_NO_MEMORY;
+    }
+    begin_pass(c);
+    load_self(c);
+    if (c->field)
+        compile_cell_rule(c, step);
+    else
+        call(c, sym_constant(c, step), two(c, sym_self(c), sym_constant(c, value_of(KIND_FLOAT, c->world->dt))));
+    if (c->heap_changed) return PASS_AGAIN;
+    if (c->results_padded && c->results_counted)
+        refuse(c, "it counts the results of a function that returns different numbers of them");
+    if (reachable(c) && !c->field) store_self(c);
+    c->result->program = schedule(c);
+    return PASS_DONE;
+}
+
+Status compile(Compilation *result, const Host *host, Species *species, const Field *field, Value step) {
+    Compiler *c = arena_new(&result->arena, 1, sizeof *c);
+    if (!c) return FAIL_NO_MEMORY();
+    c->host = host;
+    c->world = host->world;
+    c->species = species;
+    c->field = field;
+    c->result = result;
+    Outcome outcome = PASS_AGAIN;
+    for (int pass = 0; pass < MOST_PASSES && outcome == PASS_AGAIN; pass++) {
+        outcome = run_pass(c, step);
+        /* What does not compile may lie behind a switch that is off, such as `if params.debug then print(...) end`. */
+        if (outcome == PASS_REFUSED && !c->pin_switches) {
+            c->pin_switches = true;
+            outcome = PASS_AGAIN;
+        }
+    }
+    result->compiled = outcome == PASS_DONE;
+    return outcome == PASS_NO_MEMORY ? FAIL_NO_MEMORY() : STATUS_OK;
+}
+
+void compilation_free(Compilation *compilation) {
+    arena_free(&compilation->arena);
+    fetches_free(&compilation->fetches);
+    map_free(&compilation->fetch_numbers);
+    *compilation = (Compilation){0};
+}

@@ -1,0 +1,25 @@
+/* Turns a Lua function into a program for the batch machine. docs/architecture.md describes the method. */
+#pragma once
+#include "rules/machine/fetch.h"
+#include "rules/ir/program.h"
+
+enum { NOTE_SIZE = 512 };
+
+/* All zeros is an empty one. It owns its memory even if a Lua error cuts the compiler short. */
+typedef struct {
+    Arena arena;
+    Fetches fetches; /* valid whether or not it compiled, to tell when another try might */
+    ValueMap fetch_numbers;
+    bool compiled;
+    Program program;
+    bool needs_slots;                    /* it finds agents by their slots */
+    ARRAY(const Field *) object_fields;  /* by object number: the fields that lanes may choose among, or NULL */
+    ARRAY(size_t) routes, object_routes; /* those that it may ask; and the same by object number, or NO_ROUTE */
+    char slow_note[NOTE_SIZE];
+    char remarks[2 * NOTE_SIZE];
+} Compilation;
+
+/* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again.
+ * With a field, it is that field's rule, and the species is one that has no agents. */
+Status compile(Compilation *result, const Host *host, Species *species, const Field *field, Value step);
+void compilation_free(Compilation *compilation);

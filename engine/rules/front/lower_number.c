@@ -1,0 +1,164 @@
+/* Lua's operators. Integers are held as doubles, which is exact below 2^53; past that the rule gives up. */
+#include "rules/front/compiler.h"
+
+static bool is_whole(double x) { return fabs(x) < EXACT_INTEGERS && x == (double)(int64_t)x; }
+
+static double modulo(double a, double b) {
+    double rest = fabs(a) < fabs(b)                      ? a
+                  : is_whole(a) && is_whole(b) && b != 0 ? copysign((double)((int64_t)a % (int64_t)b), a)
+                                                         : fmod(a, b);
+    return (rest > 0 && b < 0) || (rest < 0 && b > 0) ? rest + b : rest;
+}
+
+static double whole_quotient(double a, double b) {
+    if (!is_whole(a) || !is_whole(b) || b == 0) return NAN;
+    int64_t x = (int64_t)a, y = (int64_t)b, quotient = x / y - (x % y != 0 && (x ^ y) < 0);
+    return (double)quotient;
+}
+
+static double power(double a, double b) { return b == 2 ? a * a : pow(a, b); }
+
+static double bit_and(double a, double b) {
+    return is_whole(a) && is_whole(b) ? (double)((int64_t)a & (int64_t)b) : NAN;
+}
+static double bit_or(double a, double b) {
+    return is_whole(a) && is_whole(b) ? (double)((int64_t)a | (int64_t)b) : NAN;
+}
+static double bit_xor(double a, double b) {
+    return is_whole(a) && is_whole(b) ? (double)((int64_t)a ^ (int64_t)b) : NAN;
+}
+
+static double shift_left(double a, double b) {
+    if (!is_whole(a) || !is_whole(b)) return NAN;
+    uint64_t bits = (uint64_t)(int64_t)a;
+    return (double)(int64_t)(fabs(b) >= 64 ? 0 : b < 0 ? bits >> (int)-b : bits << (int)b);
+}
+
+static double shift_right(double a, double b) { return shift_left(a, -b); }
+
+static Node *is_integer(Compiler *c, Sym a) { return is_kind(c, a, KINDS(KIND_INTEGER)); }
+
+/* Integers have no -0. */
+static Node *unsigned_zero(Compiler *c, Node *x) { return binary(c, OP_ADD, x, constant(c, 0)); }
+
+Sym whole_number(Compiler *c, Node *x) {
+    check_below(c, c->graph.every, x, EXACT_INTEGERS);
+    return sym_integer(c, unsigned_zero(c, x), true);
+}
+
+Sym as_integer(Compiler *c, Sym a) {
+    a = expect(c, a, NUMBERS);
+    if (a.type.kinds == KINDS(KIND_INTEGER)) return a;
+    give_up_unless(c, compare(c, OP_EQUAL, a.part[PART_X], unary(c, OP_FLOOR, a.part[PART_X])));
+    return whole_number(c, a.part[PART_X]);
+}
+
+static bool is_small_step(Sym a, Sym step) {
+    return !a.type.big && is_constant(step.part[PART_X]) && fabs(step.part[PART_X]->number) <= SMALL_STEPS;
+}
+
+static bool is_positive(const Node *x) { return is_constant(x) && x->number > 0; }
+
+/* An integer where both operands are, otherwise a float. */
+static Sym mixed(Compiler *c, Opcode opcode, Sym a, Sym b) {
+    Node *x = a.part[PART_X], *y = b.part[PART_X], *whole = both(c, is_integer(c, a), is_integer(c, b));
+    Node *as_float, *as_whole;
+    bool may_overflow = false, big = true;
+    if (opcode == BC_ADD || opcode == BC_SUB) {
+        as_whole = as_float = binary(c, opcode == BC_ADD ? OP_ADD : OP_SUBTRACT, x, y);
+        may_overflow = big = !is_small_step(a, b) && !is_small_step(b, a);
+    } else if (opcode == BC_MUL) {
+        as_float = binary(c, OP_MULTIPLY, x, y);
+        as_whole = is_positive(x) || is_positive(y) ? as_float : unsigned_zero(c, as_float);
+        may_overflow = true;
+    } else {
+        give_up_if(c, both(c, whole, compare(c, OP_EQUAL, y, constant(c, 0))));
+        as_float = opcode == BC_MOD ? apply(c, modulo, x, y) : unary(c, OP_FLOOR, binary(c, OP_DIVIDE, x, y));
+        as_whole = opcode == BC_MOD ? unsigned_zero(c, as_float) : apply(c, whole_quotient, x, y);
+        big = opcode == BC_MOD ? b.type.big : a.type.big;
+    }
+    if (may_overflow) check_below(c, whole, as_whole, EXACT_INTEGERS);
+    return sym_select(c, whole, sym_integer(c, as_whole, big), sym_float(c, as_float));
+}
+
+static Sym number_arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
+    static NumberFunction *const BITWISE[] = {bit_and, bit_or, bit_xor, shift_left, shift_right};
+    Node *x = a.part[PART_X], *y = b.part[PART_X];
+    if (opcode >= BC_BAND) return whole_number(c, apply(c, BITWISE[opcode - BC_BAND], x, y));
+    if (opcode == BC_DIV) return sym_float(c, binary(c, OP_DIVIDE, x, y));
+    if (opcode != BC_POW) return mixed(c, opcode, a, b);
+    if (is_constant(y) && y->number == 2) return sym_float(c, binary(c, OP_MULTIPLY, x, x));
+    remark(c, "this ^ can differ in its last digit between computers. math.pow and math.sqrt are the same everywhere.");
+    return sym_float(c, apply(c, power, x, y));
+}
+
+static Sym operand(Compiler *c, Sym a, Kinds accepted) {
+    if (!(usable(c, a).type.kinds & accepted) && a.type.kinds & (KINDS(KIND_STRING) | KINDS(KIND_OBJECT)))
+        refuse(c, "it calculates with, or orders, a string or a table");
+    if (a.type.kinds == KINDS(KIND_LARGE)) refuse(c, "it calculates with an integer past 2^53");
+    return expect(c, a, accepted);
+}
+
+static bool is_ambiguous(Sym a) { return a.type.kinds & NUMBERS && a.type.kinds & KINDS(KIND_VECTOR); }
+
+Sym arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
+    a = operand(c, a, NUMBERS | KINDS(KIND_VECTOR));
+    b = operand(c, b, NUMBERS | KINDS(KIND_VECTOR));
+    if (is_ambiguous(a) || is_ambiguous(b)) {
+        const Kinds sorts[] = {KINDS(KIND_VECTOR), NUMBERS};
+        Cases cases = cases_begin(c);
+        for (int i = 0; i < 4; i++) {
+            Kinds left = sorts[i / 2], right = sorts[i % 2];
+            if (case_enter(c, &cases, both(c, is_kind(c, a, left), is_kind(c, b, right))))
+                case_leave(c, &cases, one(c, arithmetic(c, opcode, narrowed(a, left), narrowed(b, right))));
+        }
+        return nth(c, cases_end(c, &cases), 0);
+    }
+    bool vectors = (a.type.kinds | b.type.kinds) & KINDS(KIND_VECTOR);
+    return vectors ? vector_arithmetic(c, opcode, a, b) : number_arithmetic(c, opcode, a, b);
+}
+
+Sym negate(Compiler *c, Sym a) {
+    a = operand(c, a, NUMBERS | KINDS(KIND_VECTOR));
+    Sym whole = sym_integer(c, binary(c, OP_SUBTRACT, constant(c, 0), a.part[PART_X]), a.type.big);
+    Sym number = sym_select(c, is_integer(c, a), whole, sym_float(c, unary(c, OP_NEGATE, a.part[PART_X])));
+    return sym_select(c, is_kind(c, a, NUMBERS), number, vector_scale(c, a, constant(c, -1)));
+}
+
+Node *order(Compiler *c, Op op, Sym a, Sym b) {
+    Node *x = operand(c, a, NUMBERS).part[PART_X];
+    return compare(c, op, x, operand(c, b, NUMBERS).part[PART_X]);
+}
+
+static void refuse_own_equality(Compiler *c, Sym a) {
+    for (size_t i = 0; i < a.type.objects.count; i++)
+        if (identify(c, a.type.objects.items[i]).has_own_equality)
+            refuse(c, "it compares tables that have an __eq function");
+    candidates(c, a);
+}
+
+Node *equal(Compiler *c, Sym a, Sym b) {
+    static const Kinds ALIKE[] = {KINDS(KIND_NIL),    KINDS(KIND_FALSE),     KINDS(KIND_TRUE),   NUMBERS,
+                                  KINDS(KIND_VECTOR), KINDS(KIND_AGENT),     KINDS(KIND_STRING), KINDS(KIND_OBJECT),
+                                  KINDS(KIND_LARGE),  KINDS(KIND_HEAP_TABLE)};
+    Kinds shared = usable(c, a).type.kinds & usable(c, b).type.kinds;
+    if (shared & KINDS(KIND_ITERATOR)) refuse(c, "it compares iterators");
+    if (shared & KINDS(KIND_SPLIT_TABLE)) return a.number == b.number ? c->graph.every : c->graph.none;
+    if (shared & KINDS(KIND_OBJECT)) {
+        refuse_own_equality(c, a);
+        refuse_own_equality(c, b);
+    }
+    if (b.type.kinds & KINDS(KIND_FLOAT)) give_up_if(c, is_kind(c, a, KINDS(KIND_LARGE)));
+    if (a.type.kinds & KINDS(KIND_FLOAT)) give_up_if(c, is_kind(c, b, KINDS(KIND_LARGE)));
+
+    Node *result = c->graph.none;
+    for (size_t i = 0; i < COUNT_OF(ALIKE); i++) {
+        if (!(a.type.kinds & ALIKE[i]) || !(b.type.kinds & ALIKE[i])) continue;
+        Node *same = both(c, is_kind(c, a, ALIKE[i]), is_kind(c, b, ALIKE[i]));
+        Op op = ALIKE[i] == KINDS(KIND_AGENT) ? OP_SAME_BITS : OP_EQUAL;
+        for (int part = PART_X; part < PARTS; part++)
+            if (kinds_using(part) & ALIKE[i]) same = both(c, same, compare(c, op, a.part[part], b.part[part]));
+        result = either(c, result, same);
+    }
+    return result;
+}

@@ -1,0 +1,168 @@
+/* Compiles reads of what lies outside the rule into fetches (fetch.h). */
+#include "rules/front/compiler.h"
+#include "rules/builtins/routines.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Compiler *c;
+    Shape shape;
+    ARRAY(double) objects;
+} Survey;
+
+static int rising(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static Objects sorted_objects(double *items, size_t count) {
+    size_t kept = 0;
+    if (count) qsort(items, count, sizeof *items, rising);
+    for (size_t i = 0; i < count; i++)
+        if (!kept || items[kept - 1] != items[i]) items[kept++] = items[i];
+    return (Objects){items, kept, false};
+}
+
+/* The parts that may change without another compilation. A zero z, an agent's species and an object may not. */
+static unsigned loose_parts(const Compiler *c, Value value) {
+    switch (value_kind(value)) {
+    case KIND_FALSE:
+    case KIND_TRUE: return c->pin_switches ? 0 : 1U << PART_KIND;
+    case KIND_STRING: return c->pin_switches ? 0 : 1U << PART_X;
+    case KIND_INTEGER:
+    case KIND_FLOAT: return 1U << PART_X;
+    case KIND_VECTOR: return 1U << PART_X | 1U << PART_Y | (bits_of(value.z) ? 1U << PART_Z : 0);
+    case KIND_AGENT:
+    case KIND_LARGE: return 1U << PART_X | 1U << PART_Y;
+    default: return 0;
+    }
+}
+
+static void widen_shape(Shape *shape, const Shape *other) {
+    shape->type.kinds |= other->type.kinds;
+    shape->type.big |= other->type.big;
+    shape->varies |= other->varies;
+    for (int part = 0; part < PARTS; part++) {
+        if (!(other->seen >> part & 1)) continue;
+        if (shape->seen >> part & 1 && bits_of(shape->fixed.part[part]) != bits_of(other->fixed.part[part]))
+            shape->varies |= 1U << part;
+        shape->fixed.part[part] = other->fixed.part[part];
+    }
+    shape->seen |= other->seen;
+}
+
+static void survey_value(void *context, Value key, Value value) {
+    (void)key;
+    Survey *survey = context;
+    Shape shape = {.type.kinds = KINDS(value_kind(value)), .fixed = value, .varies = loose_parts(survey->c, value)};
+    if (shape.varies & 1U << PART_KIND) shape.type.kinds = BOOLEANS;
+    shape.type.big = value.kind == KIND_INTEGER && fabs(value.x) >= SMALL_INTEGERS;
+    for (int part = 0; part < PARTS; part++) shape.seen |= (kinds_using(part) & shape.type.kinds ? 1U : 0) << part;
+    widen_shape(&survey->shape, &shape);
+    if (value.kind == KIND_OBJECT) PUSH(survey->c, survey->objects, value.x);
+}
+
+static size_t find_fetch(Compiler *c, Fetch wanted) {
+    Fetches *fetches = &c->result->fetches;
+    MapKey name = map_key(wanted.from.x, value_kind(wanted.key), wanted.key.x);
+    uint64_t arguments = 0;
+    for (int part = 0; part < PARTS; part++)
+        arguments = hash_combine(hash_combine(arguments, bits_of(wanted.argument.part[part])),
+                                 bits_of(wanted.extra.part[part]));
+    name.kind += (uint64_t)wanted.kind << 8 | arguments << 16;
+    Value known = map_get(&c->result->fetch_numbers, name);
+    if (known.kind != KIND_NIL) return (size_t)known.x;
+
+    Survey survey = {.c = c};
+    wanted.failed = !fetch_visit(c->host, &wanted, survey_value, &survey);
+    wanted.shape = survey.shape;
+    wanted.shape.type.objects = sorted_objects(survey.objects.items, survey.objects.count);
+    must(c, map_set(&c->result->fetch_numbers, name, value_of(KIND_INTEGER, (double)fetches->list.count)));
+    must(c, ARRAY_PUSH(fetches->list, wanted));
+    return fetches->list.count - 1;
+}
+
+static Sym fetch_failed(Compiler *c, FetchKind kind) {
+    if (kind == FETCH_CALL) return abandon(c);
+    refuse(c, "it reads a name that does not exist, or a table with an __index or __len function");
+}
+
+Sym fetch(Compiler *c, FetchKind kind, Value from, Value key, Value argument) {
+    return fetch_wanted(c, (Fetch){kind, from, key, argument});
+}
+
+Sym fetch_wanted(Compiler *c, Fetch wanted) {
+    size_t number = find_fetch(c, wanted);
+    Fetch found = c->result->fetches.list.items[number];
+    if (found.failed) return fetch_failed(c, wanted.kind);
+    Node *parts[PARTS];
+    for (int part = 0; part < PARTS; part++) parts[part] = emit(c, (Node){.op = OP_INPUT, .a = (int)number, .b = part});
+    return from_stored(c, sym_of_shape(c, &found.shape, parts));
+}
+
+bool pin(Compiler *c, Sym sym, Value *value) {
+    const Node *x = sym.part[PART_X];
+    if (x->op == OP_INPUT && (sym.type.kinds == KINDS(KIND_STRING) || sym.type.kinds == KINDS(KIND_INTEGER))) {
+        Shape *shape = &c->result->fetches.list.items[x->a].shape;
+        if (shape->type.kinds == sym.type.kinds) {
+            shape->varies = 0;
+            sym = sym_constant(c, shape->fixed);
+        }
+    }
+    return sym_known(sym, value);
+}
+
+Sym look_up(Compiler *c, Sym table, Sym key) {
+    Objects tables = candidates(c, table);
+    Fetch wanted = {.kind = FETCH_CONTENTS};
+    if (sym_known(key, &wanted.key))
+        wanted.kind = FETCH_FIELD;
+    else
+        wanted.key = (Value){0};
+    Survey all = {.c = c};
+    for (size_t i = 0; i < tables.count; i++) {
+        wanted.from = value_of(KIND_OBJECT, tables.items[i]);
+        size_t number = find_fetch(c, wanted);
+        Fetch *found = &c->result->fetches.list.items[number];
+        if (found->failed) return fetch_failed(c, wanted.kind);
+        found->mapped = true;
+        widen_shape(&all.shape, &found->shape);
+        for (size_t n = 0; n < found->shape.type.objects.count; n++)
+            PUSH(c, all.objects, found->shape.type.objects.items[n]);
+    }
+    all.shape.type.objects = sorted_objects(all.objects.items, all.objects.count);
+    Node *found = emit(c, (Node){.op = OP_ROUTINE,
+                                 .routine = run_look_up,
+                                 .outputs = PARTS,
+                                 .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
+    return from_stored(c, sym_of_shape(c, &all.shape, found->out));
+}
+
+Thing identify(Compiler *c, double object) {
+    c->host->push(c->host->lua, value_of(KIND_OBJECT, object));
+    Thing thing = c->host->identify(c->host->lua, -1);
+    lua_pop(c->host->lua, 1);
+    return thing;
+}
+
+Objects candidates(Compiler *c, Sym sym) {
+    if (is_constant(sym.part[PART_X])) return (Objects){&sym.part[PART_X]->number, 1, false};
+    if (sym.type.objects.unknown)
+        refuse(c, "it looks into a variable that has held more than %d different tables or functions",
+               VARIABLE_MOST_OBJECTS);
+    return sym.type.objects;
+}
+
+const char *string_text(Compiler *c, Value string) {
+    c->host->push(c->host->lua, string);
+    const char *text = lua_tostring(c->host->lua, -1);
+    lua_pop(c->host->lua, 1);
+    return text;
+}
+
+Value string_value(Compiler *c, const char *text) {
+    lua_pushstring(c->host->lua, text);
+    Value value = c->host->read(c->host->lua, -1);
+    lua_pop(c->host->lua, 1);
+    return value;
+}

@@ -1,0 +1,97 @@
+/* The compiler's middle form: operations on lanes and masks, each computed once.
+ *
+ * Building a node folds constants, reuses an equal node, and lifts it out of the loops that it does not depend on.
+ * Every node is built under the current mask, and means something only in those lanes. */
+#pragma once
+#include "rules/ir/program.h"
+
+typedef struct Compiler Compiler;
+typedef struct Node Node;
+typedef struct Scope Scope;
+typedef const struct Decision *Truth;
+
+typedef enum {
+    FREE,    /* depends only on its inputs, and is safe on rubbish */
+    PINNED,  /* depends only on its inputs, but stays under its mask */
+    ORDERED, /* reads something that changes */
+    EFFECT,  /* is needed even if nothing uses its result */
+    UPDATE,  /* changes the variable in[0], and is needed if that is */
+} Purity;
+
+struct Node {
+    Op op;
+    Purity purity;
+    Node *when, *in[MOST_INPUTS];
+    int a, b;
+    double number;
+    Routine *routine;
+    NumberFunction *function;
+    int outputs;             /* 0 means one, or none for an effect */
+    Node *out[MOST_OUTPUTS]; /* out[0] is the node itself */
+    Truth truth;             /* set for masks only */
+    Scope *scope, *body;     /* a variable's scope is its loop; `body` is that of an OP_LOOP */
+    Node *next, *same_hash;
+    const Place *place;
+    /* For the scheduler. */
+    int uses, position, last_use, slot;
+};
+
+/* The uniform part, the block, or a loop. */
+struct Scope {
+    Scope *parent;
+    int depth;
+    bool closed;
+    Node *entry; /* the lanes that come in */
+    Node *first, *last;
+    int end; /* for the scheduler */
+};
+
+enum { GRAPH_BUCKETS = 1024 };
+
+typedef struct {
+    Node *mask; /* the lanes that reach the code being compiled */
+    Node *every, *none, *block;
+    Scope *uniform, *body, *scope;
+    Node *buckets[GRAPH_BUCKETS];
+    struct Decision *decisions[GRAPH_BUCKETS];
+    struct Memo *memos;
+    int nodes, atoms, lists;
+} Graph;
+
+/* graph.c */
+void graph_begin(Compiler *c);
+Node *emit(Compiler *c, Node node);
+Node *constant(Compiler *c, double number);
+Node *unary(Compiler *c, Op op, Node *a);
+Node *binary(Compiler *c, Op op, Node *a, Node *b);
+Node *apply(Compiler *c, NumberFunction *function, Node *a, Node *b);
+Node *choose(Compiler *c, Node *mask, Node *yes, Node *no);
+Node *compare(Compiler *c, Op op, Node *a, Node *b);
+
+static inline bool is_constant(const Node *node) { return node->op == OP_CONSTANT; }
+static inline bool is_zero(const Node *node) { return is_constant(node) && bits_of(node->number) == 0; }
+
+/* The innermost open scope in which the node's value can change. */
+Scope *level_of(const Node *node);
+Scope *scope_open(Compiler *c);
+void scope_close(Compiler *c);
+Node *node_in_scope(Compiler *c, Scope *scope, Node node);
+
+/* Gives up if any current lane is in `mask`; or unless the size of x is below `limit` in those that are. */
+void give_up_if(Compiler *c, Node *mask);
+void give_up_unless(Compiler *c, Node *mask);
+void check_below(Compiler *c, Node *mask, Node *x, double limit);
+
+/* masks.c: masks carry a binary decision diagram, so those that are equal by logic are one node. */
+void masks_begin(Compiler *c);
+Node *both(Compiler *c, Node *a, Node *b);
+Node *either(Compiler *c, Node *a, Node *b);
+Node *except(Compiler *c, Node *a, Node *b);
+Node *negation(Compiler *c, Node *a);
+bool implies(Compiler *c, const Node *a, const Node *b);
+
+/* Makes a node a mask of which nothing is known but that it lies within another. */
+Node *mask_within(Compiler *c, Node *node, const Node *outer);
+
+/* schedule.c */
+Program schedule(Compiler *c);

@@ -1,0 +1,36 @@
+#include "rules/ir/type.h"
+
+#include "base/random.h"
+
+bool objects_have(Objects objects, double object) {
+    size_t low = 0, high = objects.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (objects.items[middle] < object)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return objects.unknown || (low < objects.count && objects.items[low] == object);
+}
+
+bool type_covers(const Type *type, const Type *other) {
+    if (other->kinds & ~type->kinds || other->sites & ~type->sites || other->big > type->big ||
+        other->maybe_self > type->maybe_self || other->objects.unknown > type->objects.unknown)
+        return false;
+    for (size_t i = 0; i < other->objects.count; i++)
+        if (!objects_have(type->objects, other->objects.items[i])) return false;
+    return true;
+}
+
+bool shape_admits(const Shape *shape, Value value) {
+    Kind kind = value_kind(value);
+    if (!(shape->type.kinds & KINDS(kind))) return false;
+    if (kind == KIND_OBJECT && !objects_have(shape->type.objects, value.x)) return false;
+    if (kind == KIND_INTEGER && !shape->type.big && fabs(value.x) >= SMALL_INTEGERS) return false;
+    for (int part = 0; part < PARTS; part++)
+        if (kinds_using(part) & KINDS(kind) && !(shape->varies >> part & 1) &&
+            bits_of(value.part[part]) != bits_of(shape->fixed.part[part]))
+            return false;
+    return true;
+}

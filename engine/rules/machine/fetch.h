@@ -1,0 +1,36 @@
+/* What a rule reads from outside itself: upvalues, globals, parameters and their tables.
+ * Each read is repeated just before the rule runs. The program stays valid while every result fits its shape. */
+#pragma once
+#include "rules/host.h"
+#include "rules/ir/type.h"
+#include "rules/machine/value_map.h"
+
+typedef enum {
+    FETCH_UPVALUE,  /* of the function `from`, numbered key.x */
+    FETCH_FIELD,    /* from[key], through __index tables */
+    FETCH_LENGTH,   /* #from */
+    FETCH_METHOD,   /* key, of an agent of the species numbered from.x */
+    FETCH_CALL,     /* from(key, argument, extra), for builtins that only read */
+    FETCH_CONTENTS, /* every from[key] */
+} FetchKind;
+
+typedef struct {
+    FetchKind kind;
+    Value from, key, argument, extra;
+    bool mapped; /* results go to the map of tables, not to an input */
+    bool failed; /* it needs a metamethod or raises an error, as the compiler found */
+    Shape shape;
+} Fetch;
+
+typedef struct {
+    ARRAY(Fetch) list;
+    ARRAY(Value) inputs; /* one for each fetch */
+    ValueMap tables;
+} Fetches;
+
+/* Gets each of a fetch's results. Returns false if the fetch fails. */
+typedef void FetchVisitor(void *context, Value key, Value value);
+bool fetch_visit(const Host *host, const Fetch *fetch, FetchVisitor *visit, void *context);
+
+Status fetches_refresh(Fetches *fetches, const Host *host, bool *fit);
+void fetches_free(Fetches *fetches);

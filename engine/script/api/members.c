@@ -1,0 +1,128 @@
+/* Reading, checking and writing an agent's properties and variables. rules/builtins/lower_agent.c repeats each rule. */
+#include "script/state.h"
+
+static const char *const PROPERTIES[] = {"id", "alive", "speed", "heading"};
+
+static const char *member_name(const Species *species, int member) {
+    return member < 0 ? PROPERTIES[-member - 1] : species->variables.items[member].name;
+}
+
+int new_members(lua_State *lua, const Species *species) {
+    lua_newtable(lua);
+    for (int member = MEMBER_NONE + 1; member < (int)species->variables.count; member++) {
+        if (member >= 0 && member < VAR_POS) continue;
+        lua_pushinteger(lua, member);
+        lua_setfield(lua, -2, member_name(species, member));
+    }
+    return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+int find_member(lua_State *lua, size_t species, int key) {
+    key = lua_absindex(lua, key);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, scene_of(lua)->species.items[species].members);
+    lua_pushvalue(lua, key);
+    int member = lua_rawget(lua, -2) == LUA_TNIL ? MEMBER_NONE : (int)lua_tointeger(lua, -1);
+    lua_pop(lua, 2);
+    return member;
+}
+
+void no_such_member(lua_State *lua, size_t species, int key, bool methods_too) {
+    const Scene *scene = scene_of(lua);
+    const char *name = push_shown(lua, key, NULL), *owner = world_species(scene->world, species)->name;
+    Suggestion suggestion = suggest_begin(name);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, scene->species.items[species].members);
+    offer_keys(lua, -1, &suggestion);
+    if (methods_too) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, scene->species.items[species].table);
+        offer_keys(lua, -1, &suggestion);
+        push_table(lua, TABLE_AGENT_METHODS);
+        offer_keys(lua, -1, &suggestion);
+    }
+    const char *hint = suggest_text(&suggestion);
+    script_error(lua, "%s %s has no variable '%s'.%s%s", article_for(owner), owner, name,
+                 hint[1] == 'D' ? "" : " Declare it in the species' vars, with false if it starts as nothing.", hint);
+}
+
+Value member_get(const Species *species, size_t row, Copy copy, int member) {
+    switch (member) {
+    case MEMBER_ID: return value_of(KIND_INTEGER, species_number(species, VAR_ID, row));
+    case MEMBER_SPEED: return value_of(KIND_FLOAT, vec_length(value_vec(species_get(species, VAR_VEL, row, copy))));
+    case MEMBER_HEADING: return value_of_vec(species_heading(species, row, copy));
+    default: return species_get(species, member, row, copy);
+    }
+}
+
+static _Noreturn void not_finite(lua_State *lua, const char *name, int index) {
+    script_error(lua, "%s must be finite and of a sensible size, not %s. Was something divided by zero?", name,
+                 push_shown(lua, index, NULL));
+}
+
+Value check_color(lua_State *lua, int index) {
+    Value value = read_value(lua, index);
+    if (value.kind == KIND_VECTOR) return value;
+    if (value.kind != KIND_STRING)
+        script_error(lua, "color must be a name such as \"orange\", or vec(red, green, blue), not %s.",
+                     describe(lua, index));
+    if (scene_of(lua)->world->palette.items[(size_t)value.x]) return value;
+    Suggestion suggestion = suggest_begin(lua_tostring(lua, index));
+    color_offer_names(&suggestion);
+    script_error(lua, "'%s' is not a colour's name, nor a code such as \"#ff8800\".%s", suggestion.wrong,
+                 suggest_text(&suggestion));
+}
+
+static void check_range(lua_State *lua, const char *name, int member, int index, Value value) {
+    Vec v = space_flatten(&scene_of(lua)->world->space, value_vec(value));
+    if (member == VAR_POS && !vec_is_finite(v)) not_finite(lua, name, index);
+    if ((member == VAR_VEL || member == MEMBER_HEADING) && !isfinite(vec_dot(v, v))) not_finite(lua, name, index);
+    if ((member == VAR_RADIUS || member == VAR_MASS) && !isfinite(value.x)) not_finite(lua, name, index);
+    if (member == MEMBER_SPEED && !(fabs(value.x) < FASTEST)) not_finite(lua, name, index);
+    if (member == VAR_RADIUS && value.x < 0) script_error(lua, "radius must be 0 or more, not %g.", value.x);
+    if (member == VAR_MASS && value.x <= 0) script_error(lua, "mass must be more than 0, not %g.", value.x);
+}
+
+Value check_member(lua_State *lua, const Species *species, int member, int index) {
+    static const char *const WANTED[] = {
+        [TYPE_NUMBER] = "a number",
+        [TYPE_VECTOR] = "a vector",
+        [TYPE_BOOLEAN] = "true or false",
+        [TYPE_STRING] = "a string",
+    };
+    const char *name = member_name(species, member);
+    if (member == MEMBER_ID) script_error(lua, "an agent's id cannot be changed.");
+    if (member == MEMBER_ALIVE) script_error(lua, "alive cannot be changed. To remove an agent, call its :die().");
+    if (member == VAR_COLOR) return check_color(lua, index);
+    VariableType type = member == MEMBER_SPEED     ? TYPE_NUMBER
+                        : member == MEMBER_HEADING ? TYPE_VECTOR
+                                                   : species->variables.items[member].type;
+    bool number = type == TYPE_NUMBER && lua_type(lua, index) == LUA_TNUMBER;
+    Value value = number ? value_of(KIND_FLOAT, lua_tonumber(lua, index)) : read_value(lua, index);
+    if (!(type_accepts(type) & KINDS(value_kind(value))))
+        script_error(lua, "%s %s's %s must be %s, not %s.", article_for(species->name), species->name, name,
+                     WANTED[type], describe(lua, index));
+    if (member < VAR_FIRST_DECLARED) check_range(lua, name, member, index, value);
+    return value;
+}
+
+static Status set_heading(Species *species, size_t row, Copy copy, Vec direction) {
+    double length = vec_length(direction), speed = member_get(species, row, copy, MEMBER_SPEED).x;
+    if (length == 0) return STATUS_OK;
+    Vec heading = vec_divide(direction, length);
+    TRY(species_set(species, VAR_FACING, row, copy, value_of_vec(heading)));
+    return species_set(species, VAR_VEL, row, copy, value_of_vec(vec_scale(heading, speed)));
+}
+
+static Status set(World *world, Species *species, size_t row, Copy copy, int member, Value value) {
+    Vec flat = space_flatten(&world->space, value_vec(value));
+    switch (member) {
+    case VAR_POS: return world_teleport(world, species, row, copy, flat);
+    case VAR_VEL: return species_set_velocity(species, row, copy, flat);
+    case MEMBER_HEADING: return set_heading(species, row, copy, flat);
+    case MEMBER_SPEED:
+        return species_set_velocity(species, row, copy, vec_scale(species_heading(species, row, copy), value.x));
+    default: return species_set(species, member, row, copy, value);
+    }
+}
+
+void member_set(lua_State *lua, Species *species, size_t row, Copy copy, int member, Value value) {
+    script_check(lua, set(scene_of(lua)->world, species, row, copy, member, value));
+}

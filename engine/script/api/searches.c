@@ -1,0 +1,122 @@
+/* agent:neighbors, agent:nearest and Species:near, for the interpreter. */
+#include "script/state.h"
+#include "sim/query/search.h"
+
+typedef struct {
+    size_t next, count;
+    bool with_offsets;
+    Listed items[];
+} Listing;
+
+/* In sequence, the loop's own body may have killed those still to come. */
+static int next_listed(lua_State *lua) {
+    Listing *listing = lua_touserdata(lua, lua_upvalueindex(1));
+    while (listing->next < listing->count) {
+        const Listed *listed = &listing->items[listing->next++];
+        if (!world_alive(scene_of(lua)->world, listed->agent)) continue;
+        push_agent(lua, listed->agent);
+        if (listing->with_offsets) push_vec(lua, listed->offset);
+        return 1 + listing->with_offsets;
+    }
+    return 0;
+}
+
+Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets) {
+    Listing *listing = lua_newuserdatauv(lua, sizeof(Listing) + count * sizeof(Listed), 0);
+    *listing = (Listing){0, count, with_offsets};
+    lua_pushcclosure(lua, next_listed, 1);
+    return listing->items;
+}
+
+static double check_radius(lua_State *lua, int index) {
+    double radius = check_number(lua, index, "the radius");
+    if (!(radius >= 0)) script_error(lua, "the radius must be 0 or more, not %g.", radius);
+    return radius;
+}
+
+static Search read_search(lua_State *lua, const char *method) {
+    Scene *scene = scene_of(lua);
+    Agent agent = check_self(lua, method);
+    Species *own = world_species(scene->world, agent.species);
+    Search search = {.radius = check_radius(lua, 2), .in_rule = scene->mode == MODE_RULE};
+    search.species = lua_isnoneornil(lua, 3) ? own : to_species(lua, 3);
+    if (!search.species)
+        script_error(lua, "%s looks for a species, as in self:%s(5, Fox), not for %s.", method, method,
+                     describe(lua, 3));
+    if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
+    Copy copy;
+    size_t row = readable_row(lua, agent, &copy);
+    search.center = value_vec(species_get(own, VAR_POS, row, copy));
+    search.skip = search.species == own ? (uint32_t)row : NO_ROW;
+    return search;
+}
+
+static Listed listed_at(const World *world, const Search *search, uint32_t row) {
+    return (Listed){species_agent(search->species, row),
+                    space_gap(&world->space, search->center, species_vec(search->species, VAR_POS, row))};
+}
+
+static Status find_all(Scene *scene, const Search *search) {
+    if (search->in_rule) demand_add(&scene->world->outboxes->demands.items[search->species->index], search->radius, 1);
+    return search_within(scene->world, search, &scene->found);
+}
+
+static int push_found(Scene *scene, lua_State *lua, const Search *search) {
+    outbox_count_tests(scene->world->outboxes, &scene->found);
+    const Rows *rows = &scene->found.rows;
+    size_t count = rows->count;
+    Listed *items = push_agent_iterator(lua, count, true);
+    for (size_t i = 0; i < count; i++) items[i] = listed_at(scene->world, search, rows->items[i]);
+    return 1;
+}
+
+static int agent_neighbors(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Search search = read_search(lua, "neighbors");
+    double most = check_optional_number(lua, 4, "the number of neighbours", 0);
+    if (!(most >= 0)) script_error(lua, "the number of neighbours must be 0 or more.");
+    script_check(lua, lua_isnoneornil(lua, 4) ? find_all(scene, &search)
+                                              : search_few(scene->world, &search, floor(most), &scene->found));
+    return push_found(scene, lua, &search);
+}
+
+static int species_near(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    const Space *space = &scene->world->space;
+    Search search = {to_species(lua, 1), .skip = NO_ROW, .in_rule = scene->mode == MODE_RULE};
+    if (!search.species) script_error(lua, "near needs a species before a colon, as in Fox:near(pos, 5).");
+    Vec pos = space_flatten(space, check_vec(lua, 2, "the position"));
+    if (!vec_is_finite(pos)) script_error(lua, "the position must be finite. Was something divided by zero?");
+    search.center = space_place(space, pos);
+    search.radius = check_radius(lua, 3);
+    if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
+    script_check(lua, find_all(scene, &search));
+    return push_found(scene, lua, &search);
+}
+
+static int agent_nearest(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    Search search = read_search(lua, "nearest");
+    uint32_t row;
+    script_check(lua, search_nearest(scene->world, &search, &scene->found, &row));
+    outbox_count_tests(scene->world->outboxes, &scene->found);
+    if (row == NO_ROW) {
+        lua_pushnil(lua);
+        lua_pushnil(lua);
+    } else {
+        Listed nearest = listed_at(scene->world, &search, row);
+        push_agent(lua, nearest.agent);
+        push_vec(lua, nearest.offset);
+    }
+    return 2;
+}
+
+void open_searches(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {{"nearest", agent_nearest}, {"neighbors", agent_neighbors}, {NULL, NULL}};
+    push_table(lua, TABLE_AGENT_METHODS);
+    add_builtins(lua, "agent", METHODS);
+    push_table(lua, TABLE_SPECIES_META);
+    lua_getfield(lua, -1, "__index");
+    add_builtins(lua, "Species", (const luaL_Reg[]){{"near", species_near}, {NULL, NULL}});
+    lua_pop(lua, 3);
+}

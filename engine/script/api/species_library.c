@@ -1,0 +1,248 @@
+/* A species' own methods. To Lua it is an ordinary table, which holds whatever the scene adds to it. */
+#include "script/state.h"
+#include "sim/query/placement.h"
+
+Species *to_species(lua_State *lua, int index) {
+    if (!lua_istable(lua, index)) return NULL;
+    index = lua_absindex(lua, index);
+    push_table(lua, TABLE_SPECIES_NUMBERS);
+    lua_pushvalue(lua, index);
+    bool found = lua_rawget(lua, -2) != LUA_TNIL;
+    Species *species = found ? world_species(scene_of(lua)->world, (size_t)lua_tointeger(lua, -1)) : NULL;
+    lua_pop(lua, 2);
+    return species;
+}
+
+static Species *check_species(lua_State *lua, const char *method) {
+    Species *species = to_species(lua, 1);
+    if (!species) script_error(lua, "%s needs a species before a colon, as in Fox:%s(...).", method, method);
+    return species;
+}
+
+typedef struct {
+    bool given;
+    Value value;
+} Given;
+
+/* Everything is checked before the agent exists. The result is indexed by member. */
+static Given *read_given(lua_State *lua, const Species *species) {
+    size_t count = species->variables.count + (size_t)-MEMBER_NONE;
+    Given *given = lua_newuserdatauv(lua, count * sizeof *given, 0);
+    for (size_t i = 0; i < count; i++) given[i].given = false;
+    given -= MEMBER_NONE;
+    if (lua_isnil(lua, 2)) return given;
+    if (!lua_istable(lua, 2))
+        script_error(lua, "spawn takes a table, as in spawn { speed = 1 }, not %s. To make many, use a loop.",
+                     describe(lua, 2));
+    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1)) {
+        int member = find_member(lua, species->index, -2);
+        if (member == MEMBER_NONE) no_such_member(lua, species->index, lua_absindex(lua, -2), false);
+        given[member] = (Given){true, check_member(lua, species, member, lua_gettop(lua))};
+    }
+    return given;
+}
+
+static Vec free_place(lua_State *lua, const Species *species, const Given *radius) {
+    Vec pos;
+    bool crowded;
+    double size = (radius->given ? radius->value : species->variables.items[VAR_RADIUS].first).x;
+    script_check(lua, placement_find(scene_of(lua)->world, species, size, &pos, &crowded));
+    if (crowded)
+        script_note(lua, NOTE_NO_ROOM,
+                    "spawn found no free place, so solid agents will overlap. Make the world larger, or them smaller "
+                    "or fewer.");
+    return pos;
+}
+
+static int species_spawn(lua_State *lua) {
+    World *world = scene_of(lua)->world;
+    Species *species = check_species(lua, "spawn");
+    require_sequence(lua, "spawn");
+    if (lua_type(lua, 3) == LUA_TNUMBER) script_error(lua, "spawn makes one agent. To make many, use a loop.");
+    lua_settop(lua, 2);
+    Given *given = read_given(lua, species);
+    for (size_t i = VAR_FIRST_DECLARED; i < species->variables.count; i++) {
+        if (given[i].given || !species->variables.items[i].fresh_table) continue;
+        lua_newtable(lua);
+        given[i] = (Given){true, read_value(lua, -1)};
+        lua_pop(lua, 1);
+    }
+    Vec pos = given[VAR_POS].given ? value_vec(given[VAR_POS].value) : free_place(lua, species, &given[VAR_RADIUS]);
+    Agent agent;
+    script_check(lua, world_spawn(world, species, pos, world_random_heading(world, &world->random), &agent));
+    /* The heading and then the speed come last, because they refine the velocity. */
+    for (int member = VAR_VEL; member < (int)species->variables.count; member++)
+        if (given[member].given) member_set(lua, species, species->rows - 1, COPY_NOW, member, given[member].value);
+    for (int member = MEMBER_HEADING; member <= MEMBER_SPEED; member++)
+        if (given[member].given) member_set(lua, species, species->rows - 1, COPY_NOW, member, given[member].value);
+    push_agent(lua, agent);
+    return 1;
+}
+
+/* The loop covers those who live when it begins, so spawning in it cannot make it endless. */
+static Listed *push_living(lua_State *lua, const Species *species) {
+    Listed *items = push_agent_iterator(lua, species->living, false), *next = items;
+    for (size_t i = 0; i < species->roster.count; i++)
+        if (world_alive(scene_of(lua)->world, species->roster.items[i])) next++->agent = species->roster.items[i];
+    return items;
+}
+
+static int species_all(lua_State *lua) {
+    push_living(lua, check_species(lua, "all"));
+    return 1;
+}
+
+static int species_shuffled(lua_State *lua) {
+    const Species *species = check_species(lua, "shuffled");
+    Listed *items = push_living(lua, species);
+    for (size_t left = species->living; left > 1; left--) {
+        size_t pick = (size_t)(random_next(scene_of(lua)->random) * (double)left);
+        Agent picked = items[pick].agent;
+        items[pick].agent = items[left - 1].agent;
+        items[left - 1].agent = picked;
+    }
+    return 1;
+}
+
+static bool is_vector_member(const Species *species, int member) {
+    return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
+}
+
+static _Noreturn void not_summable(lua_State *lua) {
+    script_error(lua, "only numbers and vectors can be summed, and '%s' holds something else.", lua_tostring(lua, 2));
+}
+
+static _Noreturn void not_comparable(lua_State *lua) {
+    script_error(lua, "only numbers have a least and a greatest, and '%s' holds something else.", lua_tostring(lua, 2));
+}
+
+/* As Lua's == has it. */
+static bool values_equal(Value a, Value b) {
+    bool numbers = !((KINDS(value_kind(a)) | KINDS(value_kind(b))) & ~(KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)));
+    bool same = numbers || a.kind == b.kind;
+    for (int part = PART_X; part < PARTS; part++)
+        if (kinds_using(part) & KINDS(value_kind(a))) same &= a.part[part] == b.part[part];
+    return same;
+}
+
+/* In order of id, so that the rounding does not depend on where the index has put the rows. */
+static Vec add_up(lua_State *lua, Species *species, const Tally *wanted) {
+    World *world = scene_of(lua)->world;
+    Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
+    Vec total = {0};
+    double seen = 0;
+    for (size_t i = 0; i < species->roster.count; i++) {
+        Agent agent = species->roster.items[i];
+        if (!world_alive(world, agent)) continue;
+        Value value = member_get(species, world_row(world, agent), COPY_NOW, wanted->member);
+        if (wanted->kind == TALLY_COUNT) {
+            total.x += values_equal(value, wanted->counted);
+        } else if (wanted->kind == TALLY_CENTER) {
+            total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
+        } else if (wanted->kind != TALLY_SUM) {
+            if (!(type_accepts(TYPE_NUMBER) & KINDS(value_kind(value)))) not_comparable(lua);
+            if (++seen == 1 || (wanted->kind == TALLY_MIN ? value.x < total.x : value.x > total.x)) total.x = value.x;
+        } else {
+            if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
+            total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
+        }
+    }
+    return total;
+}
+
+static Vec total_of(lua_State *lua, Species *species, Tally wanted) {
+    Scene *scene = scene_of(lua);
+    if (scene->mode != MODE_RULE) return add_up(lua, species, &wanted);
+    Tally *tally = scene->species.items[species->index].tallies;
+    const Tally *last = tally + COUNT_OF(scene->species.items->tallies) - 1;
+    for (; tally->stamp == scene->rule_phases; tally++) {
+        if (tally->kind == wanted.kind && tally->member == wanted.member &&
+            values_equal(tally->counted, wanted.counted))
+            return tally->total;
+        if (tally == last) break;
+    }
+    wanted.total = add_up(lua, species, &wanted);
+    wanted.stamp = scene->rule_phases;
+    *tally = wanted;
+    return wanted.total;
+}
+
+static int named_member(lua_State *lua, const Species *species, const char *method) {
+    if (lua_isfunction(lua, 2))
+        script_error(lua, "%s takes a variable's name, not a function. Set a variable in the step, and name that.",
+                     method);
+    if (lua_type(lua, 2) != LUA_TSTRING)
+        script_error(lua, "%s needs a variable's name in quotes, as in Fox:%s(\"energy\").", method, method);
+    int member = find_member(lua, species->index, 2);
+    if (member == MEMBER_NONE) no_such_member(lua, species->index, 2, false);
+    return member;
+}
+
+static int species_count(lua_State *lua) {
+    Species *species = check_species(lua, "count");
+    double count = (double)species->living;
+    if (!lua_isnoneornil(lua, 2)) {
+        Value counted = lua_isnoneornil(lua, 3) ? value_of(KIND_TRUE, 0) : read_value(lua, 3);
+        int member = named_member(lua, species, "count");
+        if (member != MEMBER_ALIVE)
+            count = total_of(lua, species, (Tally){TALLY_COUNT, member, counted}).x;
+        else if (counted.kind != KIND_TRUE)
+            count = 0;
+    }
+    lua_pushinteger(lua, (lua_Integer)count);
+    return 1;
+}
+
+static int species_center(lua_State *lua) {
+    Vec center = total_of(lua, check_species(lua, "center"), (Tally){TALLY_CENTER, VAR_POS});
+    push_vec(lua, space_place(&scene_of(lua)->world->space, center));
+    return 1;
+}
+
+static int summarise(lua_State *lua, const char *method, bool mean) {
+    Species *species = check_species(lua, method);
+    int member = named_member(lua, species, method);
+    if (member == MEMBER_ALIVE) not_summable(lua);
+    Vec total = total_of(lua, species, (Tally){TALLY_SUM, member});
+    if (mean && species->living) total = vec_divide(total, (double)species->living);
+    push_value(lua, is_vector_member(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
+    return 1;
+}
+
+static int species_sum(lua_State *lua) { return summarise(lua, "sum", false); }
+static int species_mean(lua_State *lua) { return summarise(lua, "mean", true); }
+
+static int find_extreme(lua_State *lua, const char *method, TallyKind kind) {
+    Species *species = check_species(lua, method);
+    int member = named_member(lua, species, method);
+    if (member == MEMBER_ALIVE) not_comparable(lua);
+    lua_pushnumber(lua, total_of(lua, species, (Tally){kind, member}).x);
+    return 1;
+}
+
+static int species_min(lua_State *lua) { return find_extreme(lua, "min", TALLY_MIN); }
+static int species_max(lua_State *lua) { return find_extreme(lua, "max", TALLY_MAX); }
+
+static int meta_tostring(lua_State *lua) {
+    lua_pushstring(lua, check_species(lua, "tostring")->name);
+    return 1;
+}
+
+void open_species(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {
+        {"all", species_all},           {"center", species_center},
+        {"count", species_count},       {"max", species_max},
+        {"mean", species_mean},         {"min", species_min},
+        {"shuffled", species_shuffled}, {"spawn", species_spawn},
+        {"sum", species_sum},           {NULL, NULL},
+    };
+    push_table(lua, TABLE_SPECIES_META);
+    fill_metatable(lua, "species", (const luaL_Reg[]){{"__tostring", meta_tostring}, {NULL, NULL}});
+    lua_newtable(lua);
+    add_builtins(lua, "Species", METHODS);
+    lua_setfield(lua, -2, "__index");
+    push_table(lua, TABLE_ENGINE);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "species_meta");
+    lua_pop(lua, 1);
+}

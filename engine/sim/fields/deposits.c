@@ -1,0 +1,99 @@
+#include "sim/fields/deposits.h"
+
+#include <stdatomic.h>
+
+/* Every share reads all deposits, so many shares would gain little. */
+enum { MOST_SHARES = 4, DEPOSITS_FOR_A_SHARE = 8192, STRIPE_CELLS = 1024 };
+
+typedef struct {
+    World *world;
+    uint32_t shares; /* a power of two */
+    atomic_bool out_of_memory;
+} Delivery;
+
+static bool is_in_share(const Delivery *delivery, const Deposit *deposit, uint32_t share) {
+    return (deposit->cell / STRIPE_CELLS & (delivery->shares - 1)) == share;
+}
+
+/* A cell's spare number leads to its heap. It is trusted only if that heap leads back, so it needs no clearing. */
+static uint64_t heap_number(const Field *field, uint32_t cell) { return bits_of(field->spare[cell]); }
+
+/* Adding this and taking it away again rounds a number of up to `size`, so that `count` of them sum exactly. */
+static double rounder_for(double size, uint32_t count) {
+    return double_of(bits_of(size * count * 4) >> 52 << 52) * 1.5;
+}
+
+static void add_to_heap(Heap *heap, double amount) {
+    double coarse = rounder_for(heap->largest, heap->count), fine = rounder_for(coarse * 0x1p-53, heap->count);
+    double high = amount + coarse - coarse;
+    heap->high += high;
+    heap->low += amount - high + fine - fine;
+}
+
+/* Finds each cell's count and largest amount. A cell's only deposit is its sum already. */
+static Status survey(const Delivery *delivery, const Outbox *from, uint32_t share) {
+    Outbox *own = &delivery->world->outboxes[share];
+    for (size_t i = 0; i < from->deposits.count; i++) {
+        const Deposit *deposit = &from->deposits.items[i];
+        if (!is_in_share(delivery, deposit, share)) continue;
+        Field *field = world_field(delivery->world, deposit->field);
+        uint64_t number = heap_number(field, deposit->cell);
+        double *cell = &field->values[deposit->cell], size = fabs(deposit->amount);
+        if (number < own->heaps.count && own->heaps.items[number].cell == cell) {
+            Heap *heap = &own->heaps.items[number];
+            *heap = (Heap){.cell = cell, .largest = MAX(heap->largest, size), .count = heap->count + 1};
+        } else {
+            field->spare[deposit->cell] = double_of(own->heaps.count);
+            TRY(ARRAY_PUSH(own->heaps, (Heap){.cell = cell, .largest = size, .high = deposit->amount, .count = 1}));
+        }
+    }
+    return STATUS_OK;
+}
+
+static void pile_up(const Delivery *delivery, const Outbox *from, uint32_t share) {
+    Heap *heaps = delivery->world->outboxes[share].heaps.items;
+    for (size_t i = 0; i < from->deposits.count; i++) {
+        const Deposit *deposit = &from->deposits.items[i];
+        if (!is_in_share(delivery, deposit, share)) continue;
+        Heap *heap = &heaps[heap_number(world_field(delivery->world, deposit->field), deposit->cell)];
+        if (heap->count > 1) add_to_heap(heap, deposit->amount);
+    }
+}
+
+static Status deliver_share(const Delivery *delivery, uint32_t share) {
+    Outbox *outboxes = delivery->world->outboxes, *own = &outboxes[share];
+    int workers = pool_workers(delivery->world->pool);
+    own->heaps.count = 0;
+    for (int i = 0; i < workers; i++) TRY(survey(delivery, &outboxes[i], share));
+    for (int i = 0; i < workers; i++) pile_up(delivery, &outboxes[i], share);
+    for (size_t i = 0; i < own->heaps.count; i++) {
+        const Heap *heap = &own->heaps.items[i];
+        *heap->cell += heap->high + heap->low;
+    }
+    return STATUS_OK;
+}
+
+static void deliver_shares(void *context, size_t begin, size_t end, int worker) {
+    Delivery *delivery = context;
+    for (size_t share = begin; share < end; share++)
+        if (deliver_share(delivery, (uint32_t)share) != STATUS_OK) delivery->out_of_memory = true;
+}
+
+Status deposits_deliver(World *world) {
+    size_t total = 0, workers = (size_t)pool_workers(world->pool);
+    for (size_t i = 0; i < workers; i++) total += world->outboxes[i].deposits.count;
+    if (!total) return STATUS_OK;
+    Delivery delivery = {.world = world, .shares = 1};
+    while (delivery.shares * 2 <= MIN(MIN(workers, MOST_SHARES), total / DEPOSITS_FOR_A_SHARE)) delivery.shares *= 2;
+    pool_run(world->pool, delivery.shares, 1, deliver_shares, &delivery);
+    for (size_t i = 0; i < workers; i++) world->outboxes[i].deposits.count = world->outboxes[i].deposits_kept = 0;
+    for (size_t i = 0; i < world->fields.list.count; i++) field_changed(world_field(world, i));
+    return delivery.out_of_memory ? FAIL_NO_MEMORY() : STATUS_OK;
+}
+
+void deposits_end_rule(World *world, bool keep) {
+    for (int i = 0; i < pool_workers(world->pool); i++) {
+        Outbox *outbox = &world->outboxes[i];
+        outbox->deposits.count = outbox->deposits_kept = keep ? outbox->deposits.count : outbox->deposits_kept;
+    }
+}

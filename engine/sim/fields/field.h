@@ -1,0 +1,62 @@
+/* Fields: grids of numbers that agents read and add to, and that spread and fade. The world owns their memory. */
+#pragma once
+#include "base/color.h"
+#include "sim/fields/lattice.h"
+
+typedef struct World World;
+
+/* In all of a world's fields together, at 16 bytes each. */
+#define MOST_FIELD_CELLS 1e9 /* whatever the limit is set to: cells are numbered in 32 bits */
+
+/* Any number of smaller amounts can be added up without overflow. */
+#define FIELD_LIMIT 1e200
+
+enum { MOST_FIELD_COLORS = 64 };
+
+typedef struct {
+    char *name;
+    uint32_t index;
+    Lattice *lattice;
+    double cell;    /* as asked for; the lattice's cells may be a little smaller */
+    double diffuse; /* square units a second */
+    double decay;   /* a second, continuously */
+    Color color;    /* 0 if it is not drawn */
+    double full;    /* the value that is drawn in full colour; 0 for the greatest that there is */
+    bool smooth;
+    Color colors[MOST_FIELD_COLORS]; /* of the values 1, 2, 3 and so on; if there are any, they replace `color` */
+    size_t color_count;
+    double *values;         /* one for each cell, and the outside's */
+    double *spare;          /* as large; means nothing between phases */
+    double sum;             /* NaN when it must be added up again */
+    double least, greatest; /* likewise, if `least` is */
+} Field;
+
+typedef struct {
+    ARRAY(Field *) list;
+    ARRAY(Lattice *) lattices;
+} Fields;
+
+Status world_add_field(World *world, const char *name, double cell, Field **field);
+void fields_free(Fields *fields);
+
+/* Brings every lattice up to date with the obstacles. */
+void fields_refresh(Fields *fields);
+
+/* The rules' deposits, then diffusion and decay. */
+Status fields_advance(World *world);
+
+/* Call after writing to `values`. */
+static inline void field_changed(Field *field) { field->sum = field->least = NAN; }
+
+/* Makes `spare` the values. */
+void field_swap(Field *field);
+
+void field_set(Field *field, uint32_t cell, double value);
+double field_sum(Field *field);
+double field_extreme(Field *field, bool greatest);
+
+/* The slope from the cells on either side, or from one side where the other is closed. */
+Vec field_gradient(const Field *field, uint32_t cell);
+
+/* The sum of the 8 cells round it, or 26 in 3D, less those that are walled off. */
+double field_around(const Field *field, uint32_t cell);

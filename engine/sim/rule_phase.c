@@ -1,0 +1,79 @@
+#include "sim/rule_phase.h"
+
+#include "base/os/system.h"
+#include "sim/fields/deposits.h"
+#include "sim/query/search.h"
+
+#include <stdlib.h>
+
+#define EACH_OUTBOX(outbox, world)                                                                                     \
+    for (Outbox *outbox = (world)->outboxes; outbox < (world)->outboxes + pool_workers((world)->pool); outbox++)
+
+Status together_begin(World *world) {
+    world_bury(world);
+    TRY(obstacles_prepare(&world->obstacles));
+    fields_refresh(&world->fields);
+    world->index_work = (IndexWork){.began = system_seconds()};
+    EACH_OUTBOX (outbox, world) {
+        outbox_drop(outbox, NULL);
+        outbox->tested = 0;
+    }
+    for (size_t i = 0; i < world->species.count; i++) {
+        Species *species = world_species(world, i);
+        species->demand = (Demand){0};
+        if (species->searched) TRY(search_prepare(world, species));
+        species->searched = false;
+    }
+    return STATUS_OK;
+}
+
+void together_end_species(World *world, Species *species, bool keep) {
+    if (!keep) species_end_writes(species, false);
+    deposits_end_rule(world, keep);
+    EACH_OUTBOX (outbox, world) {
+        if (!keep) outbox_drop(outbox, species);
+        if (keep) world->index_work.pairs += outbox->tested;
+        outbox->tested = 0;
+        for (size_t i = 0; i < world->species.count; i++) {
+            if (!world_species(world, i)->searched) continue;
+            demand_merge(&world_species(world, i)->demand, &outbox->demands.items[i]);
+            outbox->demands.items[i] = (Demand){0};
+        }
+    }
+}
+
+void together_end(World *world, bool keep) {
+    world->index_work.seconds = system_seconds() - world->index_work.began;
+    for (size_t i = 0; i < world->species.count; i++) {
+        Species *species = world_species(world, i);
+        world->obstacles.may_trap |= species_column(species, VAR_POS, PART_X)->written ||
+                                     species_column(species, VAR_POS, PART_Y)->written ||
+                                     species_column(species, VAR_POS, PART_Z)->written;
+        species_end_writes(species, keep);
+        species->sorted = species->nearby.ready = false;
+        if (keep) species->cell = demand_radius(&species->demand, species->cell);
+    }
+}
+
+/* One agent's calls keep the order in which it made them. */
+static int by_turn(const void *left, const void *right) {
+    const Later *a = left, *b = right;
+    if (a->turn != b->turn) return a->turn < b->turn ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+Status together_deliver(World *world) {
+    uint64_t shuffle = hash_mix(world_step_key(world));
+    world->laters.count = 0;
+    EACH_OUTBOX (outbox, world) {
+        for (size_t i = 0; i < outbox->deaths.count; i++) TRY(world_kill(world, outbox->deaths.items[i]));
+        for (size_t i = 0; i < outbox->laters.count; i++) {
+            Later later = outbox->laters.items[i];
+            later.worker = (uint32_t)(outbox - world->outboxes);
+            later.turn = hash_combine(shuffle, (uint64_t)later.agent.id);
+            TRY(ARRAY_PUSH(world->laters, later));
+        }
+    }
+    if (world->laters.count) qsort(world->laters.items, world->laters.count, sizeof(Later), by_turn);
+    return STATUS_OK;
+}

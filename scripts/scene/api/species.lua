@@ -1,0 +1,170 @@
+-- The `species` declaration.
+local check = require "scene.check"
+local engine = require "engine"
+local shapes = require "scene.api.shapes"
+
+local species = {}
+
+---@class SpeciesEntry
+---@field name string
+---@field options SpeciesOptions As the scene declared them.
+---@field handle Species
+---@field shape PackedShape
+---@field behind table What its options read as until the scene sets them.
+---@field usual_color string
+---@field set? table What the scene had set when the engine was last told.
+
+---In order of declaration.
+---@type SpeciesEntry[]
+species.list = {}
+
+species.PROPERTIES = {
+  id = true,
+  alive = true,
+  pos = true,
+  vel = true,
+  speed = true,
+  heading = true,
+  radius = true,
+  mass = true,
+  color = true,
+}
+
+---@type Check
+local function variables(vars)
+  local wanted = "a table of names and first values, such as { energy = 10 }"
+  if type(vars) ~= "table" then return wanted end
+  for name in pairs(vars) do
+    if type(name) ~= "string" then check.fail("vars must be %s.", wanted) end
+  end
+  for _, name in ipairs(check.names(vars)) do
+    if species.PROPERTIES[name] then
+      check.fail("every agent has a %s already, so vars cannot declare it. Choose another name.", name)
+    end
+  end
+end
+
+---@type Check
+local function avoidance(mode)
+  if mode == "off" or mode == "brake" or mode == "sidestep" then return end
+  return '"off", "brake" or "sidestep"'
+end
+
+---@type Check
+local function view(angle)
+  return check.between(0, 2 * math.pi)(angle) and "an angle in radians, from 0 to 2 * math.pi" or nil
+end
+
+---@type Check
+local function interval(steps)
+  return (check.between(1, 1000)(steps) or steps % 1 ~= 0) and "a whole number of steps, from 1 to 1000" or nil
+end
+
+local OPTIONS = {
+  vars = variables,
+  radius = check.not_negative,
+  mass = check.positive,
+  solid = check.boolean,
+  avoid = avoidance,
+  horizon = check.between(0, 1e6),
+  view = view,
+  look_every = interval,
+  max_speed = check.between(0, math.huge),
+  shape = check.anything,
+  color = check.anything,
+}
+
+local SETTABLE = { "avoid", "color", "horizon", "look_every", "mass", "max_speed", "radius", "solid", "view" }
+local METHODS = { __index = engine.species_meta.__index }
+local USUAL = {
+  avoid = "off",
+  horizon = 2.5,
+  look_every = 2,
+  mass = 1,
+  max_speed = math.huge,
+  radius = 0.5,
+  solid = false,
+  view = math.pi,
+}
+
+---Declared options lie behind the species' table, which holds only those that the scene has set since.
+---@param entry table
+---@param options SpeciesOptions
+function species.make_readable(entry, options)
+  for _, name in ipairs(SETTABLE) do
+    entry.behind[name] = options[name] or name == "color" and entry.usual_color or USUAL[name]
+  end
+end
+
+---Fills an entry of the list.
+---@param entry table
+---@param options SpeciesOptions
+function species.describe(entry, options)
+  entry.shape, entry.options = shapes.pack(options), check.copy(options, 3)
+  entry.options.vars = check.copy(options.vars or {})
+  species.make_readable(entry, options)
+end
+
+---@param name string
+---@return fun(options: SpeciesOptions): Species
+function species.declare(name, ...)
+  check.heading("species", name, 'species "fox" { color = "orange" }', ...)
+  return function(options)
+    engine.require_sequence "add a species"
+    check.options("species", options, OPTIONS)
+    for _, other in ipairs(species.list) do
+      if other.name == name then check.fail("there is already a species '%s'.", name) end
+    end
+    local entry = { name = name, behind = setmetatable({}, METHODS), usual_color = engine.series_color(#species.list) }
+    species.describe(entry, options)
+    entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
+    local meta = check.copy(engine.species_meta)
+    meta.__index = entry.behind
+    engine.debug.setmetatable(entry.handle, meta)
+    species.list[#species.list + 1] = entry
+    return entry.handle
+  end
+end
+
+-- To Lua a species is an ordinary table, so what a scene sets in it, as in `Fox.max_speed = 3`, is saved and reloaded
+-- like any other value. The engine hears of it before the next step. A function is a method, whatever its name.
+local function check_setting(name, value)
+  if name == "vars" or name == "shape" then check.fail("a species' %s cannot change once it is declared.", name) end
+  check.options("species", { [name] = value }, OPTIONS)
+  if name == "color" then engine.check_color(value) end
+end
+
+function engine.species_meta.__newindex(handle, name, value)
+  if OPTIONS[name] and value ~= nil and type(value) ~= "function" then check_setting(name, value) end
+  rawset(handle, name, value)
+end
+
+local function setting(entry, name)
+  local value = rawget(entry.handle, name)
+  if type(value) ~= "function" then return value end
+end
+
+---Gives the engine a species' options as declared, with what the scene has set since.
+---@param entry table
+function species.tune(entry)
+  local options, set = check.copy(entry.options), {}
+  for _, name in ipairs(SETTABLE) do
+    set[name] = setting(entry, name)
+    if set[name] ~= nil then
+      check_setting(name, set[name])
+      options[name] = set[name]
+    end
+  end
+  engine.tune_species(entry.handle, options)
+  entry.set = set
+end
+
+function species.heed_settings()
+  for _, entry in ipairs(species.list) do
+    for _, name in ipairs(SETTABLE) do
+      if not entry.set or setting(entry, name) ~= entry.set[name] then species.tune(entry) end
+    end
+  end
+end
+
+return species
