@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(throng VERSION 0.1.0 DESCRIPTION "A sandbox for emergent behaviour" LANGUAGES C)
 
 option(THRONG_WERROR "Treat warnings as errors" OFF)
+option(THRONG_ASSERTS "Check the engine's invariants, as builds with sanitizers always do" OFF)
 option(THRONG_FUZZ "Build the fuzz targets with libFuzzer, which needs clang" OFF)
 set(THRONG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

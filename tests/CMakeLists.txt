@@ -36,7 +36,7 @@ endif()
 # throng_lua_test(NAME FILE) runs the cases of a Lua file against the built program. See run.lua.
 function(throng_lua_test name file)
   add_test(NAME ${name} COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/tests/run.lua ${file} $<TARGET_FILE:throng>)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endfunction()
 
 if(TARGET throng)

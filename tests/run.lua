@@ -12,6 +12,8 @@ local test = require "support.test"
 require("support.throng").program = shell.absolute(program)
 
 dofile(file)
-local passed = test.run_all(wanted or "")
+local passed, failed, skipped = test.run_all(wanted or "")
 shell.remove_scratch()
-os.exit(passed)
+local SKIPPED = 77 -- as tests/CMakeLists.txt tells CTest
+if passed + failed == 0 and skipped > 0 then os.exit(SKIPPED) end
+os.exit(passed > 0 and failed == 0)

@@ -4,14 +4,16 @@ core_count() { getconf _NPROCESSORS_ONLN; }
 
 # configure FOLDER [CMAKE OPTIONS]
 configure() {
-  local output
-  output=$(cmake -S . -B "$@" 2>&1) || { echo "$output" >&2 && return 1; }
+  local output options=(-DCMAKE_C_COMPILER_LAUNCHER="$(type -P ccache || true)")
+  # A folder that was configured before keeps its generator.
+  [ -f "$1/CMakeCache.txt" ] || options+=(-G Ninja)
+  output=$(cmake -S . -B "$@" "${options[@]}" 2>&1) || { echo "$output" >&2 && return 1; }
 }
 
 # build FOLDER [CMAKE OPTIONS]
 build() {
   echo "Building in $1/"
-  cmake --build "$@" --parallel "$(core_count)" | sed -E '/Built target|Consolidate compiler|Scanning dependencies|Linking C/d'
+  cmake --build "$@" --parallel "$(core_count)" | sed -E '/^\[[0-9/]+\] |^ninja: no work/d'
 }
 
 variant_folder() { if [ "$1" = plain ]; then echo build; else echo "build/$1"; fi; }

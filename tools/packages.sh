@@ -37,6 +37,7 @@ is_installed() {
     file:*) [ -e "${names[0]}" ] ;;
     lua:program) lua_program ;;
     lua:library) has_lua_library ;;
+    lua_module:*) "$(lua_program)" -l "${names[0]}" -e "" ;;
     sanitizers:*) echo 'int main(void) { return 0; }' | "${names[0]}" -fsanitize=address -x c -o /dev/null - ;;
   esac >/dev/null 2>&1
 }

@@ -10,8 +10,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __SSE2__
+#ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h> /* immintrin.h would double the time that most files take to compile */
 #elif defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 _Static_assert(__clang_major__ >= 16, "older versions of clang miscompile WebAssembly SIMD");

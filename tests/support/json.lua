@@ -1,68 +1,27 @@
--- A strict reader of JSON, so that a test fails on output that another program would refuse.
-local json = { null = setmetatable({}, { __tostring = function() return "null" end }) }
+-- Reads JSON strictly, so that a test fails on output that another program would refuse.
+local cjson = require("cjson").new()
+cjson.decode_invalid_numbers(false)
 
-local ESCAPES = { ['"'] = '"', ["\\"] = "\\", ["/"] = "/", b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
-local WORDS = { ["true"] = true, ["false"] = false, null = json.null }
+local json = { null = cjson.null }
+
+-- cjson gives every number as a float. Also counts the names in all objects.
+local function with_integers(value)
+  if type(value) == "number" then return math.tointeger(value) or value, 0 end
+  if type(value) ~= "table" then return value, 0 end
+  local names = 0
+  for key, item in pairs(value) do
+    local within
+    value[key], within = with_integers(item)
+    names = names + within + (type(key) == "string" and 1 or 0)
+  end
+  return value, names
+end
 
 function json.decode(text)
-  local at = 1
-  local read_value
-
-  local function refuse() error(("not JSON at byte %d: %s"):format(at, text), 0) end
-
-  local function take(pattern)
-    local found = text:match("^" .. pattern, at)
-    if found then at = at + #found end
-    return found
-  end
-
-  local function take_token(pattern) return take "[ \t\r\n]*" and take(pattern) end
-
-  local function read_escape()
-    local code = take "u%x%x%x%x"
-    return code and utf8.char(tonumber(code:sub(2), 16)) or ESCAPES[take "."] or refuse()
-  end
-
-  local function read_string()
-    local parts = {}
-    while not take '"' do
-      parts[#parts + 1] = take '[^\0-\31"\\]+' or take "\\" and read_escape() or refuse()
-    end
-    return table.concat(parts)
-  end
-
-  local function read_items(closer, read_key)
-    local items = {}
-    if take_token(closer) then return items end
-    repeat
-      local key = read_key(items)
-      if items[key] ~= nil then refuse() end
-      items[key] = read_value()
-    until not take_token ","
-    return take_token(closer) and items or refuse()
-  end
-
-  local function read_name()
-    local name = take_token '"' and read_string()
-    return name and take_token ":" and name or refuse()
-  end
-
-  function read_value()
-    if take_token "{" then return read_items("}", read_name) end
-    if take "%[" then
-      return read_items("%]", function(items) return #items + 1 end)
-    end
-    if take '"' then return read_string() end
-    local whole = take "%-?0" or take "%-?[1-9]%d*"
-    if whole then return tonumber(whole .. (take "%.%d+" or "") .. (take "[eE][-+]?%d+" or "")) end
-    local word = WORDS[take "%l+"]
-    if word == nil then refuse() end
-    return word
-  end
-
-  if not utf8.len(text) then refuse() end
-  local value = read_value()
-  if take_token "." then refuse() end
+  assert(utf8.len(text), "the JSON is not UTF-8")
+  local value, names = with_integers(cjson.decode(text))
+  local _, colons = text:gsub("\\.", ""):gsub('"[^"\0-\31]*"', ""):gsub(":", "")
+  assert(colons == names, "the JSON repeats a name: " .. text)
   return value
 end
 

@@ -33,19 +33,31 @@ function test.matches(text, pattern, what)
   if not text:find(pattern) then fail(what, ("expected the pattern %s in %s"):format(show(pattern), show(text))) end
 end
 
--- True if at least one case ran and none failed.
+local Skip = {}
+
+-- Ends a case that cannot run here, and says why.
+function test.skip(reason) error(setmetatable({ reason = reason }, Skip)) end
+
+-- Gives the numbers of cases that passed, failed and were skipped.
 function test.run_all(wanted)
-  local ran, failed = 0, 0
+  local passed, failed, skipped = 0, 0, 0
   for _, case in ipairs(cases) do
     if case.name:find(wanted, 1, true) then
       local ok, reason = pcall(case.run)
-      print((ok and "ok    " or "FAIL  ") .. case.name)
-      if not ok then print("      " .. tostring(reason):gsub("\n", "\n      ")) end
-      ran, failed = ran + 1, failed + (ok and 0 or 1)
+      if ok then
+        passed = passed + 1
+        print("ok    " .. case.name)
+      elseif getmetatable(reason) == Skip then
+        skipped = skipped + 1
+        print(("skip  %s: %s"):format(case.name, reason.reason))
+      else
+        failed = failed + 1
+        print(("FAIL  %s\n      %s"):format(case.name, (tostring(reason):gsub("\n", "\n      "))))
+      end
     end
   end
-  print(("%d passed, %d failed"):format(ran - failed, failed))
-  return ran > 0 and failed == 0
+  print(("%d passed, %d failed, %d skipped"):format(passed, failed, skipped))
+  return passed, failed, skipped
 end
 
 return setmetatable(test, { __call = function(_, name, run) cases[#cases + 1] = { name = name, run = run } end })

@@ -24,8 +24,9 @@ fetch_sources() (
 
 # configure_wasm SOURCE FOLDER [CMAKE OPTIONS]
 configure_wasm() {
-  local output
-  output=$(emcmake cmake -S "$1" -B "${@:2}" 2>&1) || { echo "$output" >&2 && return 1; }
+  local output options=()
+  [ -f "$2/CMakeCache.txt" ] || options+=(-G Ninja)
+  output=$(emcmake cmake -S "$1" -B "${@:2}" "${options[@]}" 2>&1) || { echo "$output" >&2 && return 1; }
 }
 
 build_wasm_libraries() {

@@ -23,7 +23,7 @@ build_site() {
   install_packages node web "$@"
   install_node_modules
   build_wasm_libraries
-  configure_wasm . build/wasm -DTHRONG_WASM_LIBRARIES="$WASM_LIBRARIES/build"
+  configure_wasm . build/wasm -DTHRONG_WASM_LIBRARIES="$WASM_LIBRARIES/build" -DCMAKE_C_COMPILER_LAUNCHER=ccache
   build build/wasm
   build_node_tools
   node web/.out/tools/build.js build/wasm build/web
