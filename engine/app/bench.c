@@ -13,7 +13,7 @@
 extern const Assets BENCH_SCENES;
 
 /* Flocks change little in so few steps. */
-enum { MOST_VALUES = 16, WARM_UP_STEPS = 2, LEAST_STEPS = 3, MOST_STEPS = 30 };
+enum { MAX_VALUES = 16, WARM_UP_STEPS = 2, MIN_STEPS = 3, MAX_STEPS = 30 };
 
 /* Of one measurement: how long it repeats for, and the longest that one of its steps may be expected to take. */
 static const double REPEAT_SECONDS = 0.25, SLOWEST_STEP = 2;
@@ -25,8 +25,8 @@ typedef struct {
     const char *name, *title;
     int dimensions, plots; /* see scripts/bench/flocks.lua */
     Axis axis;
-    double agents;              /* where they do not vary */
-    double values[MOST_VALUES]; /* rising, up to a 0 */
+    double agents;             /* where they do not vary */
+    double values[MAX_VALUES]; /* rising, up to a 0 */
 } Experiment;
 
 #define AGENT_COUNTS 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6
@@ -64,7 +64,7 @@ static Status time_steps(Scene *scene, Timing *timing) {
     for (int i = 0; i < WARM_UP_STEPS; i++) TRY(scene_step(scene));
     *timing = (Timing){INFINITY, INFINITY, .width = world->space.size.x, .dt = world->dt};
     double until = now() + REPEAT_SECONDS;
-    for (int i = 0; i < MOST_STEPS && (i < LEAST_STEPS || now() < until); i++) {
+    for (int i = 0; i < MAX_STEPS && (i < MIN_STEPS || now() < until); i++) {
         double began = now(), wall_began = system_seconds(), indexing = world->seconds[PHASE_INDEX];
         TRY(scene_step(scene));
         double wall = system_seconds() - wall_began, seconds = now() - began;
@@ -173,7 +173,7 @@ static void describe(const Bench *bench, const Experiment *experiment, char text
 static Status run_experiment(Bench *bench, const Experiment *experiment) {
     printf("%s\n", experiment->title);
     const char *only = bench->arguments->options.index;
-    ChartPoint points[INDEX_KINDS][MOST_VALUES];
+    ChartPoint points[INDEX_KINDS][MAX_VALUES];
     ChartLine lines[INDEX_KINDS] = {0};
     for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) {
         if (only && strcmp(only, INDEX_NAMES[kind]) != 0) continue;

@@ -1,6 +1,6 @@
 #include "app/commands.h"
-#include "base/simd.h"
 #include "base/os/system.h"
+#include "base/simd.h"
 #include "base/text.h"
 
 #include <errno.h>

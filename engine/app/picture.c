@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, TALLEST = 960, LEAST_SIDE = 64 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, TALLEST = 960, MIN_SIDE = 64 };
 
 /* How many numbers the text holds between separators, or 0 if it holds anything else. */
 static int read_numbers(const char *text, char separator, double *numbers, int most) {
@@ -44,9 +44,9 @@ Status framing_set_view(Framing *framing, const char *text) {
 }
 
 static void suit_size(Framing *framing, const Space *space) {
-    double ratio = space->dims == 3 ? (double)USUAL_HEIGHT / USUAL_WIDTH : space->size.y / space->size.x;
-    framing->width = (int)round(clamp(TALLEST / ratio, LEAST_SIDE, USUAL_WIDTH));
-    framing->height = (int)round(clamp(USUAL_WIDTH * ratio, LEAST_SIDE, TALLEST));
+    double ratio = space->dims == 3 ? (double)DEFAULT_HEIGHT / DEFAULT_WIDTH : space->size.y / space->size.x;
+    framing->width = (int)round(clamp(TALLEST / ratio, MIN_SIDE, DEFAULT_WIDTH));
+    framing->height = (int)round(clamp(DEFAULT_WIDTH * ratio, MIN_SIDE, TALLEST));
 }
 
 static Status draw(Stage *stage, Canvas *canvas, const Packet *packet, const Framing *framing) {
@@ -58,7 +58,7 @@ static Status draw(Stage *stage, Canvas *canvas, const Packet *packet, const Fra
                (Point){framing->width - margin, framing->height - margin});
     stage->camera.zoom *= framing->zoom;
     if (framing->aimed) stage->camera.target = framing->target;
-    stage->look.scale = MAX((double)framing->width / USUAL_WIDTH, 1);
+    stage->look.scale = MAX((double)framing->width / DEFAULT_WIDTH, 1);
     return stage_draw(stage, canvas, frame, 1);
 }
 

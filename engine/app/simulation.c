@@ -130,7 +130,9 @@ static const char *stuck(void *context) {
     return simulation && simulation->stuck ? simulation->stuck_message : NULL;
 }
 
-UiLink simulations_link(Simulations *simulations) { return (UiLink){simulations, renew, send, receive, stop, stuck}; }
+Connection simulations_link(Simulations *simulations) {
+    return (Connection){simulations, renew, send, receive, stop, stuck};
+}
 
 void simulations_close(Simulations *simulations) {
     retire(simulations);

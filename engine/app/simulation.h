@@ -1,4 +1,4 @@
-/* Runs a watched scene on a thread of its own, and is the interface's link to it.
+/* Runs a watched scene on a thread of its own, and is the interface's connection to it.
  * A scene that is left behind closes itself when it next looks at its commands, so leaving never waits. */
 #pragma once
 #include "script/scene.h"
@@ -12,7 +12,7 @@ typedef struct {
     Simulation *current, *retired;
 } Simulations;
 
-UiLink simulations_link(Simulations *simulations);
+Connection simulations_link(Simulations *simulations);
 
 /* Waits a moment for the threads to end. One that is stuck keeps its memory. */
 void simulations_close(Simulations *simulations);

@@ -11,12 +11,16 @@ typedef struct {
     Ui *ui;
     Canvas canvas;
     double draw_due; /* drawing oftener than the screen shows would be wasted */
-    Process errand;
+    Process subprocess;
 } Window;
 
-static Status start_errand(void *errand, const char *const *words) { return process_start_program(errand, words); }
-static bool listen_to_errand(void *errand, char *said, size_t size) { return process_listen(errand, said, size); }
-static void stop_errand(void *errand) { process_end(errand); }
+static Status start_subprocess(void *subprocess, const char *const *words) {
+    return process_start_program(subprocess, words);
+}
+static bool listen_to_subprocess(void *subprocess, char *said, size_t size) {
+    return process_listen(subprocess, said, size);
+}
+static void stop_subprocess(void *subprocess) { process_end(subprocess); }
 
 static Status take_inputs(Window *window, double wait) {
     Input input;
@@ -45,10 +49,10 @@ static Status run_frames(Window *window) {
 
 static Status open_and_run(Window *window, Simulations *simulations, const Arguments *arguments) {
     TRY(display_open(&window->display));
-    UiErrand errand = {&window->errand, start_errand, listen_to_errand, stop_errand};
-    TRY(ui_open(&window->ui,
-                &(UiOptions){simulations_link(simulations), window->display, &BUILT_IN_SCENES,
-                             arguments->load ? arguments->load : arguments->scene, arguments->options.seed, errand}));
+    UiSubprocess subprocess = {&window->subprocess, start_subprocess, listen_to_subprocess, stop_subprocess};
+    TRY(ui_open(&window->ui, &(UiOptions){simulations_link(simulations), window->display, &BUILT_IN_SCENES,
+                                          arguments->load ? arguments->load : arguments->scene, arguments->options.seed,
+                                          subprocess}));
     for (size_t i = 0; i < arguments->settings.count; i++)
         TRY(ui_set(window->ui, arguments->settings.items[i].name, arguments->settings.items[i].value));
     return run_frames(window);
@@ -70,7 +74,7 @@ Status command_window(const Arguments *arguments) {
     memory_exempt_thread();
     Window window = {0};
     Status status = open_and_run(&window, &simulations, arguments);
-    process_end(&window.errand);
+    process_end(&window.subprocess);
     ui_close(window.ui);
     simulations_close(&simulations);
     display_close(window.display);

@@ -11,7 +11,7 @@
     { bytes, sizeof(bytes) - 1, meaning }
 #define WORD_PROCESSOR(kind) "a word processor's document (" kind "), not plain text. Save it as plain text"
 
-enum { END_OF_DOS_FILE = 0x1a, MOST_GROWTH = 3 };
+enum { END_OF_DOS_FILE = 0x1a, MAX_GROWTH = 3 };
 
 typedef struct {
     const char *bytes;
@@ -93,7 +93,7 @@ static size_t last_line(const Text *text) {
 /* Converts as much as is valid, and leaves in *size how much is not. */
 static Status convert(const char *encoding, const char *bytes, size_t *size, Text *text) {
     bool plain = strcmp(encoding, "UTF-8") == 0;
-    size_t room = *size * (plain ? 1 : MOST_GROWTH);
+    size_t room = *size * (plain ? 1 : MAX_GROWTH);
     text->bytes = memory_new(room + 1, 1);
     if (!text->bytes) return FAIL_NO_MEMORY();
     if (plain) {

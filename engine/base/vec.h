@@ -1,5 +1,6 @@
-/* Vectors as scenes see them. The rule compiler repeats each formula operation for operation (rules/builtins/lower_vec.c).
- * Scaling keeps a zero z at exactly +0, which lets a compiled 2D rule drop the third component. */
+/* Vectors as scenes see them. The rule compiler repeats each formula operation for operation
+ * (rules/builtins/lower_vec.c). Scaling keeps a zero z at exactly +0, which lets a compiled 2D rule drop the third
+ * component. */
 #pragma once
 #include <math.h>
 #include <stdbool.h>

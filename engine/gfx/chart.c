@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WIDTH = 960, HEIGHT = 600, MARGIN = 24, ROW = 24, MOST_TICKS = 32, MOST_MARKED = 40, MOST_KEY_ROWS = 6 };
+enum { WIDTH = 960, HEIGHT = 600, MARGIN = 24, ROW = 24, MAX_TICKS = 32, MAX_MARKED = 40, MAX_KEY_ROWS = 6 };
 
 static const Color PAPER = 0xffffffff, INK = 0x1a202aff, FAINT = 0x5d6878ff, RULE = 0xe2e6ecff;
 /* After Okabe and Ito, as in the window's plots. Lines also differ in their markers. */
@@ -117,7 +117,7 @@ static size_t logarithmic_ticks(double low, double high, Tick *ticks) {
 }
 
 /* Round values, when the axis reads `factor` times its own. */
-static size_t find_ticks(const Scale *scale, double factor, Tick ticks[MOST_TICKS]) {
+static size_t find_ticks(const Scale *scale, double factor, Tick ticks[MAX_TICKS]) {
     const ChartAxis *axis = scale->axis;
     size_t count = 0;
     for (size_t i = 0; i < axis->name_count; i += axis->name_count / 13 + 1) {
@@ -133,7 +133,7 @@ static size_t find_ticks(const Scale *scale, double factor, Tick ticks[MOST_TICK
     double rough = (scale->high - scale->low) * factor / 8, step = pow(10, floor(log10(rough)));
     step *= rough > 5 * step ? 10 : rough > 2 * step ? 5 : rough > step ? 2 : 1;
     double first = ceil(scale->low * factor / step);
-    for (; count < MOST_TICKS && (first + (double)count) * step <= scale->high * factor; count++)
+    for (; count < MAX_TICKS && (first + (double)count) * step <= scale->high * factor; count++)
         ticks[count] = number_tick((first + (double)count) * step / factor, (first + (double)count) * step);
     return count;
 }
@@ -155,7 +155,7 @@ static void draw_marker(Sheet *sheet, Point at, size_t line) {
 
 /* Returns where the next row would be. */
 static double draw_legend(Sheet *sheet, double y) {
-    double x = MARGIN, last = y + ROW * (MOST_KEY_ROWS - 1);
+    double x = MARGIN, last = y + ROW * (MAX_KEY_ROWS - 1);
     for (size_t i = 0; i < sheet->chart->line_count; i++) {
         const char *name = sheet->chart->lines[i].name;
         if (!name) continue;
@@ -179,7 +179,7 @@ static double draw_legend(Sheet *sheet, double y) {
 /* Also settles where the plot lies, below `top`. */
 static void draw_axes(Sheet *sheet, double top) {
     const Chart *chart = sheet->chart;
-    Tick left[MOST_TICKS], right[MOST_TICKS], below[MOST_TICKS];
+    Tick left[MAX_TICKS], right[MAX_TICKS], below[MAX_TICKS];
     size_t lefts = find_ticks(&sheet->y, 1, left), belows = find_ticks(&sheet->x, 1, below);
     size_t rights = chart->right_label ? find_ticks(&sheet->y, chart->right_factor, right) : 0;
     double x0 = sheet->x.from = round(MARGIN + widest_label(sheet, left, lefts) + 10);
@@ -235,7 +235,7 @@ static void draw_line(Sheet *sheet, size_t number, bool band) {
             continue;
         }
         if (leads) paint_line(&sheet->canvas, at, place(sheet, line->points[i + 1].x, line->points[i + 1].y), 2, tone);
-        if (line->count <= MOST_MARKED || !(joined || leads)) draw_marker(sheet, at, number);
+        if (line->count <= MAX_MARKED || !(joined || leads)) draw_marker(sheet, at, number);
     }
 }
 

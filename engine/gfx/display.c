@@ -5,7 +5,7 @@
 
 #include <SDL.h>
 
-enum { FIRST_WIDTH = 1280, FIRST_HEIGHT = 720, LEAST_WIDTH = 640, LEAST_HEIGHT = 400, USUAL_RATE = 60 };
+enum { FIRST_WIDTH = 1280, FIRST_HEIGHT = 720, MIN_WIDTH = 640, MIN_HEIGHT = 400, DEFAULT_RATE = 60 };
 
 struct Display {
     SDL_Window *window;
@@ -43,7 +43,7 @@ Status display_open(Display **display) {
         SDL_CreateWindow("Throng", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, MIN(screen.w, FIRST_WIDTH * times),
                          MIN(screen.h, FIRST_HEIGHT * times), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!made->window) return sdl_failure("open a window");
-    SDL_SetWindowMinimumSize(made->window, LEAST_WIDTH, LEAST_HEIGHT);
+    SDL_SetWindowMinimumSize(made->window, MIN_WIDTH, MIN_HEIGHT);
     if (direct) return STATUS_OK;
     made->renderer = SDL_CreateRenderer(made->window, -1, SDL_RENDERER_PRESENTVSYNC);
     return made->renderer ? STATUS_OK : sdl_failure("draw in the window");
@@ -77,7 +77,7 @@ double display_density(const Display *display) {
 double display_interval(const Display *display) {
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode);
-    return 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_RATE);
+    return 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : DEFAULT_RATE);
 }
 
 static bool translate(const Display *display, Input *input) {

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MOST_RECOMPILES = 32 };
+enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32 };
 
 struct Rule {
     const Host *host;
@@ -83,7 +83,7 @@ static Status recompile(Rule *rule, Value step) {
 
 Status rule_prepare(Rule *rule, Value step, bool *compiled) {
     bool fit = false;
-    for (int tries = 0; tries < MOST_RECOMPILES; tries++) {
+    for (int tries = 0; tries < MAX_RECOMPILES; tries++) {
         if (rule->tried && rule->step == step.x && rule->layout == world_layout(rule->host->world))
             TRY(fetches_refresh(&rule->compilation.fetches, rule->host, &fit));
         if (fit) break;
@@ -104,9 +104,9 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
         machine->first_row = row;
         machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
         machine->lengths.count = 0;
-        map_clear(&machine->heap);
-        gave_up = alarm_ringing(&batch->world->alarm) ? batch->program->code
-                                                      : WIDEST_CALL(machine_run)(machine, batch->program->code);
+        value_map_clear(&machine->heap);
+        gave_up = cancel_requested(&batch->world->cancel) ? batch->program->code
+                                                          : WIDEST_CALL(machine_run)(machine, batch->program->code);
     }
     if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
 }
@@ -150,7 +150,7 @@ Status rule_run(Rule *rule, bool *finished) {
     for (size_t i = 0; i < compilation->routes.count; i++)
         TRY(route_prepare(world, compilation->routes.items[i], false));
     for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {
-        together_end_species(world, rule->species, false);
+        rule_phase_end_species(world, rule->species, false);
         TRY(search_prepare(world, rule->batch.unsorted));
     }
     const Instruction *gave_up = rule->batch.gave_up;

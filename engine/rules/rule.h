@@ -20,7 +20,7 @@ void rule_reset(Rule *rule);
 /* Fetches the upvalues, globals and parameters that `step` reads, and compiles it again if their types have changed. */
 Status rule_prepare(Rule *rule, Value step, bool *compiled);
 
-/* Runs a prepared rule for every agent, unless it gives up, as it also does when the world's alarm rings. */
+/* Runs a prepared rule for every agent, unless it gives up, as it also does when the world's cancel flag is set. */
 Status rule_run(Rule *rule, bool *finished);
 
 /* The file and line at which that run gave up; "" if there are none. */

@@ -52,7 +52,7 @@ Status run_cell_rules(Scene *scene) {
     scene->self = (Agent){0};
     scene->rule_phases++;
     Status status = script_protect(scene, MODE_RULE, run_each, NULL);
-    together_end(scene->world, false);
+    rule_phase_end(scene->world, false);
     TRY(status);
     for (size_t i = 0; i < scene->fields.count; i++)
         if (scene->fields.items[i].stepped) field_swap(world_field(scene->world, i));

@@ -140,7 +140,7 @@ void script_error_in(lua_State *lua, int index, const char *format, ...) {
 void script_check(lua_State *lua, Status status) {
     if (status == STATUS_OK) return;
     if (status == STATUS_LIMIT)
-        script_poll(lua, NULL); /* if the alarm ended the work, the watchdog knows why it rang */
+        script_poll(lua, NULL); /* if the cancel flag ended the work, the watchdog knows why the flag was set */
     if (status == STATUS_NO_MEMORY || status == STATUS_LIMIT) script_halt(lua, status);
     scene_of(lua)->failure = status;
     script_error(lua, "%s", status_message());

@@ -41,8 +41,8 @@ static void hash_world(Scene *scene, void *result) {
     uint64_t hash = 0;
     for (size_t s = 0; s < world->species.count; s++) {
         const Species *species = world_species(world, s);
-        for (size_t i = 0; i < species->roster.count; i++) {
-            Agent agent = species->roster.items[i];
+        for (size_t i = 0; i < species->by_id.count; i++) {
+            Agent agent = species->by_id.items[i];
             if (!world_alive(world, agent)) continue;
             size_t row = world_row(world, agent);
             hash = hash_combine(hash_combine(hash, s), (uint64_t)agent.id);

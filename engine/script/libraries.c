@@ -174,8 +174,8 @@ void open_libraries(Scene *scene) {
     open_sandbox(lua);
     open_guarded(lua);
     open_teaching(lua);
-    open_steady_order(lua);
-    open_steady_names(lua);
+    open_deterministic_order(lua);
+    open_deterministic_names(lua);
     open_math(lua);
     open_vec(lua);
     open_agents(lua);

@@ -56,23 +56,23 @@ typedef enum {
     STOCK_COUNT,
 } Stock;
 
-typedef enum { NOTE_UNSTEADY_KEYS, NOTE_WEAK_TABLE, NOTE_NO_ROOM } Note;
+typedef enum { NOTE_UNORDERED_KEYS, NOTE_WEAK_TABLE, NOTE_NO_ROOM } Note;
 
 /* A sum over a species that rules may ask for again and again. */
-typedef enum { TALLY_SUM, TALLY_COUNT, TALLY_CENTER, TALLY_MIN, TALLY_MAX } TallyKind;
+typedef enum { AGGREGATE_SUM, AGGREGATE_COUNT, AGGREGATE_CENTER, AGGREGATE_MIN, AGGREGATE_MAX } AggregateKind;
 typedef struct {
-    TallyKind kind;
+    AggregateKind kind;
     int member;
     Value counted;
     int64_t stamp;
     Vec total;
-} Tally;
+} CachedAggregate;
 
 typedef struct {
     int table, members; /* references: the species' own table, and its properties' and variables' codes by name */
     Rule *rule;
     bool gave_up;
-    Tally tallies[8];
+    CachedAggregate aggregates[8];
 } SpeciesScript;
 
 typedef struct {
@@ -209,10 +209,10 @@ void open_guarded(lua_State *lua);
 int call_nested(lua_State *lua, lua_State *inside, int arguments);
 
 /* deterministic_order.c */
-void open_steady_order(lua_State *lua);
+void open_deterministic_order(lua_State *lua);
 
 /* deterministic_names.c */
-void open_steady_names(lua_State *lua);
+void open_deterministic_names(lua_State *lua);
 
 /* Like luaL_tolstring, with no address in it. */
 const char *push_shown(lua_State *lua, int index, size_t *size);

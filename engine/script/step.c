@@ -38,8 +38,8 @@ static void interpret(Scene *scene, const Turn *turn) {
     lua_State *lua = scene->lua;
     World *world = scene->world;
     uint64_t key = world_step_key(world);
-    for (size_t i = 0; i < turn->species->roster.count && turn->species->roster.items[i].id < turn->below_id; i++) {
-        scene->self = turn->species->roster.items[i];
+    for (size_t i = 0; i < turn->species->by_id.count && turn->species->by_id.items[i].id < turn->below_id; i++) {
+        scene->self = turn->species->by_id.items[i];
         if (!world_alive(world, scene->self)) continue;
         scene->rule_random = (Random){hash_combine(key, (uint64_t)scene->self.id), 0};
         lua_pushvalue(lua, -1);
@@ -74,14 +74,14 @@ static void run_rule(Scene *scene, void *context) {
     bool compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
     bool finished = compiled && run_compiled(scene, script->rule);
     script->gave_up = compiled && !finished;
-    if (script->gave_up) together_end_species(scene->world, turn->species, false);
+    if (script->gave_up) rule_phase_end_species(scene->world, turn->species, false);
     if (!finished) interpret(scene, turn);
-    together_end_species(scene->world, turn->species, true);
+    rule_phase_end_species(scene->world, turn->species, true);
 }
 
 static Status run_rules(Scene *scene) {
     World *world = scene->world;
-    Status status = together_begin(world);
+    Status status = rule_phase_begin(world);
     Turn turn = {.below_id = status == STATUS_OK ? INT64_MAX : 0};
     char message[MESSAGE_SIZE];
     if (status != STATUS_OK) snprintf(message, sizeof message, "%s: %s", scene->name, status_message());
@@ -94,7 +94,7 @@ static Status run_rules(Scene *scene) {
         turn.below_id = scene->self.id;
         snprintf(message, sizeof message, "%s", status_message());
     }
-    together_end(world, status == STATUS_OK);
+    rule_phase_end(world, status == STATUS_OK);
     return status == STATUS_OK ? status : FAIL(status, "%s", message);
 }
 
@@ -109,7 +109,7 @@ static void call_later(Scene *scene, const Later *later) {
 
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
-    script_check(scene->lua, together_deliver(world));
+    script_check(scene->lua, rule_phase_deliver(world));
     world->steps++;
     publish_clock(scene);
     for (size_t i = 0; i < world->laters.count; i++)

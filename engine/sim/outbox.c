@@ -9,7 +9,7 @@ Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values) {
 }
 
 void outbox_drop(Outbox *outbox, const Species *species) {
-    for (size_t i = 0; i < outbox->demands.count; i++) outbox->demands.items[i] = (Demand){0};
+    for (size_t i = 0; i < outbox->radius_stats.count; i++) outbox->radius_stats.items[i] = (RadiusStats){0};
     if (!species) {
         outbox->laters.count = outbox->values.count = outbox->deaths.count = 0;
         outbox->deposits.count = outbox->deposits_kept = 0;
@@ -25,7 +25,7 @@ void outbox_free(Outbox *outbox) {
     ARRAY_FREE(outbox->laters);
     ARRAY_FREE(outbox->values);
     ARRAY_FREE(outbox->deaths);
-    ARRAY_FREE(outbox->demands);
+    ARRAY_FREE(outbox->radius_stats);
     ARRAY_FREE(outbox->deposits);
     ARRAY_FREE(outbox->heaps);
     ARRAY_FREE(outbox->scratch);

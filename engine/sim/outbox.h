@@ -1,7 +1,7 @@
 /* What rules ask for that must wait until they have all run. Each worker has an outbox of its own. */
 #pragma once
-#include "sim/index/radius_stats.h"
 #include "sim/fields/field.h"
+#include "sim/index/radius_stats.h"
 #include "sim/species.h"
 
 #include <stdalign.h>
@@ -29,8 +29,8 @@ typedef struct {
     alignas(CACHE_LINE) ARRAY(Later) laters;
     ARRAY(Value) values;
     ARRAY(Agent) deaths;
-    ARRAY(Demand) demands; /* by the species searched */
-    uint64_t tested;       /* pairs whose distance the index took */
+    ARRAY(RadiusStats) radius_stats; /* by the species searched */
+    uint64_t tested;                 /* pairs whose distance the index took */
     ARRAY(Deposit) deposits;
     size_t deposits_kept; /* how many are from rules that have finished */
     /* The worker's own room, while fields advance. */
@@ -51,6 +51,6 @@ static inline void outbox_count_tests(Outbox *outbox, Candidates *found) {
 /* Adds a call and returns room for its values, or NULL if there is no memory. */
 Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values);
 
-/* Forgets what one species asked for, or with NULL everything. Demand is cleared either way. */
+/* Forgets what one species asked for, or with NULL everything. RadiusStats is cleared either way. */
 void outbox_drop(Outbox *outbox, const Species *species);
 void outbox_free(Outbox *outbox);

@@ -9,7 +9,7 @@
 #define EACH_OUTBOX(outbox, world)                                                                                     \
     for (Outbox *outbox = (world)->outboxes; outbox < (world)->outboxes + pool_workers((world)->pool); outbox++)
 
-Status together_begin(World *world) {
+Status rule_phase_begin(World *world) {
     world_bury(world);
     TRY(obstacles_prepare(&world->obstacles));
     fields_refresh(&world->fields);
@@ -20,14 +20,14 @@ Status together_begin(World *world) {
     }
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
-        species->demand = (Demand){0};
+        species->radius_stats = (RadiusStats){0};
         if (species->searched) TRY(search_prepare(world, species));
         species->searched = false;
     }
     return STATUS_OK;
 }
 
-void together_end_species(World *world, Species *species, bool keep) {
+void rule_phase_end_species(World *world, Species *species, bool keep) {
     if (!keep) species_end_writes(species, false);
     deposits_end_rule(world, keep);
     EACH_OUTBOX (outbox, world) {
@@ -36,13 +36,13 @@ void together_end_species(World *world, Species *species, bool keep) {
         outbox->tested = 0;
         for (size_t i = 0; i < world->species.count; i++) {
             if (!world_species(world, i)->searched) continue;
-            demand_merge(&world_species(world, i)->demand, &outbox->demands.items[i]);
-            outbox->demands.items[i] = (Demand){0};
+            radius_stats_merge(&world_species(world, i)->radius_stats, &outbox->radius_stats.items[i]);
+            outbox->radius_stats.items[i] = (RadiusStats){0};
         }
     }
 }
 
-void together_end(World *world, bool keep) {
+void rule_phase_end(World *world, bool keep) {
     world->index_work.seconds = system_seconds() - world->index_work.began;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
@@ -51,7 +51,7 @@ void together_end(World *world, bool keep) {
                                      species_column(species, VAR_POS, PART_Z)->written;
         species_end_writes(species, keep);
         species->sorted = species->nearby.ready = false;
-        if (keep) species->cell = demand_radius(&species->demand, species->cell);
+        if (keep) species->cell = radius_stats_typical(&species->radius_stats, species->cell);
     }
 }
 
@@ -62,7 +62,7 @@ static int by_turn(const void *left, const void *right) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-Status together_deliver(World *world) {
+Status rule_phase_deliver(World *world) {
     uint64_t shuffle = hash_mix(world_step_key(world));
     world->laters.count = 0;
     EACH_OUTBOX (outbox, world) {

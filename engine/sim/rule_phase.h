@@ -4,16 +4,16 @@
 #include "sim/world.h"
 
 /* Sorts the species that were searched in the last step. Others are sorted when first searched. */
-Status together_begin(World *world);
+Status rule_phase_begin(World *world);
 
 /* Call after each species' rule, to keep or to forget what it did. */
-void together_end_species(World *world, Species *species, bool keep);
+void rule_phase_end_species(World *world, Species *species, bool keep);
 
 /* Keeps or forgets what all rules did. */
-void together_end(World *world, bool keep);
+void rule_phase_end(World *world, bool keep);
 
 /* Carries out the deaths that rules asked for, and shuffles their calls into world->laters. */
-Status together_deliver(World *world);
+Status rule_phase_deliver(World *world);
 
 static inline const Value *later_values(const World *world, const Later *later) {
     return world->outboxes[later->worker].values.items + later->first;

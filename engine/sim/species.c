@@ -21,14 +21,14 @@ Status species_create(Species **created, const char *name, Value color) {
         [VAR_FACING] = {"", value_of(KIND_VECTOR, 1)},
         [VAR_POS] = {"pos", value_of(KIND_VECTOR, 0)},
         [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},
-        [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, USUAL_RADIUS)},
-        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, USUAL_MASS)},
+        [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, DEFAULT_RADIUS)},
+        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, DEFAULT_MASS)},
         [VAR_COLOR] = {"color", color},
     };
     Species *species = memory_new(1, sizeof *species);
     if (!species) return FAIL_NO_MEMORY();
     species->max_speed = INFINITY;
-    species->body = USUAL_BODY;
+    species->body = DEFAULT_BODY;
     species->name = memory_copy_string(name);
     Status status = species->name ? STATUS_OK : FAIL_NO_MEMORY();
     for (int i = 0; i < VAR_FIRST_DECLARED && status == STATUS_OK; i++)
@@ -52,7 +52,7 @@ void species_destroy(Species *species) {
         ARRAY_FREE(species->variables.items[i].objects);
     }
     ARRAY_FREE(species->variables);
-    ARRAY_FREE(species->roster);
+    ARRAY_FREE(species->by_id);
     grid_free(&species->grid);
     index_free(&species->lookup);
     nearby_free(&species->nearby);
@@ -118,7 +118,7 @@ Status species_note_object(Species *species, int variable, double object) {
     TRY(ARRAY_PUSH(noted->objects, object));
     memmove(noted->objects.items + at + 1, noted->objects.items + at, (count - at) * sizeof object);
     noted->objects.items[at] = object;
-    noted->objects_unknown = isnan(object) || count == VARIABLE_MOST_OBJECTS;
+    noted->objects_unknown = isnan(object) || count == VARIABLE_MAX_OBJECTS;
     if (noted->objects_unknown) noted->objects.count = 0;
     species->layout++;
     return STATUS_OK;

@@ -6,23 +6,23 @@
 #pragma once
 #include "base/memory.h"
 #include "base/os/pool.h"
-#include "sim/index/radius_stats.h"
 #include "sim/index/index.h"
-#include "sim/query/nearby.h"
+#include "sim/index/radius_stats.h"
 #include "sim/motion/solver.h"
+#include "sim/query/nearby.h"
 #include "sim/value.h"
 
 #include <stdint.h>
 
 /* Columns are whole blocks long, so kernels need no special case for the last rows. */
-enum { BLOCK_ROWS = 64, VARIABLE_MOST_OBJECTS = 256 };
+enum { BLOCK_ROWS = 64, VARIABLE_MAX_OBJECTS = 256 };
 
 /* The square of any greater speed might not be finite. */
 #define FASTEST 1e150
 
-#define USUAL_RADIUS 0.5
-#define USUAL_MASS 1.0
-#define USUAL_BODY ((BodyOptions){.horizon = 2.5, .look_every = 2})
+#define DEFAULT_RADIUS 0.5
+#define DEFAULT_MASS 1.0
+#define DEFAULT_BODY ((BodyOptions){.horizon = 2.5, .look_every = 2})
 
 typedef struct {
     double *now;  /* NULL while every agent has `fill` */
@@ -63,15 +63,15 @@ typedef struct Species {
     ARRAY(Variable) variables;
     size_t rows, capacity; /* rows include the dead until world_bury */
     size_t living;
-    ARRAY(Agent) roster; /* in order of id; may still list some of the dead */
-    bool rows_moved;     /* the world's slots do not know the rows yet */
-    unsigned layout;     /* changes when a column gains memory or a variable holds something new */
+    ARRAY(Agent) by_id; /* in order of id; may still list some of the dead */
+    bool rows_moved;    /* the world's slots do not know the rows yet */
+    unsigned layout;    /* changes when a column gains memory or a variable holds something new */
     Grid grid;
-    Index lookup;          /* what rules search: the grid, or another index over its rows */
-    double cell;           /* for the grid, from the radii that rules last asked for; 0 before they have */
-    Demand demand;         /* what they have asked for in this step */
-    bool sorted;           /* the grid holds the rows as they are */
-    _Atomic bool searched; /* a hint that sorting early will pay; it never changes a result */
+    Index lookup;             /* what rules search: the grid, or another index over its rows */
+    double cell;              /* for the grid, from the radii that rules last asked for; 0 before they have */
+    RadiusStats radius_stats; /* what they have asked for in this step */
+    bool sorted;              /* the grid holds the rows as they are */
+    _Atomic bool searched;    /* a hint that sorting early will pay; it never changes a result */
     Nearby nearby;
 } Species;
 

@@ -47,7 +47,8 @@ Status world_add_species(World *world, const char *name, Value color, Species **
     size_t count = world->species.count + 1;
     TRY(ARRAY_RESERVE(world->species, count));
     for (int i = 0; i < pool_workers(world->pool); i++)
-        while (world->outboxes[i].demands.count < count) TRY(ARRAY_PUSH(world->outboxes[i].demands, (Demand){0}));
+        while (world->outboxes[i].radius_stats.count < count)
+            TRY(ARRAY_PUSH(world->outboxes[i].radius_stats, (RadiusStats){0}));
     TRY(species_create(species, name, color));
     (*species)->index = (uint32_t)world->species.count;
     return ARRAY_PUSH(world->species, *species);
@@ -102,14 +103,14 @@ Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *
     TRY(open_core_columns(world, species));
     TRY(ARRAY_RESERVE(world->slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(world->free_slots, world->slots.count + 1));
-    TRY(ARRAY_RESERVE(species->roster, species->roster.count + 1));
+    TRY(ARRAY_RESERVE(species->by_id, species->by_id.count + 1));
     TRY(species_add_row(species));
     size_t row = species->rows - 1;
     uint32_t slot =
         world->free_slots.count ? world->free_slots.items[--world->free_slots.count] : (uint32_t)world->slots.count++;
     *agent = (Agent){++world->last_id, slot, species->index};
     world->slots.items[slot] = (Slot){agent->id, (uint32_t)row, true};
-    species->roster.items[species->roster.count++] = *agent;
+    species->by_id.items[species->by_id.count++] = *agent;
     species->living++;
     species_column(species, VAR_ID, PART_X)->now[row] = (double)agent->id;
     species_column(species, VAR_SLOT, PART_X)->now[row] = slot;
@@ -133,12 +134,12 @@ Status world_kill(World *world, Agent agent) {
     return STATUS_OK;
 }
 
-static void tidy_roster(const World *world, Species *species) {
-    if (species->roster.count <= species->living + species->living / 4) return;
+static void compact_by_id(const World *world, Species *species) {
+    if (species->by_id.count <= species->living + species->living / 4) return;
     size_t kept = 0;
-    for (size_t i = 0; i < species->roster.count; i++)
-        if (world_alive(world, species->roster.items[i])) species->roster.items[kept++] = species->roster.items[i];
-    species->roster.count = kept;
+    for (size_t i = 0; i < species->by_id.count; i++)
+        if (world_alive(world, species->by_id.items[i])) species->by_id.items[kept++] = species->by_id.items[i];
+    species->by_id.count = kept;
 }
 
 void world_bury(World *world) {
@@ -151,7 +152,7 @@ void world_bury(World *world) {
         species->nearby.ready = false;
         world->slots.items[agent.slot] = (Slot){0};
         world->free_slots.items[world->free_slots.count++] = agent.slot;
-        tidy_roster(world, species);
+        compact_by_id(world, species);
     }
     world->dead.count = 0;
 }

@@ -4,12 +4,12 @@
  * agent's death finds a slot with another id, and never another agent. */
 #pragma once
 #include "base/color.h"
-#include "base/random.h"
 #include "base/os/cancel.h"
-#include "sim/query/grouping.h"
+#include "base/random.h"
+#include "sim/maps/route.h"
 #include "sim/obstacles/obstacles.h"
 #include "sim/outbox.h"
-#include "sim/maps/route.h"
+#include "sim/query/grouping.h"
 #include "sim/species.h"
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct World {
     Routes routes;
     Solver *solver;
     Candidates scratch;
-    Alarm alarm; /* rings when the step must be given up */
+    CancelFlag cancel; /* set when the step must be given up */
     Pool *pool;
     Outbox *outboxes; /* one for each worker */
     ARRAY(Later) laters;

@@ -1,38 +1,38 @@
-/* native.link: commands to the simulation, and frames from it. */
+/* native.connection: commands to the simulation, and frames from it. */
 #include "ui/bindings.h"
 #include "wire/command.h"
 
 #include <string.h>
 
-static int link_renew(lua_State *L) {
-    const UiLink *link = &ui_of(L)->options.link;
-    ui_check(L, link->renew(link->context));
+static int connection_renew(lua_State *L) {
+    const Connection *connection = &ui_of(L)->options.connection;
+    ui_check(L, connection->renew(connection->context));
     return 0;
 }
 
-static int link_can_stop(lua_State *L) {
-    lua_pushboolean(L, ui_of(L)->options.link.stop != NULL);
+static int connection_can_stop(lua_State *L) {
+    lua_pushboolean(L, ui_of(L)->options.connection.stop != NULL);
     return 1;
 }
 
-static int link_stop(lua_State *L) {
-    const UiLink *link = &ui_of(L)->options.link;
-    if (link->stop) link->stop(link->context);
+static int connection_stop(lua_State *L) {
+    const Connection *connection = &ui_of(L)->options.connection;
+    if (connection->stop) connection->stop(connection->context);
     return 0;
 }
 
-static int link_stuck(lua_State *L) {
-    const UiLink *link = &ui_of(L)->options.link;
-    lua_pushstring(L, link->stuck ? link->stuck(link->context) : NULL);
+static int connection_stuck(lua_State *L) {
+    const Connection *connection = &ui_of(L)->options.connection;
+    lua_pushstring(L, connection->stuck ? connection->stuck(connection->context) : NULL);
     return 1;
 }
 
-static int link_forget(lua_State *L) {
+static int connection_forget(lua_State *L) {
     ui_of(L)->frame = NULL;
     return 0;
 }
 
-static int link_send(lua_State *L) {
+static int connection_send(lua_State *L) {
     static const char *const KINDS[] = {"setting", "open", "reload", "param", "message", "play", "step",
                                         "view",    "show", "ready",  "seek",  "save",    "load", NULL};
     Command command = {.kind = (CommandKind)luaL_checkoption(L, 1, NULL, KINDS)};
@@ -49,8 +49,8 @@ static int link_send(lua_State *L) {
     }
     Packet *packet;
     ui_check(L, command_pack(&command, &packet));
-    const UiLink *link = &ui_of(L)->options.link;
-    link->send(link->context, packet);
+    const Connection *connection = &ui_of(L)->options.connection;
+    connection->send(connection->context, packet);
     return 0;
 }
 
@@ -91,10 +91,10 @@ static void push_frame(lua_State *L, const Frame *frame, double sent_at) {
     put_timeline(L, frame);
 }
 
-static int link_receive(lua_State *L) {
+static int connection_receive(lua_State *L) {
     Ui *ui = ui_of(L);
     packet_free(ui->news);
-    Packet *packet = ui->news = ui->options.link.receive(ui->options.link.context);
+    Packet *packet = ui->news = ui->options.connection.receive(ui->options.connection.context);
     if (!packet) return 0;
     const Frame *frame;
     ui_check(L, frame_unpack(packet, &frame));
@@ -107,7 +107,9 @@ static int link_receive(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg LINK_BINDINGS[] = {
-    {"renew", link_renew},       {"forget", link_forget}, {"send", link_send},   {"receive", link_receive},
-    {"can_stop", link_can_stop}, {"stop", link_stop},     {"stuck", link_stuck}, {NULL, NULL},
+const luaL_Reg CONNECTION_BINDINGS[] = {
+    {"renew", connection_renew},       {"forget", connection_forget},
+    {"send", connection_send},         {"receive", connection_receive},
+    {"can_stop", connection_can_stop}, {"stop", connection_stop},
+    {"stuck", connection_stuck},       {NULL, NULL},
 };

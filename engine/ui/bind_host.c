@@ -1,7 +1,7 @@
 /* native.host: the clock, the window, the clipboard and the built-in scenes. */
 #include "base/os/own_folder.h"
-#include "base/text.h"
 #include "base/os/work_clock.h"
+#include "base/text.h"
 #include "ui/bindings.h"
 
 static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }

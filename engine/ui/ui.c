@@ -74,9 +74,9 @@ static int start(lua_State *L) {
     lua_setfield(L, -2, "searchers");
     add_module(L, "native.gfx", GFX_BINDINGS);
     add_module(L, "native.camera", CAMERA_BINDINGS);
-    add_module(L, "native.link", LINK_BINDINGS);
+    add_module(L, "native.connection", CONNECTION_BINDINGS);
     add_module(L, "native.host", HOST_BINDINGS);
-    add_module(L, "native.errand", ERRAND_BINDINGS);
+    add_module(L, "native.subprocess", SUBPROCESS_BINDINGS);
 
     lua_getglobal(L, "require");
     lua_pushstring(L, options->page ? "ui.page" : "ui.main");

@@ -14,7 +14,7 @@ typedef struct {
     /* These two are NULL where a scene cannot be interrupted. */
     void (*stop)(void *context);         /* ends the call into the scene, if that has lasted a while */
     const char *(*stuck)(void *context); /* the message if that has failed, so that only renew is left; or NULL */
-} UiLink;
+} Connection;
 
 /* The way to run the program again beside the window, one copy at a time, as for a sweep. */
 typedef struct {
@@ -22,15 +22,15 @@ typedef struct {
     Status (*start)(void *context, const char *const *words); /* its command line, up to a NULL */
     bool (*listen)(void *context, char *said, size_t size);   /* what it has printed since; false once it has ended */
     void (*stop)(void *context);
-} UiErrand;
+} UiSubprocess;
 
 typedef struct {
-    UiLink link;
+    Connection connection;
     Display *display;     /* may be NULL */
     const Assets *scenes; /* for the gallery */
     const char *scene;    /* a built-in name or a path to open at once, or NULL */
     int64_t seed;
-    UiErrand errand; /* all zeros where there are no processes */
+    UiSubprocess subprocess; /* all zeros where there are no processes */
     /* In a browser: tells the page the news, and gives its next request or NULL. See scripts/ui/page.lua. */
     Packet *(*page)(const char *news, size_t size);
 } UiOptions;

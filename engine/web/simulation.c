@@ -6,10 +6,10 @@
 static Live *live;
 
 /* Half of the module's most, which leaves room for the gaps between blocks. */
-static const double MOST_MEMORY = 512 << 20;
+static const double MAX_MEMORY = 512 << 20;
 
 EXPORTED(Status, web_simulation_open, void) {
-    limit_set(LIMIT_MEMORY, MOST_MEMORY);
+    limit_set(LIMIT_MEMORY, MAX_MEMORY);
     return live_create(&live, &(SceneOptions){.threads = 1});
 }
 

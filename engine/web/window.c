@@ -28,7 +28,7 @@ static Packet *receive(void *context) {
 
 Status command_window(const Arguments *arguments) {
     TRY(display_open(&display));
-    return ui_open(&ui, &(UiOptions){.link = {.renew = renew, .send = send, .receive = receive},
+    return ui_open(&ui, &(UiOptions){.connection = {.renew = renew, .send = send, .receive = receive},
                                      .display = display,
                                      .scenes = &BUILT_IN_SCENES,
                                      .seed = arguments->options.seed,

@@ -52,7 +52,7 @@ typedef struct {
     Vec min, max;
     uint32_t cells[3];
     uint32_t smooth;
-} FrameGlow;
+} FrameFieldImage;
 
 typedef enum {
     FAULT_NONE,
@@ -67,7 +67,7 @@ typedef enum {
     SECTION_SHAPES,      /* Shape */
     SECTION_PARTS,       /* Part */
     SECTION_PART_POINTS, /* PartPoint */
-    SECTION_GLOW,        /* uint32_t */
+    SECTION_FIELD_IMAGE, /* uint32_t */
     SECTION_OBSTACLES,   /* Mark */
     SECTION_SCENERY,     /* Mark: under the agents */
     SECTION_MARKS,       /* Mark: over them */
@@ -88,7 +88,7 @@ typedef struct {
     uint32_t dimensions; /* 0 if the scene did not open */
     uint32_t wraps;      /* a bit for each axis */
     Vec min, max, origin;
-    FrameGlow glow;
+    FrameFieldImage field_image;
 
     int64_t steps, agents;
     double time;

@@ -1,7 +1,7 @@
 -- The interface's door: engine/ui calls these functions and no others.
 local banners = require("ui.shell.banners")
 local commands = require("ui.shell.commands")
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local dialogs = require("ui.shell.dialogs")
 local document = require("ui.model.document")
 local experiment = require("ui.model.experiment")
@@ -26,8 +26,8 @@ require("ui.shell.actions")
 
 local main = {}
 
-local WATCH_INTERVAL, MOST_PASSES = 0.2, 4
-local LEAST_WIDTH, LEAST_HEIGHT = 640, 360 -- in points: a smaller window limits the scale
+local WATCH_INTERVAL, MAX_PASSES = 0.2, 4
+local MIN_WIDTH, MIN_HEIGHT = 640, 360 -- in points: a smaller window limits the scale
 local IN_GALLERY = {
   gallery = true,
   back = true,
@@ -114,13 +114,13 @@ local function draw_scene()
   if state.zen then
     view.draw(area)
   else
-    local plan = desk.arrange(layout.rect(0, 0, area.w, area.h - menu.height()))
+    local plan = dock.arrange(layout.rect(0, 0, area.w, area.h - menu.height()))
     local free = plan.world
     area = layout.rect(free.x, free.y + banners.FIGURES_HEIGHT, free.w, free.h - banners.FIGURES_HEIGHT)
     view.draw(area)
     area = layout.rect(area.x, area.y, plan.uncovered, area.h)
     banners.figures(layout.rect(free.x, free.y, area.w, free.h))
-    desk.draw(plan)
+    dock.draw(plan)
     menu.draw()
   end
   banners.fault(area)
@@ -129,8 +129,7 @@ local function draw_scene()
 end
 
 local function draw_pass(width, height)
-  local wanted =
-    math.min(theme.scale * host.density(), math.max(math.min(width / LEAST_WIDTH, height / LEAST_HEIGHT), 1))
+  local wanted = math.min(theme.scale * host.density(), math.max(math.min(width / MIN_WIDTH, height / MIN_HEIGHT), 1))
   if wanted ~= scale then text.forget() end
   scale = wanted
   gfx.style(theme.light, scale)
@@ -167,7 +166,7 @@ function main.draw(width, height, showing)
     or #input.keys > 0
     or input.wheel ~= 0
     or input.held ~= nil and (input.dx ~= 0 or input.dy ~= 0)
-  for _ = 1, MOST_PASSES do
+  for _ = 1, MAX_PASSES do
     draw_pass(width, height)
     input.offer_keys(run_key)
     input.settle()
@@ -176,7 +175,7 @@ function main.draw(width, height, showing)
   local wanted = session.name and (document.unsaved() and "• " or "") .. session.title() .. " – Throng" or "Throng"
   if wanted ~= title then host.title(wanted) end
   title = wanted
-  desk.settle()
+  dock.settle()
   local world = view.take_seconds()
   note_cost("world", world)
   note_cost("interface", host.work_seconds() - began - world)

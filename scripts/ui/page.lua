@@ -3,7 +3,7 @@
 local catalog = require("ui.model.catalog")
 local codec = require("wire.codec")
 local commands = require("ui.shell.commands")
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
 local host = require("native.host")
 local input = require("ui.kit.input")
@@ -27,8 +27,8 @@ local function tell(news) host.page(codec.encode(news)) end
 ---@diagnostic disable-next-line: missing-fields
 local function redraw() main.input { kind = "refresh" } end
 
-for i, panel in ipairs(desk.PANELS) do
-  if panel.id == "code" then table.remove(desk.PANELS, i) end
+for i, panel in ipairs(dock.PANELS) do
+  if panel.id == "code" then table.remove(dock.PANELS, i) end
 end
 commands.find("save").run = function() tell { kind = "run" } end
 commands.find("snapshot.open").run = function() tell { kind = "choose_file" } end
@@ -52,7 +52,7 @@ function requests.open(run)
   session.restart()
   state.tool, state.open.inspector = nil, false
   view.fit()
-  desk.show_gallery(false)
+  dock.show_gallery(false)
 end
 
 function requests.built_in(run)
@@ -90,7 +90,7 @@ function requests.snapshot(request)
 end
 
 function requests.crashed(request) session.abandon(request.message) end
-function requests.gallery() desk.show_gallery(true) end
+function requests.gallery() dock.show_gallery(true) end
 function requests.command(request) commands.find(request.name).run() end
 
 function requests.panels(request)

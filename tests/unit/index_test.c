@@ -4,11 +4,11 @@
 #include "sim/index/index.h"
 #include "unit.h"
 
-enum { MOST_POINTS = 20000, WORLDS = 160 };
+enum { MAX_POINTS = 20000, WORLDS = 160 };
 
 typedef struct {
     Space space;
-    double axis[3][MOST_POINTS + PROBE_LANES], ids[MOST_POINTS];
+    double axis[3][MAX_POINTS + PROBE_LANES], ids[MAX_POINTS];
     Points points;
     Grid grid;
     double radius;
@@ -50,7 +50,7 @@ static void make_crowd(uint64_t seed, size_t most, Pool *pool) {
     dice = (Random){hash_mix(seed + 1), 0};
     crowd.space = random_space();
     crowd.radius = crowd.space.size.x > 1e4 ? 1 : crowd.space.size.x * (0.01 + roll() * 0.1);
-    size_t count = most == MOST_POINTS ? most : pick(pick(6) ? most : 4), layout = most == MOST_POINTS ? 0 : pick(4);
+    size_t count = most == MAX_POINTS ? most : pick(pick(6) ? most : 4), layout = most == MAX_POINTS ? 0 : pick(4);
     Vec clumps[4] = {crowd.space.size, vec(0, 0, 0), vec_scale(crowd.space.size, 0.5),
                      vec(0, crowd.space.size.y / 3, 0)};
     for (size_t i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ static void check_indexes(uint64_t first_seed, uint64_t worlds, size_t most, int
 }
 
 TEST(every_index_finds_what_brute_force_does_in_order_of_row) { check_indexes(0, WORLDS, 700, 1); }
-TEST(so_it_does_when_the_pool_builds_it) { check_indexes(WORLDS, 4, MOST_POINTS, 3); }
+TEST(so_it_does_when_the_pool_builds_it) { check_indexes(WORLDS, 4, MAX_POINTS, 3); }
 
 static bool is_core(size_t row, size_t least) {
     size_t within = 0;
@@ -135,7 +135,7 @@ static bool is_core(size_t row, size_t least) {
 }
 
 static void expand_cluster(size_t first, uint32_t label, const bool *cores, uint32_t *labels) {
-    static size_t seeds[MOST_POINTS];
+    static size_t seeds[MAX_POINTS];
     size_t count = 0;
     labels[seeds[count++] = first] = label;
     while (count) {
@@ -160,7 +160,7 @@ static uint32_t border_label(size_t row, const bool *cores, const uint32_t *labe
 }
 
 static uint32_t plain_dbscan(size_t least, uint32_t *labels) {
-    static bool cores[MOST_POINTS];
+    static bool cores[MAX_POINTS];
     uint32_t count = 0;
     for (size_t row = 0; row < crowd.points.count; row++) {
         cores[row] = is_core(row, least);
@@ -174,7 +174,7 @@ static uint32_t plain_dbscan(size_t least, uint32_t *labels) {
 }
 
 TEST(clusters_are_those_of_a_plain_dbscan) {
-    static uint32_t labels[MOST_POINTS];
+    static uint32_t labels[MAX_POINTS];
     Pool *pool;
     assert_int_equal(pool_create(&pool, 3), STATUS_OK);
     Clusters clusters = {0};

@@ -161,9 +161,9 @@ TEST(a_field_with_colors_shows_each_cell_in_that_of_its_state) {
         if (!reloaded) open_scene(&viewer, text);
         if (reloaded) apply(&viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
         const Frame *frame = look(&viewer);
-        assert_int_equal(frame_count(frame, SECTION_GLOW), COUNT_OF(expected));
-        assert_memory_equal(frame_items(frame, SECTION_GLOW), expected, sizeof expected);
-        assert_false(frame->glow.smooth);
+        assert_int_equal(frame_count(frame, SECTION_FIELD_IMAGE), COUNT_OF(expected));
+        assert_memory_equal(frame_items(frame, SECTION_FIELD_IMAGE), expected, sizeof expected);
+        assert_false(frame->field_image.smooth);
     }
     close_scene(&viewer);
 }

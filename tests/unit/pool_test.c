@@ -8,19 +8,19 @@
 #include <stdatomic.h>
 #include <time.h>
 
-enum { MOST_ITEMS = 1000 };
+enum { MAX_ITEMS = 1000 };
 
 /* Plain memory, so that the thread sanitizer sees any missing order between jobs. */
 typedef struct {
-    int visits[MOST_ITEMS];
+    int visits[MAX_ITEMS];
     size_t count, grain;
     int workers;
     pthread_t caller;
     atomic_int busy[POOL_MAX_WORKERS], faults;
-} Tally;
+} CachedAggregate;
 
 static void visit(void *context, size_t begin, size_t end, int worker) {
-    Tally *tally = context;
+    CachedAggregate *tally = context;
     if (worker < 0 || worker >= tally->workers || begin % tally->grain ||
         end != MIN(begin + tally->grain, tally->count) || begin >= end) {
         tally->faults++;
@@ -34,10 +34,10 @@ static void visit(void *context, size_t begin, size_t end, int worker) {
 }
 
 static void check_job(Pool *pool, size_t count, size_t grain) {
-    Tally tally = {.count = count, .grain = grain, .workers = pool_workers(pool), .caller = pthread_self()};
+    CachedAggregate tally = {.count = count, .grain = grain, .workers = pool_workers(pool), .caller = pthread_self()};
     pool_run(pool, count, grain, visit, &tally);
     assert_int_equal(tally.faults, 0);
-    for (size_t i = 0; i < MOST_ITEMS; i++) assert_int_equal(tally.visits[i], i < count);
+    for (size_t i = 0; i < MAX_ITEMS; i++) assert_int_equal(tally.visits[i], i < count);
 }
 
 static Pool *new_pool(int workers) {
@@ -48,7 +48,7 @@ static Pool *new_pool(int workers) {
 }
 
 TEST(every_item_is_visited_once_by_one_worker) {
-    const size_t sizes[] = {0, 1, 2, 7, 64, 65, MOST_ITEMS};
+    const size_t sizes[] = {0, 1, 2, 7, 64, 65, MAX_ITEMS};
     for (int workers = 1; workers <= 9; workers++) {
         Pool *pool = new_pool(workers);
         for (size_t count = 0; count < COUNT_OF(sizes); count++)
@@ -91,7 +91,7 @@ TEST(all_workers_take_part_even_after_sleeping) {
 
 TEST(the_largest_pool_works) {
     Pool *pool = new_pool(POOL_MAX_WORKERS);
-    check_job(pool, MOST_ITEMS, 1);
+    check_job(pool, MAX_ITEMS, 1);
     pool_destroy(pool);
 }
 

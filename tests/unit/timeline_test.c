@@ -29,13 +29,13 @@ static const char SCENE[] = "world { size = vec(40, 40), wrap = true }\n"
                             "button('Break', function() Dot:spawn {} fail_at = world.steps + 2 error 'too' end)\n"
                             "measure('dots', function() return Dot:count() end)\n";
 
-enum { MOST_STEPS = 64 };
+enum { MAX_STEPS = 64 };
 
 typedef struct {
     Live *live;
     Packet *packet;
     const Frame *frame;
-    uint64_t hashes[MOST_STEPS];
+    uint64_t hashes[MAX_STEPS];
 } Session;
 
 static void send(Session *session, Command command) {

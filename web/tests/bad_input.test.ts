@@ -70,8 +70,8 @@ test("a scene's words never become markup", async (t) => {
   await user.reads("#problems", new RegExp(markup));
   assert((await user.page.title()).includes(markup));
   await user.append("-- kept");
-  await user.page.click("#show-shelf");
-  await user.reads("#shelf", new RegExp(markup));
+  await user.page.click("#show-my-scenes");
+  await user.reads("#my-scenes", new RegExp(markup));
   assert.deepEqual(await user.page.evaluate(() => ["injected" in window, document.images.length]), [false, 1]);
 });
 

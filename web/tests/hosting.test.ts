@@ -48,7 +48,7 @@ test("a new version on the server replaces the kept one", async (t) => {
     await replaced;
   });
   await user.page.reload();
-  await user.reads("#show-shelf", /Newer/);
+  await user.reads("#show-my-scenes", /Newer/);
   assert.equal((await user.page.evaluate(() => caches.keys())).length, 1);
 });
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readAddress } from "../src/page/link";
-import { Shelf } from "../src/page/scene_store";
+import { SceneStore } from "../src/page/scene_store";
 
 const run = { name: "bär.lua", source: 'param "n" { default = 1 }\n', seed: "7", settings: { n: "3" } };
 
@@ -17,5 +17,5 @@ test("one of My scenes, as format 1 keeps it, opens whole", () => {
     "throng.work.k3": String.raw`{"id":"k3","revision":"r","saved":5,"run":{"name":"bär.lua","source":"param \"n\" { default = 1 }\n","seed":"7","settings":{"n":"3"}}}`,
   };
   const storage = { ...items, getItem: (key: string) => items[key] ?? null } as unknown as Storage;
-  assert.deepEqual(new Shelf(() => storage).all(), [{ id: "k3", revision: "r", saved: 5, run }]);
+  assert.deepEqual(new SceneStore(() => storage).all(), [{ id: "k3", revision: "r", saved: 5, run }]);
 });

@@ -121,9 +121,9 @@ test("work survives a reload, and no link or other scene overwrites it", async (
   await user.reads("#name", /ants\.lua/);
 
   for (const [i, idea] of ["second", "first"].entries()) {
-    await user.page.click("#show-shelf");
-    assert.equal(await user.page.locator("#shelf li").count(), 2);
-    await user.page.locator("#shelf li > :first-child").nth(i).click();
+    await user.page.click("#show-my-scenes");
+    assert.equal(await user.page.locator("#my-scenes li").count(), 2);
+    await user.page.locator("#my-scenes li > :first-child").nth(i).click();
     await user.reads(".cm-content", new RegExp(`end\\)-- my ${idea} idea$`));
   }
 });

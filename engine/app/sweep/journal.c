@@ -1,7 +1,7 @@
 #include "app/sweep/journal.h"
 
-#include "base/random.h"
 #include "base/os/writing.h"
+#include "base/random.h"
 
 #include <errno.h>
 #include <inttypes.h>

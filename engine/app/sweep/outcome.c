@@ -19,7 +19,7 @@ int outcome_find(const Outcome *outcome, const char *name) {
 
 static Status open_scene(Trial *trial, Order order) {
     const Plan *plan = trial->plan;
-    Setting settings[PLAN_MOST_AXES];
+    Setting settings[PLAN_MAX_AXES];
     for (size_t i = 0; i < plan->axis_count; i++)
         settings[i] = (Setting){plan->axes[i].name, axis_value(&plan->axes[i], order.run)};
     SceneOptions options = plan->arguments->options;

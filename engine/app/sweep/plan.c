@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DECIMALS = 30, NUMBER_SIZE = 360 };
+enum { MAX_DECIMALS = 30, NUMBER_SIZE = 360 };
 
-static const double MOST_SAMPLES = 1e9;
+static const double MAX_SAMPLES = 1e9;
 
 static char *copy_text(Plan *plan, const char *text, size_t size) {
     char *copy = arena_new(&plan->arena, size + 1, 1);
@@ -18,11 +18,11 @@ static char *copy_text(Plan *plan, const char *text, size_t size) {
 static Status too_many_runs(double runs) {
     return FAIL(STATUS_USAGE,
                 "that would be %.6g runs, and a sweep has at most %d. Take larger steps or fewer repeats.", runs,
-                PLAN_MOST_RUNS);
+                PLAN_MAX_RUNS);
 }
 
 static Status reserve_values(Plan *plan, Axis *axis, double count) {
-    if (count > PLAN_MOST_RUNS) return too_many_runs(count);
+    if (count > PLAN_MAX_RUNS) return too_many_runs(count);
     axis->count = (size_t)count;
     axis->values = arena_new(&plan->arena, axis->count, sizeof *axis->values);
     return axis->values ? STATUS_OK : FAIL_NO_MEMORY();
@@ -31,7 +31,7 @@ static Status reserve_values(Plan *plan, Axis *axis, double count) {
 static double round_to(double number, int decimals) {
     char text[NUMBER_SIZE];
     snprintf(text, sizeof text, "%.*f", decimals, number);
-    return decimals < MOST_DECIMALS ? strtod(text, NULL) : number;
+    return decimals < MAX_DECIMALS ? strtod(text, NULL) : number;
 }
 
 static int decimals_of(double number) {
@@ -110,8 +110,8 @@ static Status add_axis(Plan *plan, const Setting *setting, bool varied) {
     Axis *axis = find_axis(plan, setting->name);
     if (axis && (varied || axis < plan->axes + plan->varied_count))
         return FAIL(STATUS_USAGE, "the parameter '%s' is given twice.", setting->name);
-    if (!axis && plan->axis_count == PLAN_MOST_AXES)
-        return FAIL(STATUS_USAGE, "a sweep takes at most %d parameters.", PLAN_MOST_AXES);
+    if (!axis && plan->axis_count == PLAN_MAX_AXES)
+        return FAIL(STATUS_USAGE, "a sweep takes at most %d parameters.", PLAN_MAX_AXES);
     if (!axis) axis = &plan->axes[plan->axis_count++];
     axis->name = setting->name;
     if (varied) return (looks_like_range(setting->value) ? expand_range : split_list)(plan, axis, setting->value);
@@ -124,13 +124,13 @@ static Status count_runs(Plan *plan) {
     const Arguments *arguments = plan->arguments;
     double runs = (double)arguments->sweep.repeats;
     for (size_t i = 0; i < plan->axis_count; i++) runs *= (double)plan->axes[i].count;
-    if (runs > PLAN_MOST_RUNS) return too_many_runs(runs);
+    if (runs > PLAN_MAX_RUNS) return too_many_runs(runs);
     if (arguments->options.seed > INT64_MAX - (arguments->sweep.repeats - 1))
         return FAIL(STATUS_USAGE, "repeats count up from --seed, which is too large for that.");
     double samples = plan->sample_every ? runs * (double)arguments->steps / (double)plan->sample_every : 0;
-    if (samples > MOST_SAMPLES)
+    if (samples > MAX_SAMPLES)
         return FAIL(STATUS_USAGE, "the time series would have %.3g rows, and has at most %.0f. Raise --every.", samples,
-                    MOST_SAMPLES);
+                    MAX_SAMPLES);
     plan->runs = plan->repeats = (size_t)arguments->sweep.repeats;
     for (size_t i = plan->axis_count; i-- > 0;) {
         plan->axes[i].stride = plan->runs;

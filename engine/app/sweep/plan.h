@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { PLAN_MOST_RUNS = 1000000, PLAN_MOST_AXES = 64 };
+enum { PLAN_MAX_RUNS = 1000000, PLAN_MAX_AXES = 64 };
 
 /* A parameter and its values as text. One given with --set has a single value. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const Arguments *arguments;
     SceneFile scene;
-    Axis axes[PLAN_MOST_AXES]; /* those varied come first */
+    Axis axes[PLAN_MAX_AXES]; /* those varied come first */
     size_t axis_count, varied_count;
     size_t repeats, runs;
     int64_t sample_every; /* 0 without a time series */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_LINES = 12, NAME_SIZE = 96 };
+enum { MAX_LINES = 12, NAME_SIZE = 96 };
 
 typedef struct {
     const Plan *plan;
@@ -34,9 +34,9 @@ static Status choose_axis(Spread *spread) {
         return FAIL(STATUS_USAGE, "--against cannot be '%s'.%s", name, suggest_text(&suggestion));
     if (!spread->across && !plan->sample_every)
         return FAIL(STATUS_USAGE, "a chart is against a parameter given with --vary, or with --series against time.");
-    if (spread->line_count > MOST_LINES)
+    if (spread->line_count > MAX_LINES)
         return FAIL(STATUS_USAGE, "against %s the chart would have %zu lines, and has room for %d.", name,
-                    spread->line_count, MOST_LINES);
+                    spread->line_count, MAX_LINES);
     spread->point_count =
         spread->across ? spread->across->count : (size_t)(plan->arguments->steps / plan->sample_every) + 1;
     return STATUS_OK;
@@ -121,8 +121,8 @@ static void add_run(Spread *spread, size_t line, const Outcome *outcome, bool sc
 static Status gather_and_draw(Spread *spread, Journal *journal) {
     const Plan *plan = spread->plan;
     bool scaled = !spread->across || has_scale(spread->across);
-    char names[MOST_LINES][NAME_SIZE], name[NAME_SIZE], subtitle[2 * NAME_SIZE];
-    ChartLine lines[MOST_LINES];
+    char names[MAX_LINES][NAME_SIZE], name[NAME_SIZE], subtitle[2 * NAME_SIZE];
+    ChartLine lines[MAX_LINES];
     for (size_t run = 0; run < plan->runs; run++) {
         const Outcome *outcome;
         TRY(journal_read(journal, run, &outcome));

@@ -1,18 +1,18 @@
 /* `throng sweep`: checks an experiment, hands out the runs that its journal lacks, and writes its tables. */
 #include "app/commands.h"
-#include "app/sweep/workers.h"
 #include "app/sweep/spread.h"
 #include "app/sweep/table.h"
+#include "app/sweep/workers.h"
 #include "base/os/replace.h"
 #include "base/os/system.h"
-#include "base/text.h"
 #include "base/os/writing.h"
+#include "base/text.h"
 
 static const double REPORT_OFTEN = 0.5, REPORT_IN_LOG = 10, SAVE_EVERY = 1, SAVING_SHARE = 0.05;
 
 typedef struct {
     Plan plan;
-    Crew crew;
+    Workers workers;
     Journal journal;
     size_t next_run, done_before;
     double began, next_report, next_save;
@@ -25,7 +25,7 @@ typedef struct {
 
 static Status try_loading(Sweep *sweep, size_t run, Rehearsal *rehearsal) {
     Outcome *outcome;
-    TRY(crew_try_loading(&sweep->crew, run, &outcome));
+    TRY(workers_try_loading(&sweep->workers, run, &outcome));
     Status status = outcome->status == STATUS_USAGE ? FAIL(STATUS_USAGE, "%s", outcome_error(outcome)) : STATUS_OK;
     if (!*rehearsal->first_error) snprintf(rehearsal->first_error, MESSAGE_SIZE, "%s", outcome_error(outcome));
     rehearsal->loaded |= outcome->status == STATUS_OK;
@@ -115,8 +115,8 @@ static Status record(Sweep *sweep, const Outcome *outcome) {
 }
 
 static Status hand_out_runs(Sweep *sweep) {
-    for (; sweep->next_run < sweep->plan.runs && crew_has_idle(&sweep->crew); sweep->next_run++)
-        if (!journal_has(&sweep->journal, sweep->next_run)) TRY(crew_assign(&sweep->crew, sweep->next_run));
+    for (; sweep->next_run < sweep->plan.runs && workers_has_idle(&sweep->workers); sweep->next_run++)
+        if (!journal_has(&sweep->journal, sweep->next_run)) TRY(workers_assign(&sweep->workers, sweep->next_run));
     return STATUS_OK;
 }
 
@@ -129,7 +129,7 @@ static Status do_runs(Sweep *sweep) {
     while (sweep->journal.done < sweep->plan.runs && !system_interrupted()) {
         Outcome *outcome = NULL;
         Status status = hand_out_runs(sweep);
-        if (status == STATUS_OK) status = crew_collect(&sweep->crew, &outcome);
+        if (status == STATUS_OK) status = workers_collect(&sweep->workers, &outcome);
         if (status == STATUS_OK) status = hand_out_runs(sweep); /* first, so that no one waits for the disk */
         if (status == STATUS_OK && outcome) status = record(sweep, outcome);
         memory_free(outcome);
@@ -184,10 +184,10 @@ Status command_sweep(const Arguments *arguments) {
     Status status = plan_make(&sweep.plan, arguments);
     if (status == STATUS_OK) status = spread_check(&sweep.plan);
     bool follower = ranks_launched().rank > 0;
-    if (status == STATUS_OK) status = crew_gather(&sweep.crew, &sweep.plan);
-    if (status == STATUS_OK) status = sweep.crew.ranks.rank > 0 ? crew_follow(&sweep.crew) : lead(&sweep);
+    if (status == STATUS_OK) status = workers_gather(&sweep.workers, &sweep.plan);
+    if (status == STATUS_OK) status = sweep.workers.ranks.rank > 0 ? workers_follow(&sweep.workers) : lead(&sweep);
     bool working = follower ? status != STATUS_OK : sweep.next_run && sweep.journal.done < sweep.plan.runs;
-    crew_dismiss(&sweep.crew, !working);
+    workers_dismiss(&sweep.workers, !working);
     journal_close(&sweep.journal);
     plan_free(&sweep.plan);
     /* Rank 0 has been given the same command line, and says what is wrong with it once. */

@@ -14,28 +14,28 @@
 /* ThreadSanitizer holds a signal back until its thread calls the C library, which a Lua loop never does. */
 #if defined(__EMSCRIPTEN__) || defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 
-bool system_on_nudge(void (*handler)(void)) { return false; }
-void system_nudge(uintptr_t thread) {}
+bool system_on_thread_signal(void (*handler)(void)) { return false; }
+void system_signal_thread(uintptr_t thread) {}
 
 #else
 
 /* Programs rarely use this signal, debuggers pass it on, and a stray one is ignored. */
-enum { NUDGE = SIGURG };
+enum { THREAD_SIGNAL = SIGURG };
 
-static void (*_Atomic nudge_handler)(void);
+static void (*_Atomic signal_handler)(void);
 
 static void on_signal(int signal_number) {
     int interrupted_errno = errno;
-    nudge_handler();
+    signal_handler();
     errno = interrupted_errno;
 }
 
-bool system_on_nudge(void (*handler)(void)) {
-    nudge_handler = handler;
-    return sigaction(NUDGE, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL) == 0;
+bool system_on_thread_signal(void (*handler)(void)) {
+    signal_handler = handler;
+    return sigaction(THREAD_SIGNAL, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL) == 0;
 }
 
-void system_nudge(uintptr_t thread) { pthread_kill((pthread_t)thread, NUDGE); }
+void system_signal_thread(uintptr_t thread) { pthread_kill((pthread_t)thread, THREAD_SIGNAL); }
 
 #endif
 

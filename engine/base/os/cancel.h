@@ -11,26 +11,26 @@ enum { SYSTEM_HAS_THREADS = false };
 enum { SYSTEM_HAS_THREADS = true };
 #endif
 
-/* Tells long loops to give up. Another thread rings it; where there is none, whoever asks looks at the clock. */
+/* Tells long loops to give up. Another thread sets it; where there is none, whoever asks looks at the clock. */
 typedef struct {
-    atomic_bool ringing;
+    atomic_bool requested;
     double deadline; /* 0 for none */
     unsigned asked;
-} Alarm;
+} CancelFlag;
 
-static inline bool alarm_ringing(Alarm *alarm) {
-    if (!SYSTEM_HAS_THREADS && alarm->deadline && ++alarm->asked % 64 == 0 && system_seconds() > alarm->deadline)
-        alarm->ringing = true;
-    return atomic_load_explicit(&alarm->ringing, memory_order_relaxed);
+static inline bool cancel_requested(CancelFlag *cancel) {
+    if (!SYSTEM_HAS_THREADS && cancel->deadline && ++cancel->asked % 64 == 0 && system_seconds() > cancel->deadline)
+        cancel->requested = true;
+    return atomic_load_explicit(&cancel->requested, memory_order_relaxed);
 }
 
-/* A nudge makes a thread run `handler` at once, in the middle of whatever it is doing. Returns false where that is
- * impossible, and nudges then do nothing. */
-bool system_on_nudge(void (*handler)(void));
+/* A signal makes a thread run `handler` at once, in the middle of whatever it is doing. Returns false where that is
+ * impossible, and signals then do nothing. */
+bool system_on_thread_signal(void (*handler)(void));
 uintptr_t system_this_thread(void);
-void system_nudge(uintptr_t thread);
+void system_signal_thread(uintptr_t thread);
 
-/* May be called from a nudge's handler. */
+/* May be called from a signal's handler. */
 void system_nap(double seconds);
 
 /* Ends the process without waiting for its other threads. */

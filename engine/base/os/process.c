@@ -86,7 +86,7 @@ Status process_receive(Process *from, void **message, size_t *size) {
 }
 
 int process_await(const Process *processes, size_t count, double seconds) {
-    struct pollfd lines[PROCESS_MOST_AWAITED];
+    struct pollfd lines[PROCESS_MAX_AWAITED];
     for (size_t i = 0; i < count; i++) lines[i] = (struct pollfd){.fd = processes[i].line, .events = POLLIN};
     if (poll(lines, count, (int)(seconds * 1e3)) <= 0) return -1;
     for (size_t i = 0; i < count; i++)

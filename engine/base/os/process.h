@@ -21,7 +21,7 @@ const char *process_end(Process *child);
 Status process_send(Process *to, const void *message, size_t size);
 Status process_receive(Process *from, void **message, size_t *size);
 
-enum { PROCESS_MOST_AWAITED = 256 };
+enum { PROCESS_MAX_AWAITED = 256 };
 
 /* The index of one that has sent something or gone, or -1 if none has after that long. */
 int process_await(const Process *processes, size_t count, double seconds);

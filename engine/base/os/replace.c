@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_DRAFTS = 1000 };
+enum { MAX_DRAFTS = 1000 };
 
 /* The functions below return false and leave the reason in errno. */
 
@@ -37,7 +37,7 @@ static int open_draft(const char *target, char draft[PATH_MAX]) {
     const char *slash = strrchr(target, '/');
     int folder = slash ? (int)(slash - target) + 1 : 0, file = -1;
     errno = EEXIST;
-    for (int n = 0; n < MOST_DRAFTS && file < 0 && errno == EEXIST; n++) {
+    for (int n = 0; n < MAX_DRAFTS && file < 0 && errno == EEXIST; n++) {
         errno = ENAMETOOLONG;
         if (snprintf(draft, PATH_MAX, "%.*s.throng-%d.part", folder, target, n) < PATH_MAX)
             file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

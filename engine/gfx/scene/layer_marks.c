@@ -1,6 +1,6 @@
 /* Lines, outlines and labels in the world. Their widths stay the same on the screen at any zoom. */
-#include "gfx/scene/layers.h"
 #include "gfx/raster/paint.h"
+#include "gfx/scene/layers.h"
 
 static const double LABEL_SIZE = 13;
 

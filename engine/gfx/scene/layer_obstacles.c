@@ -1,6 +1,6 @@
 /* Obstacles: plain figures with a rim in 2D, and lit solids with a depth for each pixel in 3D. */
-#include "gfx/scene/layers.h"
 #include "gfx/raster/paint.h"
+#include "gfx/scene/layers.h"
 
 static const float WALL_WIDTH = 3, RIM_WIDTH = 2.5F;
 static const Vec LIGHT = {{0.27, -0.45, 0.85}};

@@ -11,7 +11,7 @@ typedef struct {
     double progress;
 } Shot;
 
-Status glow_draw(const Shot *shot);
+Status field_image_draw(const Shot *shot);
 
 Status obstacles_draw_flat(const Shot *shot);
 

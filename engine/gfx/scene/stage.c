@@ -1,7 +1,7 @@
 #include "gfx/scene/stage.h"
 
-#include "gfx/scene/layers.h"
 #include "gfx/raster/paint.h"
+#include "gfx/scene/layers.h"
 
 const Look LOOK_DARK = {0x0a0c11ff, 0x11151dff, 0x2a3140ff, 0x394252ff, 0xe8ecf3ff, false, 1};
 const Look LOOK_LIGHT = {0xe3e6ebff, 0xfbfaf7ff, 0xbcc2ccff, 0xaab1bdff, 0x1c222cff, true, 1};
@@ -21,7 +21,7 @@ void stage_close(Stage *stage) {
     ARRAY_FREE(stage->depth);
     ARRAY_FREE(stage->ranked);
     ARRAY_FREE(stage->outline);
-    ARRAY_FREE(stage->glow);
+    ARRAY_FREE(stage->field_image);
 }
 
 Color look_color(const Look *look, Color color) {
@@ -60,7 +60,7 @@ static Status draw_flat(const Shot *shot) {
     canvas_fill(canvas, ground, pixel_of(shot->look->ground));
 
     canvas->clip = ground;
-    TRY(glow_draw(shot));
+    TRY(field_image_draw(shot));
     TRY(obstacles_draw_flat(shot));
     TRY(marks_draw(shot, SECTION_SCENERY));
     agents_draw_flat(shot);
@@ -88,7 +88,7 @@ static Status draw_solid(const Shot *shot) {
     canvas_fill(shot->canvas, shot->canvas->clip, pixel_of(shot->look->backdrop));
     TRY(draw_bounds(shot));
     TRY(obstacles_draw_solid(shot));
-    TRY(glow_draw(shot));
+    TRY(field_image_draw(shot));
     shot->canvas->z = 0;
     TRY(marks_draw(shot, SECTION_SCENERY));
     return agents_draw_solid(shot);

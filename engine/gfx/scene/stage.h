@@ -1,9 +1,9 @@
 /* Draws a frame as seen by a camera: ground, fields, obstacles, agents, and marks on top.
  * The files that do each part share this struct; others use only `camera`, `look` and the functions below. */
 #pragma once
+#include "gfx/raster/text.h"
 #include "gfx/scene/camera.h"
 #include "gfx/scene/sprites.h"
-#include "gfx/raster/text.h"
 #include "wire/frame.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     ARRAY(float) depth;
     ARRAY(Ranked) ranked;
     ARRAY(Point) outline;
-    ARRAY(Pixel) glow;
+    ARRAY(Pixel) field_image;
 } Stage;
 
 /* On failure the stage must still be closed. */

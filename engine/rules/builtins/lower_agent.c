@@ -1,7 +1,7 @@
 /* Agents' properties and variables. Each rule here repeats one in script/api/agent.c. */
 #include "base/suggest.h"
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
 #include <string.h>
 
@@ -40,7 +40,7 @@ void load_self(Compiler *c) {
     c->first_cells = syms_new(c, draws_cell(c) + 1);
     for (int i = 0; i < draws_cell(c); i++) c->first_cells.items[i] = read_columns(c, c->species, i, NULL);
     c->first_cells.items[draws_cell(c)] = sym_float(c, constant(c, 0));
-    state_load(c, (State){c->graph.mask, {0}, c->first_cells});
+    state_load(c, (PathState){c->graph.mask, {0}, c->first_cells});
 }
 
 void store_self(Compiler *c) {
@@ -94,19 +94,19 @@ Sym agent_position(Compiler *c, Sym agent) { return common_variable(c, agent, VA
 static Node *is_present(Compiler *c, Sym agent) { return compare(c, OP_EQUAL, agent.GONE_ID, constant(c, 0)); }
 
 static Node *agent_id(Compiler *c, Sym agent) {
-    return choose(c, is_present(c, agent), common_variable(c, agent, VAR_ID).part[PART_X], agent.GONE_ID);
+    return ir_select(c, is_present(c, agent), common_variable(c, agent, VAR_ID).part[PART_X], agent.GONE_ID);
 }
 
 /* Replaces the parts in the lanes that hold an agent. */
 static Sym convert_agents(Compiler *c, Sym sym, Sym (*convert)(Compiler *c, Sym agent)) {
     if (!(sym.type.kinds & KINDS(KIND_AGENT))) return sym;
     Node *outer = c->graph.mask, *agents = is_kind(c, sym, KINDS(KIND_AGENT));
-    c->graph.mask = both(c, outer, agents);
+    c->graph.mask = mask_and(c, outer, agents);
     Sym converted = reachable(c) ? convert(c, narrowed(sym, KINDS(KIND_AGENT))) : sym;
     c->graph.mask = outer;
     for (int part = PART_X; part < PARTS; part++)
         sym.part[part] = sym.type.kinds & kinds_using(part) & ~KINDS(KIND_AGENT)
-                             ? choose(c, agents, converted.part[part], sym.part[part])
+                             ? ir_select(c, agents, converted.part[part], sym.part[part])
                              : converted.part[part];
     sym.type.maybe_self = true;
     return sym;
@@ -214,7 +214,7 @@ static void set_velocity(Compiler *c, Sym value) {
     Node *square = vector_dot(c, velocity, velocity);
     check_below(c, c->graph.every, square, INFINITY);
     Node *stopped = compare(c, OP_EQUAL, square, constant(c, 0)), *outer = c->graph.mask;
-    c->graph.mask = both(c, outer, stopped);
+    c->graph.mask = mask_and(c, outer, stopped);
     Sym last = heading_of(c, c->cells.items[VAR_VEL], facing);
     c->graph.mask = outer;
     cell_set(c, VAR_FACING, sym_select(c, stopped, last, facing));
@@ -239,7 +239,7 @@ static void set_speed(Compiler *c, Sym value) {
 
 static void check_color(Compiler *c, Sym value) {
     Node *outer = c->graph.mask;
-    c->graph.mask = both(c, outer, is_kind(c, value, KINDS(KIND_STRING)));
+    c->graph.mask = mask_and(c, outer, is_kind(c, value, KINDS(KIND_STRING)));
     Node *name = value.part[PART_X];
     if (reachable(c) && !(is_constant(name) && c->world->palette.items[(size_t)name->number]))
         emit(c, (Node){.op = OP_ROUTINE, .routine = run_check_color, .purity = EFFECT, .in = {name}});

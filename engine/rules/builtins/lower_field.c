@@ -1,6 +1,6 @@
 /* Reading and adding to fields, and the ends of a field's own rule. Each repeats script/api/field_library.c. */
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
 typedef enum { USE_GET, USE_AROUND, USE_GRADIENT, USE_ADD } Use;
 
@@ -86,7 +86,7 @@ void compile_cell_rule(Compiler *c, Value step) {
     Node **place = emit(c, (Node){.op = OP_ROUTINE, .routine = run_own_cell, .outputs = 5, .in = {row}})->out;
     /* A cell's number is the key of its random numbers, as an agent's id is. */
     c->first_cells.items[VAR_ID] = sym_float(c, place[3]);
-    state_load(c, (State){c->graph.mask, {0}, c->first_cells});
+    state_load(c, (PathState){c->graph.mask, {0}, c->first_cells});
 
     Syms arguments = syms_new(c, 3);
     c->host->push_field(c->host->lua, c->field->index);
@@ -100,6 +100,6 @@ void compile_cell_rule(Compiler *c, Value step) {
     result = expect(c, result, NUMBERS | KINDS(KIND_NIL));
     Node *given = is_kind(c, result, NUMBERS);
     check_below(c, given, result.part[PART_X], FIELD_LIMIT);
-    Node *value = choose(c, given, result.part[PART_X], routine(c, run_field_get, PINNED, index, place[4]));
+    Node *value = ir_select(c, given, result.part[PART_X], routine(c, run_field_get, PINNED, index, place[4]));
     routine(c, run_store_cell, EFFECT, value, NULL);
 }

@@ -1,7 +1,7 @@
 /* The functions of `math`, as script/api/math_library.c and Lua itself define them. */
 #include "base/maths.h"
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
 static Syms one_float(Compiler *c, Node *x) { return one(c, sym_float(c, x)); }
 
@@ -36,7 +36,7 @@ static Syms lower_pow(Compiler *c, Syms arguments, int unused) {
 static Syms lower_log(Compiler *c, Syms arguments, int unused) {
     Node *x = number_argument(c, arguments, 0), *base = optional_number(c, arguments, 1, 2);
     Node *natural = is_kind(c, nth(c, arguments, 1), KINDS(KIND_NIL));
-    return one_float(c, choose(c, natural, apply(c, logarithm, x, x), apply(c, maths_log_base, x, base)));
+    return one_float(c, ir_select(c, natural, apply(c, logarithm, x, x), apply(c, maths_log_base, x, base)));
 }
 
 static Syms lower_angle_unit(Compiler *c, Syms arguments, int to_degrees) {
@@ -60,7 +60,7 @@ static Syms lower_rounding(Compiler *c, Syms arguments, int up) {
 
 static Syms lower_modf(Compiler *c, Syms arguments, int unused) {
     Node *x = number_argument(c, arguments, 0), *zero = constant(c, 0);
-    Node *whole = choose(c, compare(c, OP_LESS, x, zero), ceiling(c, x), unary(c, OP_FLOOR, x));
+    Node *whole = ir_select(c, compare(c, OP_LESS, x, zero), ceiling(c, x), unary(c, OP_FLOOR, x));
     return two(c, whole_number(c, whole), sym_float(c, binary(c, OP_SUBTRACT, x, whole)));
 }
 
@@ -68,8 +68,8 @@ static double remainder_of(double a, double b) { return fmod(a, b); }
 
 static Syms lower_fmod(Compiler *c, Syms arguments, int unused) {
     Sym a = expect(c, nth(c, arguments, 0), NUMBERS), b = expect(c, nth(c, arguments, 1), NUMBERS);
-    Node *whole = both(c, is_kind(c, a, KINDS(KIND_INTEGER)), is_kind(c, b, KINDS(KIND_INTEGER)));
-    give_up_if(c, both(c, whole, compare(c, OP_EQUAL, b.part[PART_X], constant(c, 0))));
+    Node *whole = mask_and(c, is_kind(c, a, KINDS(KIND_INTEGER)), is_kind(c, b, KINDS(KIND_INTEGER)));
+    give_up_if(c, mask_and(c, whole, compare(c, OP_EQUAL, b.part[PART_X], constant(c, 0))));
     Node *rest = apply(c, remainder_of, a.part[PART_X], b.part[PART_X]);
     return one(c,
                sym_select(c, whole, sym_integer(c, binary(c, OP_ADD, rest, constant(c, 0)), true), sym_float(c, rest)));

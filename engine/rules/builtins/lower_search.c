@@ -1,7 +1,7 @@
 /* neighbors, nearest, near, and loops over a whole species. */
 #include "base/maths.h"
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
 #include <string.h>
 
@@ -16,8 +16,8 @@ static Node *species_number_of(Compiler *c, Sym value) {
         if (thing.kind != THING_SPECIES)
             give_up_if(c, chosen);
         else
-            number =
-                number ? choose(c, chosen, constant(c, (double)thing.index), number) : constant(c, (double)thing.index);
+            number = number ? ir_select(c, chosen, constant(c, (double)thing.index), number)
+                            : constant(c, (double)thing.index);
     }
     return number ? number : constant(c, 0);
 }
@@ -47,7 +47,7 @@ static Node probe(Compiler *c, const Query *query, size_t species, Routine *rout
     Node *skip = constant(c, double_of(NO_ROW));
     if (!query->from_place) {
         Node *same_species = compare(c, OP_EQUAL, query->agent.part[PART_Y], constant(c, (double)species));
-        skip = choose(c, same_species, query->agent.part[PART_X], skip);
+        skip = ir_select(c, same_species, query->agent.part[PART_X], skip);
     }
     Node *const *center = query->center.part + PART_X;
     return (Node){.op = OP_ROUTINE,
@@ -173,7 +173,7 @@ static Syms nearest_of_species(Compiler *c, const Query *query, size_t species) 
     Node search = probe(c, query, species, run_nearest);
     search.outputs = 2;
     Node *row = emit(c, search), *found = compare(c, OP_EQUAL, row->out[1], constant(c, 1)), *outer = c->graph.mask;
-    c->graph.mask = both(c, outer, found);
+    c->graph.mask = mask_and(c, outer, found);
     Sym offset = offset_to(c, species, row, query->center.part + PART_X, constant(c, 0), -1).items[0];
     c->graph.mask = outer;
     Sym agent = sym_agent(c, row, constant(c, (double)species), may_find_self(query));

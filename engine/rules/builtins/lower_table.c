@@ -1,10 +1,10 @@
 /* Indexing, and the tables that a rule makes.
  * Such a table is split into registers while its keys are constants and it is the only one that a variable can hold.
  * Otherwise compilation starts again with it in the machine's heap, where its fields are typed by where it was made. */
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
-enum { SITES = 64, MOST_FIELDS = 1000, MOST_PINNED_LENGTH = 12 };
+enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 
 static int site_at(Compiler *c, int pc) {
     Site site = {c->frame->closure.x, pc};
@@ -31,7 +31,7 @@ static bool same_key(Value a, Value b) {
 static int field_cell(Compiler *c, Sym table, Sym key) {
     TableField field = {.table = table.number};
     if (!sym_known(key, &field.key) || key.type.kinds == KINDS(KIND_NIL) || isnan(field.key.x) ||
-        c->fields.count > MOST_FIELDS)
+        c->fields.count > MAX_FIELDS)
         move_to_heap(c, table.type.sites);
     for (size_t i = 0; i < c->fields.count; i++)
         if (c->fields.items[i].table == field.table && same_key(c->fields.items[i].key, field.key))
@@ -44,43 +44,44 @@ static Value heap_key(Sym key) {
     return key.type.kinds == KINDS(KIND_STRING) && sym_known(key, &name) ? name : value_of(KIND_NIL, 0);
 }
 
-static void add_shape(Compiler *c, Shape *shape, const Shape *other) {
+static void add_shape(Compiler *c, Speculation *speculation, const Speculation *other) {
     Node *unknown = c->graph.block, *parts[PARTS] = {unknown, unknown, unknown, unknown};
-    shape_add(c, shape, sym_of_shape(c, other, parts));
+    speculation_add(c, speculation, sym_of_speculation(c, other, parts));
 }
 
 static Sym heap_get(Compiler *c, Sym table, Sym key) {
     Value name = heap_key(key);
     bool any_name = name.kind == KIND_NIL && key.type.kinds & KINDS(KIND_STRING);
-    Shape shape = {0};
-    shape_add(c, &shape, sym_nil(c));
+    Speculation speculation = {0};
+    speculation_add(c, &speculation, sym_nil(c));
     for (size_t i = 0; i < c->heap_fields.count; i++) {
         const HeapField *field = &c->heap_fields.items[i];
         if (table.type.sites >> field->site & 1 &&
             (any_name || field->key.kind == KIND_NIL || same_key(field->key, name)))
-            add_shape(c, &shape, &field->shape);
+            add_shape(c, &speculation, &field->speculation);
     }
     Node *found = emit(c, (Node){.op = OP_ROUTINE,
                                  .routine = run_table_get,
                                  .purity = ORDERED,
                                  .outputs = PARTS,
                                  .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
-    return sym_of_shape(c, &shape, found->out);
+    return sym_of_speculation(c, &speculation, found->out);
 }
 
-static Shape *heap_shape(Compiler *c, int site, Value key) {
+static Speculation *heap_shape(Compiler *c, int site, Value key) {
     for (size_t i = 0; i < c->heap_fields.count; i++)
         if (c->heap_fields.items[i].site == site && same_key(c->heap_fields.items[i].key, key))
-            return &c->heap_fields.items[i].shape;
+            return &c->heap_fields.items[i].speculation;
     int added = PUSH(c, c->heap_fields, (HeapField){site, key});
-    return &c->heap_fields.items[added].shape;
+    return &c->heap_fields.items[added].speculation;
 }
 
 static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
     if (usable(c, value).type.kinds & KINDS(KIND_SPLIT_TABLE)) move_to_heap(c, value.type.sites);
     if (value.type.kinds & KINDS(KIND_ITERATOR)) usable(c, sym_special(c, KIND_UNUSABLE, 0));
     for (int site = 0; site < SITES; site++)
-        if (table.type.sites >> site & 1) c->heap_changed |= shape_add(c, heap_shape(c, site, heap_key(key)), value);
+        if (table.type.sites >> site & 1)
+            c->heap_changed |= speculation_add(c, heap_shape(c, site, heap_key(key)), value);
     emit(c, (Node){.op = OP_ROUTINE,
                    .routine = run_table_set,
                    .purity = EFFECT,
@@ -182,7 +183,7 @@ static Sym outside_length(Compiler *c, double table) {
     const Node *x = length.part[PART_X];
     Value count;
     /* A short list's length is worth a constant, so that loops over it unroll. */
-    if (x->op == OP_INPUT && c->result->fetches.list.items[x->a].shape.fixed.x <= MOST_PINNED_LENGTH &&
+    if (x->op == OP_INPUT && c->result->fetches.list.items[x->a].speculation.fixed.x <= MAX_PINNED_LENGTH &&
         pin(c, length, &count))
         return sym_constant(c, count);
     return length;

@@ -121,7 +121,8 @@ static Node *wrapped_difference(Compiler *c, Node *difference, double period) {
     Node *size = constant(c, period);
     Node *turns = unary(c, OP_FLOOR, binary(c, OP_ADD, binary(c, OP_DIVIDE, difference, size), constant(c, 0.5)));
     Node *shorter = binary(c, OP_SUBTRACT, difference, binary(c, OP_MULTIPLY, size, turns));
-    return choose(c, compare(c, OP_LESS, constant(c, period / 2), unary(c, OP_ABS, difference)), shorter, difference);
+    return ir_select(c, compare(c, OP_LESS, constant(c, period / 2), unary(c, OP_ABS, difference)), shorter,
+                     difference);
 }
 
 static Syms lower_world_offset(Compiler *c, Syms arguments, int unused) {

@@ -1,5 +1,5 @@
-#include "rules/machine/machine.h"
 #include "rules/builtins/routines.h"
+#include "rules/machine/machine.h"
 #include "sim/query/search.h"
 
 #include <string.h>
@@ -40,12 +40,12 @@ static bool is_searchable(Machine *machine, const Instruction *instruction) {
 bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
     if (!is_searchable(machine, instruction)) return false;
     List *list = &machine->lists[instruction->a];
-    Demand *demand = &machine->outbox->demands.items[instruction->b];
+    RadiusStats *radius_stats = &machine->outbox->radius_stats.items[instruction->b];
     list->radius = common_value(IN(3), lanes);
     if (isnan(list->radius)) {
-        EACH_LANE (lane, lanes) demand_add(demand, IN(3)[lane], 1);
+        EACH_LANE (lane, lanes) radius_stats_add(radius_stats, IN(3)[lane], 1);
     } else {
-        demand_add(demand, list->radius, (uint64_t)__builtin_popcountll(lanes));
+        radius_stats_add(radius_stats, list->radius, (uint64_t)__builtin_popcountll(lanes));
     }
 
     /* Going through a much longer list would cost more than searching again. */
@@ -87,8 +87,8 @@ bool run_list_all(Machine *machine, const Instruction *instruction, Mask lanes) 
         found->begin[lane] = (uint32_t)found->rows.count;
         found->count[lane] = (uint32_t)species->living;
     }
-    for (size_t i = 0; i < species->roster.count; i++) {
-        Agent agent = species->roster.items[i];
+    for (size_t i = 0; i < species->by_id.count; i++) {
+        Agent agent = species->by_id.items[i];
         if (world_alive(world, agent) && ARRAY_PUSH(found->rows, world->slots.items[agent.slot].row) != STATUS_OK)
             return false;
     }

@@ -1,5 +1,5 @@
-#include "rules/machine/machine.h"
 #include "rules/builtins/routines.h"
+#include "rules/machine/machine.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "rules/machine/machine.h"
 #include "rules/builtins/routines.h"
+#include "rules/machine/machine.h"
 
 /* Marks a table whose whole-number keys are not simply 1 to n. Lua's own # for it depends on its history. */
 #define HAS_HOLES UINT32_MAX
 
-enum { MOST_HEAP_ENTRIES = 1 << 22 };
+enum { MAX_HEAP_ENTRIES = 1 << 22 };
 
 static MapKey key_of(const Machine *machine, const Instruction *instruction, Mask lane) {
     /* A look-up that was lifted out of a loop may meet rubbish. */
@@ -19,7 +19,7 @@ static bool read_map(Machine *machine, const Instruction *instruction, Mask lane
     double *out[PARTS] = {OUT(0), OUT(1), OUT(2), OUT(3)};
     EACH_LANE (lane, lanes) {
         MapKey key = key_of(machine, instruction, lane);
-        if (!map_keys_equal(key, last)) value = map_get(map, key);
+        if (!map_keys_equal(key, last)) value = value_map_get(map, key);
         last = key;
         for (int part = 0; part < PARTS; part++) out[part][lane] = value.part[part];
     }
@@ -37,7 +37,7 @@ bool run_table_get(Machine *machine, const Instruction *instruction, Mask lanes)
 bool run_new_table(Machine *machine, const Instruction *instruction, Mask lanes) {
     EACH_LANE (lane, lanes) {
         OUT(0)[lane] = (double)machine->lengths.count;
-        if (machine->lengths.count > MOST_HEAP_ENTRIES || ARRAY_PUSH(machine->lengths, 0) != STATUS_OK) return false;
+        if (machine->lengths.count > MAX_HEAP_ENTRIES || ARRAY_PUSH(machine->lengths, 0) != STATUS_OK) return false;
     }
     return true;
 }
@@ -53,7 +53,8 @@ bool run_table_set(Machine *machine, const Instruction *instruction, Mask lanes)
         MapKey key = key_of(machine, instruction, lane);
         Value value = IN_VALUE(3, lane);
         if (key.kind == KIND_NIL || (key.kind == KIND_FLOAT && isnan(IN(2)[lane]))) return false;
-        if (machine->heap.count > MOST_HEAP_ENTRIES || map_set(&machine->heap, key, value) != STATUS_OK) return false;
+        if (machine->heap.count > MAX_HEAP_ENTRIES || value_map_set(&machine->heap, key, value) != STATUS_OK)
+            return false;
         uint32_t *length = &machine->lengths.items[(size_t)IN(0)[lane]];
         if (key.kind == KIND_FLOAT) *length = length_after(*length, IN(2)[lane], value.kind == KIND_NIL);
     }

@@ -4,7 +4,7 @@
  * change, and their types, is found by compiling the turn until its end agrees with its beginning. */
 #include "rules/front/compiler.h"
 
-enum { MOST_ATTEMPTS = 50, MOST_SELECTS_UNPICKED = 8 };
+enum { MAX_ATTEMPTS = 50, MAX_SELECTS_UNPICKED = 8 };
 
 typedef struct {
     Sym entry;
@@ -24,7 +24,7 @@ typedef struct {
     ARRAY(Update) updates;
 } Carrier;
 
-static Sym slot_of(const Carrier *k, State state, int slot) {
+static Sym slot_of(const Carrier *k, PathState state, int slot) {
     return slot < k->registers ? state.registers.items[slot] : nth(k->c, state.cells, slot - k->registers);
 }
 
@@ -39,8 +39,8 @@ static bool is_own_variable(const Carrier *k, const Node *node) {
     return node->op == OP_VARIABLE && node->scope == k->scope;
 }
 
-static State begin_turn(Carrier *k, Node *lanes) {
-    State head = {lanes, syms_new(k->c, k->registers), syms_new(k->c, (int)k->carried.count - k->registers)};
+static PathState begin_turn(Carrier *k, Node *lanes) {
+    PathState head = {lanes, syms_new(k->c, k->registers), syms_new(k->c, (int)k->carried.count - k->registers)};
     for (int slot = 0; slot < (int)k->carried.count; slot++) {
         Carried carried = k->carried.items[slot];
         for (int part = 0; part < PARTS; part++)
@@ -79,7 +79,7 @@ static bool is_carried(const Carrier *k, int slot) {
     return field < 0 || k->c->fields.items[field].table < k->split_tables;
 }
 
-static bool widen_all(Carrier *k, State back) {
+static bool widen_all(Carrier *k, PathState back) {
     bool changed = false;
     for (int slot = 0; slot < k->registers + back.cells.count; slot++) {
         if (slot == (int)k->carried.count) PUSH(k->c, k->carried, (Carried){sym_nil(k->c), 0});
@@ -97,8 +97,8 @@ static bool may_keep(const Carrier *k, const Node *value, const Node *variable, 
 static void plan_update(Carrier *k, Node *variable, Node *value, Node *mask) {
     Compiler *c = k->c;
     if (value == variable || mask == c->graph.none) return;
-    if (may_keep(k, value, variable, MOST_SELECTS_UNPICKED)) {
-        plan_update(k, variable, value->in[0], both(c, mask, value->in[2]));
+    if (may_keep(k, value, variable, MAX_SELECTS_UNPICKED)) {
+        plan_update(k, variable, value->in[0], mask_and(c, mask, value->in[2]));
         plan_update(k, variable, value->in[1], except(c, mask, value->in[2]));
         return;
     }
@@ -119,7 +119,7 @@ static void add_update(Carrier *k, Update update) {
         (Node){.op = update.op, .purity = UPDATE, .when = update.mask, .in = {update.variable, update.value}});
 }
 
-static void carry_back(Carrier *k, State head, State back) {
+static void carry_back(Carrier *k, PathState head, PathState back) {
     for (int slot = 0; slot < (int)k->carried.count && back.mask != k->c->graph.none; slot++) {
         Sym from = slot_of(k, back, slot);
         for (int part = 0; part < PARTS; part++)
@@ -156,7 +156,7 @@ static void release_exits(Carrier *k, Edge *exits) {
     Compiler *c = k->c;
     Node *left = k->scope->entry;
     for (Edge *exit = exits; exit; exit = exit->next) {
-        State state = exit->state;
+        PathState state = exit->state;
         state.mask = exit->next ? mask_within(c, state.mask, left) : left;
         left = except(c, left, state.mask);
         /* Which sites an unusable value stands for may have come to light after it left. */
@@ -169,21 +169,21 @@ static void release_exits(Carrier *k, Edge *exits) {
 
 void repeat_turn(Compiler *c, const Loop *loop) {
     Carrier k = {.c = c, .registers = c->registers.count, .split_tables = c->split_tables};
-    State entry = state_save(c), head, back;
+    PathState entry = state_save(c), head, back;
     k.carried.capacity = (size_t)k.registers + (size_t)entry.cells.count + 1;
     k.carried.items = NEW(c, Carried, k.carried.capacity);
     for (int slot = 0; slot < k.registers + entry.cells.count; slot++)
         PUSH(c, k.carried, (Carried){slot_of(&k, entry, slot), 0});
     Edge *waiting = c->frame->edges;
     for (int attempt = 0;; attempt++) {
-        if (attempt == MOST_ATTEMPTS) refuse(c, "the types of a loop's variables keep changing");
+        if (attempt == MAX_ATTEMPTS) refuse(c, "the types of a loop's variables keep changing");
         c->graph.mask = entry.mask;
         c->frame->edges = NULL;
         k.scope = scope_open(c);
         head = begin_turn(&k, mask_within(c, new_variable(&k, entry.mask), entry.mask));
         state_load(c, head);
         loop->turn(c, loop);
-        back = (State){c->graph.mask, c->registers, c->cells};
+        back = (PathState){c->graph.mask, c->registers, c->cells};
         if (!reachable(c) || !widen_all(&k, back)) break;
         scope_close(c);
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_NODES = 200000, MOST_PASSES = 100 };
+enum { MAX_NODES = 200000, MAX_PASSES = 100 };
 typedef enum { PASS_BEGUN, PASS_DONE, PASS_AGAIN, PASS_REFUSED, PASS_NO_MEMORY } Outcome;
 
 void must(Compiler *c, Status status) {
@@ -25,7 +25,7 @@ void *compiler_grow(Compiler *c, void *items, size_t count, size_t *capacity, si
 }
 
 void count_work(Compiler *c) {
-    if (++c->graph.nodes > MOST_NODES) refuse(c, "it is too large to compile");
+    if (++c->graph.nodes > MAX_NODES) refuse(c, "it is too large to compile");
 }
 
 void refuse(Compiler *c, const char *format, ...) {
@@ -66,7 +66,7 @@ static void begin_pass(Compiler *c) {
     c->unrolled = 1;
     c->heap_changed = c->results_padded = c->results_counted = false;
     c->result->fetches.list.count = 0;
-    map_clear(&c->result->fetch_numbers);
+    value_map_clear(&c->result->fetch_numbers);
     graph_begin(c);
 }
 
@@ -100,7 +100,7 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
     c->field = field;
     c->result = result;
     Outcome outcome = PASS_AGAIN;
-    for (int pass = 0; pass < MOST_PASSES && outcome == PASS_AGAIN; pass++) {
+    for (int pass = 0; pass < MAX_PASSES && outcome == PASS_AGAIN; pass++) {
         outcome = run_pass(c, step);
         /* What does not compile may lie behind a switch that is off, such as `if params.debug then print(...) end`. */
         if (outcome == PASS_REFUSED && !c->pin_switches) {
@@ -115,6 +115,6 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
 void compilation_free(Compilation *compilation) {
     arena_free(&compilation->arena);
     fetches_free(&compilation->fetches);
-    map_free(&compilation->fetch_numbers);
+    value_map_free(&compilation->fetch_numbers);
     *compilation = (Compilation){0};
 }

@@ -24,23 +24,23 @@ typedef struct {
 typedef struct {
     Node *mask;
     Syms registers, cells;
-} State;
+} PathState;
 
 /* Lanes on their way to an instruction. Those that return go to the function's length, with results for registers. */
 typedef struct Edge {
     int target;
-    State state;
+    PathState state;
     struct Edge *next;
 } Edge;
 
-typedef struct Frame {
-    struct Frame *caller;
+typedef struct CallFrame {
+    struct CallFrame *caller;
     const Prototype *function;
     Value closure;
     Syms extra_arguments;
     Edge *edges;
     int top; /* past the last of a variable number of values */
-} Frame;
+} CallFrame;
 
 typedef struct {
     int table;
@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     int site;
     Value key;
-    Shape shape;
+    Speculation speculation;
 } HeapField;
 
 typedef struct {
@@ -93,7 +93,7 @@ struct Compiler {
     /* This pass. */
     Graph graph;
     Syms registers, cells, first_cells;
-    Frame *frame;
+    CallFrame *frame;
     const Place *place;
     ARRAY(TableField) fields;
     ARRAY(Iterator) iterators;
@@ -128,14 +128,14 @@ Sym sym_vector(Compiler *c, Node *x, Node *y, Node *z);
 Sym sym_boolean(Compiler *c, Node *mask);
 Sym sym_agent(Compiler *c, Node *row, Node *species, bool maybe_self);
 Sym sym_special(Compiler *c, int kind, int number);
-Sym sym_of_shape(Compiler *c, const Shape *shape, Node *const parts[PARTS]);
+Sym sym_of_speculation(Compiler *c, const Speculation *speculation, Node *const parts[PARTS]);
 Syms syms_new(Compiler *c, int count);
 Syms one(Compiler *c, Sym sym);
 Syms two(Compiler *c, Sym first, Sym second);
 Sym nth(Compiler *c, Syms syms, int n); /* nil past the end */
 
 Type type_union(Compiler *c, Type a, Type b);
-bool shape_add(Compiler *c, Shape *shape, Sym sym); /* whether it changed */
+bool speculation_add(Compiler *c, Speculation *speculation, Sym sym); /* whether it changed */
 bool sym_uses(Sym sym, int part);
 bool sym_same(Sym a, Sym b);
 bool sym_known(Sym sym, Value *value); /* whether it is one constant */
@@ -155,16 +155,16 @@ Sym abandon(Compiler *c);
 static inline bool reachable(const Compiler *c) { return c->graph.mask != c->graph.none; }
 
 /* state.c */
-State state_save(Compiler *c);
-void state_load(Compiler *c, State state);
-State state_merge(Compiler *c, State a, State b);
-void add_edge(Compiler *c, int target, State state);
+PathState state_save(Compiler *c);
+void state_load(Compiler *c, PathState state);
+PathState state_merge(Compiler *c, PathState a, PathState b);
+void add_edge(Compiler *c, int target, PathState state);
 void merge_edges(Compiler *c, int target); /* into the current state */
 void cell_set(Compiler *c, int cell, Sym sym);
 
 /* Compiles alternatives, each for the lanes that no earlier one took, and joins their results. */
 typedef struct {
-    State entry, joined;
+    PathState entry, joined;
 } Cases;
 
 Cases cases_begin(Compiler *c);

@@ -1,7 +1,7 @@
 /* One turn of each kind of Lua loop, and whether to unroll it. carry.c makes a turn into a real loop. */
 #include "rules/front/compiler.h"
 
-enum { MOST_UNROLLED_TURNS = 12, MOST_UNROLLED_COPIES = 64 };
+enum { MAX_UNROLLED_TURNS = 12, MAX_UNROLLED_COPIES = 64 };
 
 #define R(n) (c->registers.items[n])
 
@@ -10,7 +10,7 @@ static void divert(Compiler *c, Node *stay, int target) {
     Node *all = c->graph.mask;
     c->graph.mask = except(c, all, stay);
     if (reachable(c)) add_edge(c, target, state_save(c));
-    c->graph.mask = both(c, all, stay);
+    c->graph.mask = mask_and(c, all, stay);
 }
 
 static void run_body(Compiler *c, const Loop *loop) {
@@ -26,8 +26,8 @@ static void plain_turn(Compiler *c, const Loop *loop) {
 static void numeric_turn(Compiler *c, const Loop *loop) {
     Node *index = R(loop->base).part[PART_X], *limit = R(loop->base + 1).part[PART_X];
     Node *rising = compare(c, OP_LESS, constant(c, 0), R(loop->base + 2).part[PART_X]);
-    Node *up = both(c, compare(c, OP_LESS_EQUAL, index, limit), rising);
-    divert(c, either(c, up, except(c, compare(c, OP_LESS_EQUAL, limit, index), rising)), loop->last + 1);
+    Node *up = mask_and(c, compare(c, OP_LESS_EQUAL, index, limit), rising);
+    divert(c, mask_or(c, up, except(c, compare(c, OP_LESS_EQUAL, limit, index), rising)), loop->last + 1);
     R(loop->base + 3) = R(loop->base);
     run_body(c, loop);
     if (reachable(c)) R(loop->base) = arithmetic(c, BC_ADD, R(loop->base), R(loop->base + 2));
@@ -82,7 +82,7 @@ static double prepare_generic(Compiler *c, int base) {
         return INFINITY;
     }
     Value start;
-    return sym_known(R(base + 2), &start) ? known_items(c, R(base + 1), MOST_UNROLLED_TURNS) : INFINITY;
+    return sym_known(R(base + 2), &start) ? known_items(c, R(base + 1), MAX_UNROLLED_TURNS) : INFINITY;
 }
 
 static Loop plain_loop(const Prototype *function, int pc) {
@@ -109,10 +109,10 @@ int compile_loop(Compiler *c, int pc, bool plain) {
     for (int i = loop.live; i < c->registers.count; i++) R(i) = sym_special(c, KIND_UNUSABLE, 0);
 
     /* Unrolled, a loop's index is a constant, so it can pick functions to inline and fields of split tables. */
-    if (turns <= MOST_UNROLLED_TURNS && turns * c->unrolled <= MOST_UNROLLED_COPIES) {
+    if (turns <= MAX_UNROLLED_TURNS && turns * c->unrolled <= MAX_UNROLLED_COPIES) {
         int outer = c->unrolled;
         c->unrolled *= turns > 1 ? (int)turns : 1;
-        for (int turn = 0; turn <= MOST_UNROLLED_TURNS && reachable(c); turn++) loop.turn(c, &loop);
+        for (int turn = 0; turn <= MAX_UNROLLED_TURNS && reachable(c); turn++) loop.turn(c, &loop);
         c->unrolled = outer;
     }
     if (reachable(c)) repeat_turn(c, &loop);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_UNPACKED = 16 };
+enum { MAX_UNPACKED = 16 };
 
 Node *number_argument(Compiler *c, Syms arguments, int n) {
     return expect(c, nth(c, arguments, n), NUMBERS).part[PART_X];
@@ -11,7 +11,7 @@ Node *number_argument(Compiler *c, Syms arguments, int n) {
 
 Node *optional_number(Compiler *c, Syms arguments, int n, double otherwise) {
     Sym given = expect(c, nth(c, arguments, n), NUMBERS | KINDS(KIND_NIL));
-    return choose(c, is_kind(c, given, NUMBERS), given.part[PART_X], constant(c, otherwise));
+    return ir_select(c, is_kind(c, given, NUMBERS), given.part[PART_X], constant(c, otherwise));
 }
 
 Sym vector_argument(Compiler *c, Syms arguments, int n) { return expect(c, nth(c, arguments, n), KINDS(KIND_VECTOR)); }
@@ -108,7 +108,7 @@ static Syms lower_remove(Compiler *c, Syms arguments, int unused) {
 
 static Syms lower_unpack(Compiler *c, Syms arguments, int unused) {
     Value count;
-    if (arguments.count != 1 || !sym_known(length_of(c, arguments.items[0]), &count) || count.x > MOST_UNPACKED)
+    if (arguments.count != 1 || !sym_known(length_of(c, arguments.items[0]), &count) || count.x > MAX_UNPACKED)
         refuse(c, "table.unpack compiles only for a whole short list of fixed length");
     Syms items = syms_new(c, (int)count.x);
     for (int i = 0; i < items.count; i++) items.items[i] = index_value(c, arguments.items[0], integer(c, i + 1));

@@ -61,7 +61,7 @@ static bool is_positive(const Node *x) { return is_constant(x) && x->number > 0;
 
 /* An integer where both operands are, otherwise a float. */
 static Sym mixed(Compiler *c, Opcode opcode, Sym a, Sym b) {
-    Node *x = a.part[PART_X], *y = b.part[PART_X], *whole = both(c, is_integer(c, a), is_integer(c, b));
+    Node *x = a.part[PART_X], *y = b.part[PART_X], *whole = mask_and(c, is_integer(c, a), is_integer(c, b));
     Node *as_float, *as_whole;
     bool may_overflow = false, big = true;
     if (opcode == BC_ADD || opcode == BC_SUB) {
@@ -72,7 +72,7 @@ static Sym mixed(Compiler *c, Opcode opcode, Sym a, Sym b) {
         as_whole = is_positive(x) || is_positive(y) ? as_float : unsigned_zero(c, as_float);
         may_overflow = true;
     } else {
-        give_up_if(c, both(c, whole, compare(c, OP_EQUAL, y, constant(c, 0))));
+        give_up_if(c, mask_and(c, whole, compare(c, OP_EQUAL, y, constant(c, 0))));
         as_float = opcode == BC_MOD ? apply(c, modulo, x, y) : unary(c, OP_FLOOR, binary(c, OP_DIVIDE, x, y));
         as_whole = opcode == BC_MOD ? unsigned_zero(c, as_float) : apply(c, whole_quotient, x, y);
         big = opcode == BC_MOD ? b.type.big : a.type.big;
@@ -109,7 +109,7 @@ Sym arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
         Cases cases = cases_begin(c);
         for (int i = 0; i < 4; i++) {
             Kinds left = sorts[i / 2], right = sorts[i % 2];
-            if (case_enter(c, &cases, both(c, is_kind(c, a, left), is_kind(c, b, right))))
+            if (case_enter(c, &cases, mask_and(c, is_kind(c, a, left), is_kind(c, b, right))))
                 case_leave(c, &cases, one(c, arithmetic(c, opcode, narrowed(a, left), narrowed(b, right))));
         }
         return nth(c, cases_end(c, &cases), 0);
@@ -154,11 +154,11 @@ Node *equal(Compiler *c, Sym a, Sym b) {
     Node *result = c->graph.none;
     for (size_t i = 0; i < COUNT_OF(ALIKE); i++) {
         if (!(a.type.kinds & ALIKE[i]) || !(b.type.kinds & ALIKE[i])) continue;
-        Node *same = both(c, is_kind(c, a, ALIKE[i]), is_kind(c, b, ALIKE[i]));
+        Node *same = mask_and(c, is_kind(c, a, ALIKE[i]), is_kind(c, b, ALIKE[i]));
         Op op = ALIKE[i] == KINDS(KIND_AGENT) ? OP_SAME_BITS : OP_EQUAL;
         for (int part = PART_X; part < PARTS; part++)
-            if (kinds_using(part) & ALIKE[i]) same = both(c, same, compare(c, op, a.part[part], b.part[part]));
-        result = either(c, result, same);
+            if (kinds_using(part) & ALIKE[i]) same = mask_and(c, same, compare(c, op, a.part[part], b.part[part]));
+        result = mask_or(c, result, same);
     }
     return result;
 }

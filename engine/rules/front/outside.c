@@ -1,12 +1,12 @@
 /* Compiles reads of what lies outside the rule into fetches (fetch.h). */
-#include "rules/front/compiler.h"
 #include "rules/builtins/routines.h"
+#include "rules/front/compiler.h"
 
 #include <stdlib.h>
 
 typedef struct {
     Compiler *c;
-    Shape shape;
+    Speculation speculation;
     ARRAY(double) objects;
 } Survey;
 
@@ -38,27 +38,29 @@ static unsigned loose_parts(const Compiler *c, Value value) {
     }
 }
 
-static void widen_shape(Shape *shape, const Shape *other) {
-    shape->type.kinds |= other->type.kinds;
-    shape->type.big |= other->type.big;
-    shape->varies |= other->varies;
+static void widen_shape(Speculation *speculation, const Speculation *other) {
+    speculation->type.kinds |= other->type.kinds;
+    speculation->type.big |= other->type.big;
+    speculation->varies |= other->varies;
     for (int part = 0; part < PARTS; part++) {
         if (!(other->seen >> part & 1)) continue;
-        if (shape->seen >> part & 1 && bits_of(shape->fixed.part[part]) != bits_of(other->fixed.part[part]))
-            shape->varies |= 1U << part;
-        shape->fixed.part[part] = other->fixed.part[part];
+        if (speculation->seen >> part & 1 && bits_of(speculation->fixed.part[part]) != bits_of(other->fixed.part[part]))
+            speculation->varies |= 1U << part;
+        speculation->fixed.part[part] = other->fixed.part[part];
     }
-    shape->seen |= other->seen;
+    speculation->seen |= other->seen;
 }
 
 static void survey_value(void *context, Value key, Value value) {
     (void)key;
     Survey *survey = context;
-    Shape shape = {.type.kinds = KINDS(value_kind(value)), .fixed = value, .varies = loose_parts(survey->c, value)};
-    if (shape.varies & 1U << PART_KIND) shape.type.kinds = BOOLEANS;
-    shape.type.big = value.kind == KIND_INTEGER && fabs(value.x) >= SMALL_INTEGERS;
-    for (int part = 0; part < PARTS; part++) shape.seen |= (kinds_using(part) & shape.type.kinds ? 1U : 0) << part;
-    widen_shape(&survey->shape, &shape);
+    Speculation speculation = {
+        .type.kinds = KINDS(value_kind(value)), .fixed = value, .varies = loose_parts(survey->c, value)};
+    if (speculation.varies & 1U << PART_KIND) speculation.type.kinds = BOOLEANS;
+    speculation.type.big = value.kind == KIND_INTEGER && fabs(value.x) >= SMALL_INTEGERS;
+    for (int part = 0; part < PARTS; part++)
+        speculation.seen |= (kinds_using(part) & speculation.type.kinds ? 1U : 0) << part;
+    widen_shape(&survey->speculation, &speculation);
     if (value.kind == KIND_OBJECT) PUSH(survey->c, survey->objects, value.x);
 }
 
@@ -70,14 +72,14 @@ static size_t find_fetch(Compiler *c, Fetch wanted) {
         arguments = hash_combine(hash_combine(arguments, bits_of(wanted.argument.part[part])),
                                  bits_of(wanted.extra.part[part]));
     name.kind += (uint64_t)wanted.kind << 8 | arguments << 16;
-    Value known = map_get(&c->result->fetch_numbers, name);
+    Value known = value_map_get(&c->result->fetch_numbers, name);
     if (known.kind != KIND_NIL) return (size_t)known.x;
 
     Survey survey = {.c = c};
     wanted.failed = !fetch_visit(c->host, &wanted, survey_value, &survey);
-    wanted.shape = survey.shape;
-    wanted.shape.type.objects = sorted_objects(survey.objects.items, survey.objects.count);
-    must(c, map_set(&c->result->fetch_numbers, name, value_of(KIND_INTEGER, (double)fetches->list.count)));
+    wanted.speculation = survey.speculation;
+    wanted.speculation.type.objects = sorted_objects(survey.objects.items, survey.objects.count);
+    must(c, value_map_set(&c->result->fetch_numbers, name, value_of(KIND_INTEGER, (double)fetches->list.count)));
     must(c, ARRAY_PUSH(fetches->list, wanted));
     return fetches->list.count - 1;
 }
@@ -97,16 +99,16 @@ Sym fetch_wanted(Compiler *c, Fetch wanted) {
     if (found.failed) return fetch_failed(c, wanted.kind);
     Node *parts[PARTS];
     for (int part = 0; part < PARTS; part++) parts[part] = emit(c, (Node){.op = OP_INPUT, .a = (int)number, .b = part});
-    return from_stored(c, sym_of_shape(c, &found.shape, parts));
+    return from_stored(c, sym_of_speculation(c, &found.speculation, parts));
 }
 
 bool pin(Compiler *c, Sym sym, Value *value) {
     const Node *x = sym.part[PART_X];
     if (x->op == OP_INPUT && (sym.type.kinds == KINDS(KIND_STRING) || sym.type.kinds == KINDS(KIND_INTEGER))) {
-        Shape *shape = &c->result->fetches.list.items[x->a].shape;
-        if (shape->type.kinds == sym.type.kinds) {
-            shape->varies = 0;
-            sym = sym_constant(c, shape->fixed);
+        Speculation *speculation = &c->result->fetches.list.items[x->a].speculation;
+        if (speculation->type.kinds == sym.type.kinds) {
+            speculation->varies = 0;
+            sym = sym_constant(c, speculation->fixed);
         }
     }
     return sym_known(sym, value);
@@ -126,16 +128,16 @@ Sym look_up(Compiler *c, Sym table, Sym key) {
         Fetch *found = &c->result->fetches.list.items[number];
         if (found->failed) return fetch_failed(c, wanted.kind);
         found->mapped = true;
-        widen_shape(&all.shape, &found->shape);
-        for (size_t n = 0; n < found->shape.type.objects.count; n++)
-            PUSH(c, all.objects, found->shape.type.objects.items[n]);
+        widen_shape(&all.speculation, &found->speculation);
+        for (size_t n = 0; n < found->speculation.type.objects.count; n++)
+            PUSH(c, all.objects, found->speculation.type.objects.items[n]);
     }
-    all.shape.type.objects = sorted_objects(all.objects.items, all.objects.count);
+    all.speculation.type.objects = sorted_objects(all.objects.items, all.objects.count);
     Node *found = emit(c, (Node){.op = OP_ROUTINE,
                                  .routine = run_look_up,
                                  .outputs = PARTS,
                                  .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
-    return from_stored(c, sym_of_shape(c, &all.shape, found->out));
+    return from_stored(c, sym_of_speculation(c, &all.speculation, found->out));
 }
 
 Thing identify(Compiler *c, double object) {
@@ -149,7 +151,7 @@ Objects candidates(Compiler *c, Sym sym) {
     if (is_constant(sym.part[PART_X])) return (Objects){&sym.part[PART_X]->number, 1, false};
     if (sym.type.objects.unknown)
         refuse(c, "it looks into a variable that has held more than %d different tables or functions",
-               VARIABLE_MOST_OBJECTS);
+               VARIABLE_MAX_OBJECTS);
     return sym.type.objects;
 }
 

@@ -9,12 +9,12 @@ static Syms syms_copy(Compiler *c, Syms syms) {
     return copy;
 }
 
-State state_save(Compiler *c) {
+PathState state_save(Compiler *c) {
     count_work(c);
-    return (State){c->graph.mask, syms_copy(c, c->registers), syms_copy(c, c->cells)};
+    return (PathState){c->graph.mask, syms_copy(c, c->registers), syms_copy(c, c->cells)};
 }
 
-void state_load(Compiler *c, State state) {
+void state_load(Compiler *c, PathState state) {
     c->graph.mask = state.mask;
     c->registers = syms_copy(c, state.registers);
     c->cells = syms_copy(c, state.cells);
@@ -26,18 +26,19 @@ static Syms select_each(Compiler *c, Node *mask, Syms yes, Syms no) {
     return joined;
 }
 
-State state_merge(Compiler *c, State a, State b) {
+PathState state_merge(Compiler *c, PathState a, PathState b) {
     if (a.mask == c->graph.none) return b;
     if (b.mask == c->graph.none) return a;
-    Node *outer = c->graph.mask, *mask = either(c, a.mask, b.mask);
+    Node *outer = c->graph.mask, *mask = mask_or(c, a.mask, b.mask);
     c->graph.mask = mask;
     c->results_padded |= a.registers.count != b.registers.count;
-    State joined = {mask, select_each(c, b.mask, b.registers, a.registers), select_each(c, b.mask, b.cells, a.cells)};
+    PathState joined = {mask, select_each(c, b.mask, b.registers, a.registers),
+                        select_each(c, b.mask, b.cells, a.cells)};
     c->graph.mask = outer;
     return joined;
 }
 
-void add_edge(Compiler *c, int target, State state) {
+void add_edge(Compiler *c, int target, PathState state) {
     if (state.mask == c->graph.none) return;
     Edge *edge = NEW(c, Edge, 1);
     *edge = (Edge){target, state, c->frame->edges};
@@ -52,7 +53,7 @@ void merge_edges(Compiler *c, int target) {
             continue;
         }
         *link = edge->next;
-        state_load(c, state_merge(c, (State){c->graph.mask, c->registers, c->cells}, edge->state));
+        state_load(c, state_merge(c, (PathState){c->graph.mask, c->registers, c->cells}, edge->state));
     }
 }
 
@@ -70,7 +71,7 @@ Cases cases_begin(Compiler *c) {
 }
 
 bool case_enter(Compiler *c, Cases *cases, Node *mask) {
-    c->graph.mask = both(c, cases->entry.mask, mask);
+    c->graph.mask = mask_and(c, cases->entry.mask, mask);
     cases->entry.mask = except(c, cases->entry.mask, mask);
     if (!reachable(c)) {
         c->graph.mask = cases->entry.mask;
@@ -81,7 +82,7 @@ bool case_enter(Compiler *c, Cases *cases, Node *mask) {
 }
 
 void case_leave(Compiler *c, Cases *cases, Syms results) {
-    cases->joined = state_merge(c, cases->joined, (State){c->graph.mask, results, c->cells});
+    cases->joined = state_merge(c, cases->joined, (PathState){c->graph.mask, results, c->cells});
     c->graph.mask = cases->entry.mask;
 }
 

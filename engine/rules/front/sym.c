@@ -41,10 +41,10 @@ Sym sym_special(Compiler *c, int kind, int number) {
     return sym;
 }
 
-Sym sym_of_shape(Compiler *c, const Shape *shape, Node *const parts[PARTS]) {
-    Sym sym = {.type = shape->type};
+Sym sym_of_speculation(Compiler *c, const Speculation *speculation, Node *const parts[PARTS]) {
+    Sym sym = {.type = speculation->type};
     for (int part = 0; part < PARTS; part++)
-        sym.part[part] = shape->varies >> part & 1 ? parts[part] : constant(c, shape->fixed.part[part]);
+        sym.part[part] = speculation->varies >> part & 1 ? parts[part] : constant(c, speculation->fixed.part[part]);
     return sym;
 }
 
@@ -82,20 +82,20 @@ Type type_union(Compiler *c, Type a, Type b) {
                   a.maybe_self || b.maybe_self};
 }
 
-bool shape_add(Compiler *c, Shape *shape, Sym sym) {
-    Shape before = *shape;
-    bool wider = !type_covers(&shape->type, &sym.type);
-    if (wider) shape->type = type_union(c, shape->type, sym.type);
+bool speculation_add(Compiler *c, Speculation *speculation, Sym sym) {
+    Speculation before = *speculation;
+    bool wider = !type_covers(&speculation->type, &sym.type);
+    if (wider) speculation->type = type_union(c, speculation->type, sym.type);
     for (int part = 0; part < PARTS; part++) {
         if (!sym_uses(sym, part)) continue;
         const Node *node = part == PART_KIND ? sym_kind(c, sym) : sym.part[part];
         if (!is_constant(node) ||
-            (shape->seen >> part & 1 && bits_of(node->number) != bits_of(shape->fixed.part[part])))
-            shape->varies |= 1U << part;
-        shape->seen |= 1U << part;
-        shape->fixed.part[part] = node->number;
+            (speculation->seen >> part & 1 && bits_of(node->number) != bits_of(speculation->fixed.part[part])))
+            speculation->varies |= 1U << part;
+        speculation->seen |= 1U << part;
+        speculation->fixed.part[part] = node->number;
     }
-    return wider || shape->seen != before.seen || shape->varies != before.varies;
+    return wider || speculation->seen != before.seen || speculation->varies != before.varies;
 }
 
 bool sym_uses(Sym sym, int part) { return sym.type.kinds & kinds_using(part); }
@@ -127,7 +127,7 @@ Node *is_kind(Compiler *c, Sym sym, Kinds kinds) {
     bool invert = __builtin_popcount(outside) < __builtin_popcount(inside);
     Node *mask = c->graph.none;
     for (Kinds left = invert ? outside : inside; left; left &= left - 1)
-        mask = either(c, mask, compare(c, OP_EQUAL, sym.part[PART_KIND], constant(c, __builtin_ctz(left))));
+        mask = mask_or(c, mask, compare(c, OP_EQUAL, sym.part[PART_KIND], constant(c, __builtin_ctz(left))));
     return invert ? negation(c, mask) : mask;
 }
 
@@ -138,7 +138,7 @@ Sym narrowed(Sym sym, Kinds kinds) {
 
 Sym sym_select(Compiler *c, Node *mask, Sym yes, Sym no) {
     if (implies(c, c->graph.mask, mask)) return yes;
-    if (both(c, c->graph.mask, mask) == c->graph.none) return no;
+    if (mask_and(c, c->graph.mask, mask) == c->graph.none) return no;
     Sym sym = yes;
     if ((yes.type.kinds | no.type.kinds) & INTANGIBLE && !sym_same(yes, no)) {
         sym = sym_special(c, KIND_UNUSABLE, 0);
@@ -147,10 +147,10 @@ Sym sym_select(Compiler *c, Node *mask, Sym yes, Sym no) {
     }
     sym.type = type_union(c, yes.type, no.type);
     if (yes.part[PART_KIND] != no.part[PART_KIND])
-        sym.part[PART_KIND] = choose(c, mask, sym_kind(c, yes), sym_kind(c, no));
+        sym.part[PART_KIND] = ir_select(c, mask, sym_kind(c, yes), sym_kind(c, no));
     for (int part = PART_X; part < PARTS; part++)
         if (sym_uses(no, part))
-            sym.part[part] = sym_uses(yes, part) ? choose(c, mask, yes.part[part], no.part[part]) : no.part[part];
+            sym.part[part] = sym_uses(yes, part) ? ir_select(c, mask, yes.part[part], no.part[part]) : no.part[part];
     return sym;
 }
 

@@ -1,7 +1,7 @@
 /* Goes through a function's bytecode in order. Forward jumps wait as edges until the walk reaches their target. */
 #include "rules/front/compiler.h"
 
-enum { MOST_DEPTH = 40, LIST_BATCH_SHIFT = 8 };
+enum { MAX_DEPTH = 40, LIST_BATCH_SHIFT = 8 };
 
 #define R(n) (c->registers.items[n])
 
@@ -28,7 +28,7 @@ static void put_values(Compiler *c, int first, int count, Syms values) {
 }
 
 static void jump(Compiler *c, int target) {
-    add_edge(c, target, (State){c->graph.mask, c->registers, c->cells});
+    add_edge(c, target, (PathState){c->graph.mask, c->registers, c->cells});
     c->graph.mask = c->graph.none;
 }
 
@@ -39,7 +39,7 @@ static void leave_with(Compiler *c, Syms results) {
 
 /* A test is followed by a jump, which the lanes where it comes out as k go on to. The rest skip it. */
 static void branch(Compiler *c, int pc, Node *holds, bool k) {
-    Node *yes = both(c, c->graph.mask, holds), *no = except(c, c->graph.mask, holds);
+    Node *yes = mask_and(c, c->graph.mask, holds), *no = except(c, c->graph.mask, holds);
     c->graph.mask = k ? no : yes;
     add_edge(c, pc + 2, state_save(c));
     c->graph.mask = k ? yes : no;
@@ -215,11 +215,11 @@ static int registers_for(const Prototype *function) {
 }
 
 Syms inline_function(Compiler *c, Value closure, Syms arguments) {
-    for (const Frame *outer = c->frame; outer; outer = outer->caller)
+    for (const CallFrame *outer = c->frame; outer; outer = outer->caller)
         if (outer->closure.x == closure.x) refuse(c, "a function calls itself");
-    if (++c->depth > MOST_DEPTH) refuse(c, "its calls are nested too deeply");
+    if (++c->depth > MAX_DEPTH) refuse(c, "its calls are nested too deeply");
     const Prototype *function = load_function(c, closure);
-    Frame frame = {.caller = c->frame, .function = function, .closure = closure};
+    CallFrame frame = {.caller = c->frame, .function = function, .closure = closure};
     if (function->variadic && arguments.count > function->parameters)
         frame.extra_arguments = (Syms){arguments.items + function->parameters, arguments.count - function->parameters};
     Syms callers_registers = c->registers;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_SELECTS_SEEN_THROUGH = 6 };
+enum { MAX_SELECTS_SEEN_THROUGH = 6 };
 
 Scope *scope_open(Compiler *c) {
     Scope *scope = NEW(c, Scope, 1), *parent = c->graph.scope;
@@ -48,7 +48,7 @@ Node *node_in_scope(Compiler *c, Scope *scope, Node node) {
 
 static size_t hash_node(const Node *node) {
     uint64_t hash = bits_of(node->number) + node->op + (uint64_t)node->a * 131 + (uint64_t)node->b * 8191;
-    for (int i = 0; i < MOST_INPUTS && node->in[i]; i++) hash = hash_mix(hash) + (uintptr_t)node->in[i];
+    for (int i = 0; i < MAX_INPUTS && node->in[i]; i++) hash = hash_mix(hash) + (uintptr_t)node->in[i];
     return (size_t)hash_mix(hash);
 }
 
@@ -63,7 +63,7 @@ static Scope *place_node(Compiler *c, Node *node) {
     node->when = c->graph.mask;
     if (node->purity != FREE) return scope;
     int depth = node->op == OP_LOAD || node->op == OP_ROW;
-    for (int i = 0; i < MOST_INPUTS && node->in[i]; i++) depth = MAX(depth, level_of(node->in[i])->depth);
+    for (int i = 0; i < MAX_INPUTS && node->in[i]; i++) depth = MAX(depth, level_of(node->in[i])->depth);
     for (; scope->depth > depth; scope = scope->parent) node->when = scope->entry;
     return scope;
 }
@@ -111,9 +111,9 @@ Node *apply(Compiler *c, NumberFunction *function, Node *a, Node *b) {
     return emit(c, (Node){.op = OP_FUNCTION, .function = function, .in = {a, b}});
 }
 
-Node *choose(Compiler *c, Node *mask, Node *yes, Node *no) {
+Node *ir_select(Compiler *c, Node *mask, Node *yes, Node *no) {
     if (yes == no || implies(c, c->graph.mask, mask)) return yes;
-    if (both(c, c->graph.mask, mask) == c->graph.none) return no;
+    if (mask_and(c, c->graph.mask, mask) == c->graph.none) return no;
     return emit(c, (Node){.op = OP_SELECT, .in = {yes, no, mask}});
 }
 
@@ -157,16 +157,16 @@ Node *compare(Compiler *c, Op op, Node *a, Node *b) {
     }
     if (op == OP_SAME_BITS && a == b) return c->graph.every;
     /* This turns a boolean, or a test of a value's kind, back into the mask that it was made from. */
-    if (is_constant(b) && picks_constants(a, MOST_SELECTS_SEEN_THROUGH))
-        return either(c, both(c, compare(c, op, a->in[0], b), a->in[2]),
-                      except(c, compare(c, op, a->in[1], b), a->in[2]));
+    if (is_constant(b) && picks_constants(a, MAX_SELECTS_SEEN_THROUGH))
+        return mask_or(c, mask_and(c, compare(c, op, a->in[0], b), a->in[2]),
+                       except(c, compare(c, op, a->in[1], b), a->in[2]));
     Node *squared = op == OP_LESS || op == OP_LESS_EQUAL ? compare_squares(c, op, a, b) : NULL;
     return squared ? squared : emit(c, (Node){.op = op, .in = {a, b}});
 }
 
 static void emit_check(Compiler *c, Node *mask, Node check) {
     Node *outer = c->graph.mask;
-    c->graph.mask = both(c, outer, mask);
+    c->graph.mask = mask_and(c, outer, mask);
     check.purity = EFFECT;
     if (c->graph.mask != c->graph.none) emit(c, check);
     bool certain = check.op == OP_GIVE_UP && implies(c, outer, mask);

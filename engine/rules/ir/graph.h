@@ -21,15 +21,15 @@ typedef enum {
 struct Node {
     Op op;
     Purity purity;
-    Node *when, *in[MOST_INPUTS];
+    Node *when, *in[MAX_INPUTS];
     int a, b;
     double number;
     Routine *routine;
     NumberFunction *function;
-    int outputs;             /* 0 means one, or none for an effect */
-    Node *out[MOST_OUTPUTS]; /* out[0] is the node itself */
-    Truth truth;             /* set for masks only */
-    Scope *scope, *body;     /* a variable's scope is its loop; `body` is that of an OP_LOOP */
+    int outputs;            /* 0 means one, or none for an effect */
+    Node *out[MAX_OUTPUTS]; /* out[0] is the node itself */
+    Truth truth;            /* set for masks only */
+    Scope *scope, *body;    /* a variable's scope is its loop; `body` is that of an OP_LOOP */
     Node *next, *same_hash;
     const Place *place;
     /* For the scheduler. */
@@ -65,7 +65,7 @@ Node *constant(Compiler *c, double number);
 Node *unary(Compiler *c, Op op, Node *a);
 Node *binary(Compiler *c, Op op, Node *a, Node *b);
 Node *apply(Compiler *c, NumberFunction *function, Node *a, Node *b);
-Node *choose(Compiler *c, Node *mask, Node *yes, Node *no);
+Node *ir_select(Compiler *c, Node *mask, Node *yes, Node *no);
 Node *compare(Compiler *c, Op op, Node *a, Node *b);
 
 static inline bool is_constant(const Node *node) { return node->op == OP_CONSTANT; }
@@ -84,8 +84,8 @@ void check_below(Compiler *c, Node *mask, Node *x, double limit);
 
 /* masks.c: masks carry a binary decision diagram, so those that are equal by logic are one node. */
 void masks_begin(Compiler *c);
-Node *both(Compiler *c, Node *a, Node *b);
-Node *either(Compiler *c, Node *a, Node *b);
+Node *mask_and(Compiler *c, Node *a, Node *b);
+Node *mask_or(Compiler *c, Node *a, Node *b);
 Node *except(Compiler *c, Node *a, Node *b);
 Node *negation(Compiler *c, Node *a);
 bool implies(Compiler *c, const Node *a, const Node *b);

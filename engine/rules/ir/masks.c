@@ -81,8 +81,8 @@ static Node *logic(Compiler *c, Op op, Node *a, Node *b) {
     return with_truth(node_in_scope(c, scope, (Node){.op = op, .when = c->graph.every, .in = {a, b}}), truth);
 }
 
-Node *both(Compiler *c, Node *a, Node *b) { return logic(c, OP_AND, a, b); }
-Node *either(Compiler *c, Node *a, Node *b) { return logic(c, OP_OR, a, b); }
+Node *mask_and(Compiler *c, Node *a, Node *b) { return logic(c, OP_AND, a, b); }
+Node *mask_or(Compiler *c, Node *a, Node *b) { return logic(c, OP_OR, a, b); }
 Node *except(Compiler *c, Node *a, Node *b) { return logic(c, OP_AND_NOT, a, b); }
 Node *negation(Compiler *c, Node *a) { return except(c, c->graph.every, a); }
 

@@ -7,7 +7,7 @@
 #pragma once
 #include "sim/species.h"
 
-enum { LANES = BLOCK_ROWS, MOST_INPUTS = 9, MOST_OUTPUTS = 5, LONGEST_RUN = 3 };
+enum { LANES = BLOCK_ROWS, MAX_INPUTS = 9, MAX_OUTPUTS = 5, LONGEST_RUN = 3 };
 typedef uint64_t Mask;
 
 typedef enum {
@@ -87,7 +87,7 @@ typedef struct {
 } Place;
 
 struct Instruction {
-    uint16_t op, when, out[MOST_OUTPUTS], in[MOST_INPUTS];
+    uint16_t op, when, out[MAX_OUTPUTS], in[MAX_INPUTS];
     uint16_t run; /* of an update: how many from here on differ only in their operands, and so can share one pass */
     int32_t a, b;
     double number;

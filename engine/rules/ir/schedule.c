@@ -12,7 +12,7 @@ typedef struct {
     Bank registers, masks;
 } Schedule;
 
-#define EACH_INPUT(input, node) for (Node **input = (node)->in; input < (node)->in + MOST_INPUTS && *input; input++)
+#define EACH_INPUT(input, node) for (Node **input = (node)->in; input < (node)->in + MAX_INPUTS && *input; input++)
 
 static void need(Node *node) {
     if (!node || node->uses++) return;
@@ -111,7 +111,7 @@ static Instruction instruction_for(const Node *node) {
     if (node->op == OP_VARIABLE) instruction.op = node->truth ? OP_MASK_COPY : OP_COPY;
     if (node->routine) instruction.routine = node->routine;
     if (node->function) instruction.function = node->function;
-    for (int i = 0; i < MOST_INPUTS && node->in[i]; i++) instruction.in[i] = (uint16_t)node->in[i]->slot;
+    for (int i = 0; i < MAX_INPUTS && node->in[i]; i++) instruction.in[i] = (uint16_t)node->in[i]->slot;
     for (int i = 0; i < output_count(node); i++) instruction.out[i] = (uint16_t)node->out[i]->slot;
     return instruction;
 }
@@ -146,7 +146,7 @@ Program schedule(Compiler *c) {
     while (mark_needed(c->graph.body)) continue;
     size_t most = (size_t)c->graph.nodes;
     Schedule s = {.c = c, .order = NEW(c, Node *, most)};
-    s.registers = (Bank){.free = NEW(c, int, most *MOST_OUTPUTS)};
+    s.registers = (Bank){.free = NEW(c, int, most *MAX_OUTPUTS)};
     s.masks = (Bank){.free = NEW(c, int, most), .total = FIXED_MASKS};
     flatten(&s, c->graph.uniform);
     int uniforms = s.count;

@@ -23,14 +23,14 @@ bool type_covers(const Type *type, const Type *other) {
     return true;
 }
 
-bool shape_admits(const Shape *shape, Value value) {
+bool speculation_admits(const Speculation *speculation, Value value) {
     Kind kind = value_kind(value);
-    if (!(shape->type.kinds & KINDS(kind))) return false;
-    if (kind == KIND_OBJECT && !objects_have(shape->type.objects, value.x)) return false;
-    if (kind == KIND_INTEGER && !shape->type.big && fabs(value.x) >= SMALL_INTEGERS) return false;
+    if (!(speculation->type.kinds & KINDS(kind))) return false;
+    if (kind == KIND_OBJECT && !objects_have(speculation->type.objects, value.x)) return false;
+    if (kind == KIND_INTEGER && !speculation->type.big && fabs(value.x) >= SMALL_INTEGERS) return false;
     for (int part = 0; part < PARTS; part++)
-        if (kinds_using(part) & KINDS(kind) && !(shape->varies >> part & 1) &&
-            bits_of(value.part[part]) != bits_of(shape->fixed.part[part]))
+        if (kinds_using(part) & KINDS(kind) && !(speculation->varies >> part & 1) &&
+            bits_of(value.part[part]) != bits_of(speculation->fixed.part[part]))
             return false;
     return true;
 }

@@ -42,10 +42,10 @@ typedef struct {
     Type type;
     Value fixed;
     unsigned seen, varies; /* a bit for each part */
-} Shape;
+} Speculation;
 
 bool objects_have(Objects objects, double object);
 bool type_covers(const Type *type, const Type *other);
 
-/* Whether code compiled for the shape is right for the value. */
-bool shape_admits(const Shape *shape, Value value);
+/* Whether code compiled for the speculation is right for the value. */
+bool speculation_admits(const Speculation *speculation, Value value);

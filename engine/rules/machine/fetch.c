@@ -2,7 +2,7 @@
 
 #include <lauxlib.h>
 
-enum { MOST_INDEX_LINKS = 32 };
+enum { MAX_INDEX_LINKS = 32 };
 
 static bool has_metamethod(lua_State *lua, const char *name) {
     if (luaL_getmetafield(lua, -1, name) == LUA_TNIL) return false;
@@ -12,7 +12,7 @@ static bool has_metamethod(lua_State *lua, const char *name) {
 
 static bool push_field(const Host *host, Value key) {
     lua_State *lua = host->lua;
-    for (int links = 0; links < MOST_INDEX_LINKS && lua_istable(lua, -1); links++) {
+    for (int links = 0; links < MAX_INDEX_LINKS && lua_istable(lua, -1); links++) {
         host->push(lua, key);
         if (lua_rawget(lua, -2) != LUA_TNIL || luaL_getmetafield(lua, -2, "__index") == LUA_TNIL) return true;
         lua_replace(lua, -3);
@@ -70,15 +70,16 @@ typedef struct {
 static void keep_result(void *context, Value key, Value value) {
     Refresh *refresh = context;
     const Fetch *fetch = &refresh->fetches->list.items[refresh->at];
-    refresh->fit &= shape_admits(&fetch->shape, value);
+    refresh->fit &= speculation_admits(&fetch->speculation, value);
     refresh->fetches->inputs.items[refresh->at] = value;
     if (fetch->mapped && refresh->status == STATUS_OK)
-        refresh->status = map_set(&refresh->fetches->tables, map_key(fetch->from.x, value_kind(key), key.x), value);
+        refresh->status =
+            value_map_set(&refresh->fetches->tables, map_key(fetch->from.x, value_kind(key), key.x), value);
 }
 
 Status fetches_refresh(Fetches *fetches, const Host *host, bool *fit) {
     TRY(ARRAY_RESERVE(fetches->inputs, fetches->list.count));
-    map_clear(&fetches->tables);
+    value_map_clear(&fetches->tables);
     Refresh refresh = {fetches, 0, true, STATUS_OK};
     for (; refresh.at < fetches->list.count && refresh.fit; refresh.at++) {
         const Fetch *fetch = &fetches->list.items[refresh.at];
@@ -91,5 +92,5 @@ Status fetches_refresh(Fetches *fetches, const Host *host, bool *fit) {
 void fetches_free(Fetches *fetches) {
     ARRAY_FREE(fetches->list);
     ARRAY_FREE(fetches->inputs);
-    map_free(&fetches->tables);
+    value_map_free(&fetches->tables);
 }

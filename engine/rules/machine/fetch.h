@@ -1,5 +1,5 @@
 /* What a rule reads from outside itself: upvalues, globals, parameters and their tables.
- * Each read is repeated just before the rule runs. The program stays valid while every result fits its shape. */
+ * Each read is repeated just before the rule runs. The program stays valid while every result fits its speculation. */
 #pragma once
 #include "rules/host.h"
 #include "rules/ir/type.h"
@@ -19,7 +19,7 @@ typedef struct {
     Value from, key, argument, extra;
     bool mapped; /* results go to the map of tables, not to an input */
     bool failed; /* it needs a metamethod or raises an error, as the compiler found */
-    Shape shape;
+    Speculation speculation;
 } Fetch;
 
 typedef struct {

@@ -18,6 +18,6 @@ void machine_free(Machine *machine) {
     memory_free(machine->lists);
     ARRAY_FREE(machine->scratch.rows);
     ARRAY_FREE(machine->lengths);
-    map_free(&machine->heap);
+    value_map_free(&machine->heap);
     *machine = (Machine){0};
 }

@@ -157,7 +157,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_REPEAT:
             masks[in[0]] = when;
             if (atomic_load_explicit(&machine->batch->gave_up, memory_order_relaxed)) return instruction;
-            if (when && alarm_ringing(&machine->batch->world->alarm)) return instruction;
+            if (when && cancel_requested(&machine->batch->world->cancel)) return instruction;
             if (when) instruction = code + instruction->a - 1;
             break;
 

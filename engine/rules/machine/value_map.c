@@ -19,18 +19,18 @@ static Status grow(ValueMap *map) {
     return STATUS_OK;
 }
 
-Status map_set(ValueMap *map, MapKey key, Value value) {
+Status value_map_set(ValueMap *map, MapKey key, Value value) {
     if (map->count * 3 >= map->capacity) TRY(grow(map));
     put(map, key, value);
     return STATUS_OK;
 }
 
-void map_clear(ValueMap *map) {
+void value_map_clear(ValueMap *map) {
     map->age++;
     map->count = 0;
 }
 
-void map_free(ValueMap *map) {
+void value_map_free(ValueMap *map) {
     memory_free(map->entries);
     *map = (ValueMap){0};
 }

@@ -41,11 +41,11 @@ static inline MapEntry *map_probe(const ValueMap *map, MapKey key) {
 }
 
 /* nil if it is not there. */
-static inline Value map_get(const ValueMap *map, MapKey key) {
+static inline Value value_map_get(const ValueMap *map, MapKey key) {
     const MapEntry *entry = map->count ? map_probe(map, key) : NULL;
     return entry && entry->age == map->age ? entry->value : value_of(KIND_NIL, 0);
 }
 
-Status map_set(ValueMap *map, MapKey key, Value value);
-void map_clear(ValueMap *map);
-void map_free(ValueMap *map);
+Status value_map_set(ValueMap *map, MapKey key, Value value);
+void value_map_clear(ValueMap *map);
+void value_map_free(ValueMap *map);

@@ -151,7 +151,7 @@ static int engine_tune_field(lua_State *lua) {
 /* (handle, list of colours) */
 static int engine_color_field(lua_State *lua) {
     Field *field = check_field(lua, "color");
-    field->color_count = MIN(lua_rawlen(lua, 2), MOST_FIELD_COLORS);
+    field->color_count = MIN(lua_rawlen(lua, 2), MAX_FIELD_COLORS);
     for (size_t i = 0; i < field->color_count; i++, lua_pop(lua, 1)) {
         lua_rawgeti(lua, 2, (lua_Integer)i + 1);
         field->colors[i] = world_color(scene_of(lua)->world, check_color(lua, lua_gettop(lua)));

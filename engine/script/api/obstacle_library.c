@@ -1,4 +1,5 @@
-/* Obstacles: what scripts/scene/api/obstacles.lua calls once it has checked a declaration, and how agents sense them. */
+/* Obstacles: what scripts/scene/api/obstacles.lua calls once it has checked a declaration, and how agents sense them.
+ */
 #include "script/state.h"
 
 enum { KIND = 1, POINTS, RING_ENDS, NUMBER, COLOR };

@@ -57,7 +57,8 @@ static Listed listed_at(const World *world, const Search *search, uint32_t row) 
 }
 
 static Status find_all(Scene *scene, const Search *search) {
-    if (search->in_rule) demand_add(&scene->world->outboxes->demands.items[search->species->index], search->radius, 1);
+    if (search->in_rule)
+        radius_stats_add(&scene->world->outboxes->radius_stats.items[search->species->index], search->radius, 1);
     return search_within(scene->world, search, &scene->found);
 }
 

@@ -112,10 +112,10 @@ int engine_add_species(lua_State *lua) {
 int engine_tune_species(lua_State *lua) {
     Species *species = to_species(lua, NAME);
     change_first(lua, species, VAR_COLOR, color_option(lua, species->index), true);
-    change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", USUAL_RADIUS)), true);
-    change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", USUAL_MASS)), true);
+    change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", DEFAULT_RADIUS)), true);
+    change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", DEFAULT_MASS)), true);
     species->max_speed = number_option(lua, "max_speed", INFINITY);
-    species->body = USUAL_BODY;
+    species->body = DEFAULT_BODY;
     read_body(lua, &species->body);
     return 0;
 }

@@ -82,8 +82,8 @@ static int species_spawn(lua_State *lua) {
 /* The loop covers those who live when it begins, so spawning in it cannot make it endless. */
 static Listed *push_living(lua_State *lua, const Species *species) {
     Listed *items = push_agent_iterator(lua, species->living, false), *next = items;
-    for (size_t i = 0; i < species->roster.count; i++)
-        if (world_alive(scene_of(lua)->world, species->roster.items[i])) next++->agent = species->roster.items[i];
+    for (size_t i = 0; i < species->by_id.count; i++)
+        if (world_alive(scene_of(lua)->world, species->by_id.items[i])) next++->agent = species->by_id.items[i];
     return items;
 }
 
@@ -126,22 +126,23 @@ static bool values_equal(Value a, Value b) {
 }
 
 /* In order of id, so that the rounding does not depend on where the index has put the rows. */
-static Vec add_up(lua_State *lua, Species *species, const Tally *wanted) {
+static Vec add_up(lua_State *lua, Species *species, const CachedAggregate *wanted) {
     World *world = scene_of(lua)->world;
     Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
     Vec total = {0};
     double seen = 0;
-    for (size_t i = 0; i < species->roster.count; i++) {
-        Agent agent = species->roster.items[i];
+    for (size_t i = 0; i < species->by_id.count; i++) {
+        Agent agent = species->by_id.items[i];
         if (!world_alive(world, agent)) continue;
         Value value = member_get(species, world_row(world, agent), COPY_NOW, wanted->member);
-        if (wanted->kind == TALLY_COUNT) {
+        if (wanted->kind == AGGREGATE_COUNT) {
             total.x += values_equal(value, wanted->counted);
-        } else if (wanted->kind == TALLY_CENTER) {
+        } else if (wanted->kind == AGGREGATE_CENTER) {
             total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
-        } else if (wanted->kind != TALLY_SUM) {
+        } else if (wanted->kind != AGGREGATE_SUM) {
             if (!(type_accepts(TYPE_NUMBER) & KINDS(value_kind(value)))) not_comparable(lua);
-            if (++seen == 1 || (wanted->kind == TALLY_MIN ? value.x < total.x : value.x > total.x)) total.x = value.x;
+            if (++seen == 1 || (wanted->kind == AGGREGATE_MIN ? value.x < total.x : value.x > total.x))
+                total.x = value.x;
         } else {
             if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
             total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
@@ -150,20 +151,20 @@ static Vec add_up(lua_State *lua, Species *species, const Tally *wanted) {
     return total;
 }
 
-static Vec total_of(lua_State *lua, Species *species, Tally wanted) {
+static Vec total_of(lua_State *lua, Species *species, CachedAggregate wanted) {
     Scene *scene = scene_of(lua);
     if (scene->mode != MODE_RULE) return add_up(lua, species, &wanted);
-    Tally *tally = scene->species.items[species->index].tallies;
-    const Tally *last = tally + COUNT_OF(scene->species.items->tallies) - 1;
-    for (; tally->stamp == scene->rule_phases; tally++) {
-        if (tally->kind == wanted.kind && tally->member == wanted.member &&
-            values_equal(tally->counted, wanted.counted))
-            return tally->total;
-        if (tally == last) break;
+    CachedAggregate *cached = scene->species.items[species->index].aggregates;
+    const CachedAggregate *last = cached + COUNT_OF(scene->species.items->aggregates) - 1;
+    for (; cached->stamp == scene->rule_phases; cached++) {
+        if (cached->kind == wanted.kind && cached->member == wanted.member &&
+            values_equal(cached->counted, wanted.counted))
+            return cached->total;
+        if (cached == last) break;
     }
     wanted.total = add_up(lua, species, &wanted);
     wanted.stamp = scene->rule_phases;
-    *tally = wanted;
+    *cached = wanted;
     return wanted.total;
 }
 
@@ -185,7 +186,7 @@ static int species_count(lua_State *lua) {
         Value counted = lua_isnoneornil(lua, 3) ? value_of(KIND_TRUE, 0) : read_value(lua, 3);
         int member = named_member(lua, species, "count");
         if (member != MEMBER_ALIVE)
-            count = total_of(lua, species, (Tally){TALLY_COUNT, member, counted}).x;
+            count = total_of(lua, species, (CachedAggregate){AGGREGATE_COUNT, member, counted}).x;
         else if (counted.kind != KIND_TRUE)
             count = 0;
     }
@@ -194,7 +195,7 @@ static int species_count(lua_State *lua) {
 }
 
 static int species_center(lua_State *lua) {
-    Vec center = total_of(lua, check_species(lua, "center"), (Tally){TALLY_CENTER, VAR_POS});
+    Vec center = total_of(lua, check_species(lua, "center"), (CachedAggregate){AGGREGATE_CENTER, VAR_POS});
     push_vec(lua, space_place(&scene_of(lua)->world->space, center));
     return 1;
 }
@@ -203,7 +204,7 @@ static int summarise(lua_State *lua, const char *method, bool mean) {
     Species *species = check_species(lua, method);
     int member = named_member(lua, species, method);
     if (member == MEMBER_ALIVE) not_summable(lua);
-    Vec total = total_of(lua, species, (Tally){TALLY_SUM, member});
+    Vec total = total_of(lua, species, (CachedAggregate){AGGREGATE_SUM, member});
     if (mean && species->living) total = vec_divide(total, (double)species->living);
     push_value(lua, is_vector_member(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
     return 1;
@@ -212,16 +213,16 @@ static int summarise(lua_State *lua, const char *method, bool mean) {
 static int species_sum(lua_State *lua) { return summarise(lua, "sum", false); }
 static int species_mean(lua_State *lua) { return summarise(lua, "mean", true); }
 
-static int find_extreme(lua_State *lua, const char *method, TallyKind kind) {
+static int find_extreme(lua_State *lua, const char *method, AggregateKind kind) {
     Species *species = check_species(lua, method);
     int member = named_member(lua, species, method);
     if (member == MEMBER_ALIVE) not_comparable(lua);
-    lua_pushnumber(lua, total_of(lua, species, (Tally){kind, member}).x);
+    lua_pushnumber(lua, total_of(lua, species, (CachedAggregate){kind, member}).x);
     return 1;
 }
 
-static int species_min(lua_State *lua) { return find_extreme(lua, "min", TALLY_MIN); }
-static int species_max(lua_State *lua) { return find_extreme(lua, "max", TALLY_MAX); }
+static int species_min(lua_State *lua) { return find_extreme(lua, "min", AGGREGATE_MIN); }
+static int species_max(lua_State *lua) { return find_extreme(lua, "max", AGGREGATE_MAX); }
 
 static int meta_tostring(lua_State *lua) {
     lua_pushstring(lua, check_species(lua, "tostring")->name);

@@ -1,7 +1,7 @@
 /* `world`'s fields and methods, and what scripts/scene calls once it has checked a declaration. */
 #include "script/state.h"
-#include "sim/query/cells.h"
 #include "sim/maps/map.h"
+#include "sim/query/cells.h"
 
 #include <string.h>
 
@@ -94,7 +94,7 @@ static int engine_recall_map(lua_State *lua) {
     Vec origin = check_vec(lua, 1, "the origin"), size = world->space.size;
     double cell = check_number(lua, 2, "the cell");
     if (!(origin.x >= 0 && origin.x < size.x && origin.y >= 0 && origin.y < size.y && origin.z == 0) ||
-        !(cell == 0 || (cell * MAP_MOST_CELLS * 2 >= vec_length(size) && cell <= vec_length(size))))
+        !(cell == 0 || (cell * MAP_MAX_CELLS * 2 >= vec_length(size) && cell <= vec_length(size))))
         script_error(lua, "the map does not fit the world.");
     world->origin = origin;
     world->map_cell = cell;

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-enum { MOST_ACROSS = 1024, MOST_ACROSS_IN_3D = 64, MARGIN = 2 };
+enum { MAX_ACROSS = 1024, MAX_ACROSS_IN_3D = 64, MARGIN = 2 };
 
 /* Of 256. Even a full field leaves agents of its own colour visible. */
-static const double MOST_OPACITY = 0.8 * 256;
+static const double MAX_OPACITY = 0.8 * 256;
 
 /* Where a place along one axis of the picture lies in a field: between two cells, a part of the way. */
 typedef struct {
@@ -15,29 +15,29 @@ typedef struct {
     double part;
 } Tap;
 
-static void frame_axis(const Watch *watch, const Lattice *finest, int axis, FrameGlow *glow) {
-    double side = finest->side.axis[axis], first = 0, end = finest->count[axis], most = MOST_ACROSS_IN_3D;
+static void frame_axis(const Watch *watch, const Lattice *finest, int axis, FrameFieldImage *image) {
+    double side = finest->side.axis[axis], first = 0, end = finest->count[axis], most = MAX_ACROSS_IN_3D;
     if (finest->space.dims == 2 && axis < 2) {
         first = fmin(fmax(floor(watch->view.min.axis[axis] / side) - MARGIN, 0), end - 1);
         end = fmax(fmin(ceil(watch->view.max.axis[axis] / side) + MARGIN, end), first + 1);
-        most = watch->view.scale > 0 ? fmin(ceil((end - first) * side * watch->view.scale), MOST_ACROSS) : MOST_ACROSS;
+        most = watch->view.scale > 0 ? fmin(ceil((end - first) * side * watch->view.scale), MAX_ACROSS) : MAX_ACROSS;
     }
-    glow->min.axis[axis] = first * side;
-    glow->max.axis[axis] = end * side;
-    glow->cells[axis] = (uint32_t)fmax(fmin(end - first, most), 1);
+    image->min.axis[axis] = first * side;
+    image->max.axis[axis] = end * side;
+    image->cells[axis] = (uint32_t)fmax(fmin(end - first, most), 1);
 }
 
 /* Between two states there is no third. */
 static bool is_smooth(const Field *field) { return field->smooth && !field->color_count; }
 
 /* Returns whether any lies between cells. */
-static bool find_taps(const Field *field, const FrameGlow *glow, int axis, Tap *taps) {
+static bool find_taps(const Field *field, const FrameFieldImage *image, int axis, Tap *taps) {
     const Lattice *lattice = field->lattice;
     double side = lattice->side.axis[axis], last = lattice->count[axis] - 1;
-    double pitch = (glow->max.axis[axis] - glow->min.axis[axis]) / glow->cells[axis];
+    double pitch = (image->max.axis[axis] - image->min.axis[axis]) / image->cells[axis];
     bool between = is_smooth(field) && pitch < side * 0.999;
-    for (uint32_t i = 0; i < glow->cells[axis]; i++) {
-        double place = last ? (glow->min.axis[axis] + (i + 0.5) * pitch) / side : 0;
+    for (uint32_t i = 0; i < image->cells[axis]; i++) {
+        double place = last ? (image->min.axis[axis] + (i + 0.5) * pitch) / side : 0;
         place = fmin(fmax(between ? place - 0.5 : floor(place), 0), last);
         uint32_t low = (uint32_t)place, high = (uint32_t)ceil(place);
         taps[i] = (Tap){low * lattice->stride[axis], high * lattice->stride[axis], place - low};
@@ -66,21 +66,21 @@ static uint32_t mixed(uint32_t under, uint32_t over, uint32_t opacity) {
 static uint32_t with_state(uint32_t under, const Field *field, double value) {
     if (value < 0.5) return under;
     Color color = field->colors[(size_t)MIN(value + 0.5, (double)field->color_count) - 1];
-    return mixed(under, color >> 8 | 0xff000000, (uint32_t)(MOST_OPACITY * (color & 0xff) / 255 + 0.5));
+    return mixed(under, color >> 8 | 0xff000000, (uint32_t)(MAX_OPACITY * (color & 0xff) / 255 + 0.5));
 }
 
-static void lay_over(const Field *field, const FrameGlow *glow, uint32_t *pixel) {
+static void lay_over(const Field *field, const FrameFieldImage *image, uint32_t *pixel) {
     double full = field->full > 0 ? field->full : greatest(field);
     if (full == 0) return;
-    double most = MOST_OPACITY * (field->color & 0xff) / 255, gain = most * most / full;
+    double most = MAX_OPACITY * (field->color & 0xff) / 255, gain = most * most / full;
     uint32_t color = field->color >> 8 | 0xff000000;
-    Tap columns[MOST_ACROSS], rows[MOST_ACROSS], layers[MOST_ACROSS_IN_3D];
-    bool between = find_taps(field, glow, 0, columns);
-    between |= find_taps(field, glow, 1, rows);
-    between |= find_taps(field, glow, 2, layers);
-    for (const Tap *z = layers; z < layers + glow->cells[2]; z++)
-        for (const Tap *y = rows; y < rows + glow->cells[1]; y++)
-            for (const Tap *x = columns; x < columns + glow->cells[0]; x++, pixel++) {
+    Tap columns[MAX_ACROSS], rows[MAX_ACROSS], layers[MAX_ACROSS_IN_3D];
+    bool between = find_taps(field, image, 0, columns);
+    between |= find_taps(field, image, 1, rows);
+    between |= find_taps(field, image, 2, layers);
+    for (const Tap *z = layers; z < layers + image->cells[2]; z++)
+        for (const Tap *y = rows; y < rows + image->cells[1]; y++)
+            for (const Tap *x = columns; x < columns + image->cells[0]; x++, pixel++) {
                 double value = between ? blend(field->values, (const Tap *[]){x, y, z}, 2)
                                        : field->values[x->low + y->low + z->low];
                 /* A screen's brightness goes with about the square of its numbers. */
@@ -100,14 +100,14 @@ Status capture_fields(Watch *watch) {
         if (field->color && (!finest || field->lattice->cells > finest->lattice->cells)) finest = field;
     }
     if (!finest) return STATUS_OK;
-    FrameGlow *glow = &watch->draft.head.glow;
-    glow->smooth = is_smooth(finest);
-    for (int a = 0; a < 3; a++) frame_axis(watch, finest->lattice, a, glow);
-    size_t count = (size_t)glow->cells[0] * glow->cells[1] * glow->cells[2];
-    uint32_t *pixels = draft_extend(&watch->draft, SECTION_GLOW, count);
+    FrameFieldImage *image = &watch->draft.head.field_image;
+    image->smooth = is_smooth(finest);
+    for (int a = 0; a < 3; a++) frame_axis(watch, finest->lattice, a, image);
+    size_t count = (size_t)image->cells[0] * image->cells[1] * image->cells[2];
+    uint32_t *pixels = draft_extend(&watch->draft, SECTION_FIELD_IMAGE, count);
     if (!pixels) return FAIL_NO_MEMORY();
     memset(pixels, 0, count * sizeof *pixels);
     for (size_t i = 0; i < world->fields.list.count; i++)
-        if (world_field(world, i)->color) lay_over(world_field(world, i), glow, pixels);
+        if (world_field(world, i)->color) lay_over(world_field(world, i), image, pixels);
     return STATUS_OK;
 }

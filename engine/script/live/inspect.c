@@ -1,14 +1,14 @@
 /* The inspected agent, and what its rule senses.
  *
- * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter runs
- * its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like a
- * step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
+ * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter
+ * runs its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like
+ * a step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
 #include "script/live/watch.h"
 #include "sim/motion/avoidance.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
-enum { MOST_FORECASTS = 32 };
+enum { MAX_FORECASTS = 32 };
 
 void live_spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
@@ -35,11 +35,11 @@ static Status rehearse_if_harmless(Watch *watch) {
     if (report.mode != RULE_COMPILED) return STATUS_OK;
     bool stopped = world->stopped;
     scene->rule_phases++;
-    Status status = together_begin(world);
+    Status status = rule_phase_begin(world);
     /* An error here is the next step's to report. */
     if (status == STATUS_OK) (void)script_protect(scene, MODE_RULE, rehearse, NULL);
-    together_end_species(world, world_species(world, watch->inspected.species), false);
-    together_end(world, false);
+    rule_phase_end_species(world, world_species(world, watch->inspected.species), false);
+    rule_phase_end(world, false);
     world->stopped = stopped;
     return status;
 }
@@ -72,9 +72,9 @@ static int engine_find_agent(lua_State *lua) {
     uint32_t id = (uint32_t)luaL_checkinteger(lua, 1);
     for (size_t i = 0; i < world->species.count; i++) {
         const Species *species = world_species(world, i);
-        for (size_t n = 0; n < species->roster.count; n++) {
-            if ((uint32_t)species->roster.items[n].id != id || !world_alive(world, species->roster.items[n])) continue;
-            push_agent(lua, species->roster.items[n]);
+        for (size_t n = 0; n < species->by_id.count; n++) {
+            if ((uint32_t)species->by_id.items[n].id != id || !world_alive(world, species->by_id.items[n])) continue;
+            push_agent(lua, species->by_id.items[n]);
             return 1;
         }
     }
@@ -89,10 +89,10 @@ static int engine_species_number(lua_State *lua) {
 
 /* (agent): a list of the collisions that it foresees, each { time, normal, correction, other } */
 static int engine_forecast(lua_State *lua) {
-    Forecast forecasts[MOST_FORECASTS];
+    Forecast forecasts[MAX_FORECASTS];
     World *world = scene_of(lua)->world;
     script_check(lua, obstacles_prepare(&world->obstacles));
-    size_t count = avoidance_forecast(world, check_self(lua, "forecast"), forecasts, MOST_FORECASTS);
+    size_t count = avoidance_forecast(world, check_self(lua, "forecast"), forecasts, MAX_FORECASTS);
     lua_newtable(lua);
     for (size_t i = 0; i < count; i++) {
         lua_newtable(lua);

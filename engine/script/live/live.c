@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PRINTED = 1 << 16, LONGEST_LINE = 2000, MOST_SAMPLED = 6000 };
+enum { MAX_PRINTED = 1 << 16, LONGEST_LINE = 2000, MAX_SAMPLED = 6000 };
 
 /* In seconds. A frame for every step at 60 a second needs a little room. */
 static const double FRAME_INTERVAL = 1. / 75, REPORT_INTERVAL = 0.1, LONGEST_CATCH_UP = 0.1, SINGLE_STEP_GLIDE = 0.12;
@@ -43,7 +43,7 @@ static void add_printed(Live *live, char tone, const char *line, size_t size) {
     Draft *draft = &live->watch.draft;
     size_t kept = MIN(size, LONGEST_LINE);
     char *text =
-        draft_count(draft, SECTION_PRINTED) < MOST_PRINTED ? draft_extend(draft, SECTION_PRINTED, kept + 2) : NULL;
+        draft_count(draft, SECTION_PRINTED) < MAX_PRINTED ? draft_extend(draft, SECTION_PRINTED, kept + 2) : NULL;
     if (!text) return;
     text[0] = tone;
     memcpy(text + 1, line, kept);
@@ -394,7 +394,7 @@ Packet *live_frame(Live *live) {
 
 /* Very quick steps could make samples faster than the window reads them, and each frame would take longer. */
 static bool wants_step(const Live *live) {
-    return is_running(live) && !(live->stale && draft_count(&live->watch.draft, SECTION_SAMPLES) > MOST_SAMPLED);
+    return is_running(live) && !(live->stale && draft_count(&live->watch.draft, SECTION_SAMPLES) > MAX_SAMPLED);
 }
 
 Packet *live_advance(Live *live) {

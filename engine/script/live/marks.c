@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-enum { MOST_MARKS = 200000, MOST_POINTS = 1000000, LONGEST_LABEL = 200 };
+enum { MAX_MARKS = 200000, MAX_POINTS = 1000000, LONGEST_LABEL = 200 };
 
-static const float USUAL_WIDTH = 1.5F;
+static const float DEFAULT_WIDTH = 1.5F;
 
 typedef struct {
     Color color;
@@ -18,9 +18,9 @@ static Watch *begin_mark(lua_State *lua, const char *method) {
     if (!lua_istable(lua, 1) || !lua_rawequal(lua, 1, lua_upvalueindex(1)))
         script_error(lua, "%s needs a colon, as in g:%s(...).", method, method);
     if (!watch || watch->marks_into == SECTION_COUNT) script_error(lua, "g can only draw inside scene.draw.");
-    if (draft_count(&watch->draft, SECTION_MARKS) + draft_count(&watch->draft, SECTION_SCENERY) >= MOST_MARKS ||
-        draft_count(&watch->draft, SECTION_POINTS) >= MOST_POINTS)
-        script_error(lua, "a drawing can have at most %d figures, of %d points in all.", MOST_MARKS, MOST_POINTS);
+    if (draft_count(&watch->draft, SECTION_MARKS) + draft_count(&watch->draft, SECTION_SCENERY) >= MAX_MARKS ||
+        draft_count(&watch->draft, SECTION_POINTS) >= MAX_POINTS)
+        script_error(lua, "a drawing can have at most %d figures, of %d points in all.", MAX_MARKS, MAX_POINTS);
     return watch;
 }
 
@@ -32,7 +32,7 @@ static double style_number(lua_State *lua, const char *name, double most) {
 
 static Style read_style(lua_State *lua, int index) {
     static const char *const OPTIONS[] = {"color", "fill", "opacity", "under", "width", NULL};
-    Style style = {.width = USUAL_WIDTH};
+    Style style = {.width = DEFAULT_WIDTH};
     double opacity = 1;
     if (lua_isnoneornil(lua, index)) return style;
     if (!lua_istable(lua, index))

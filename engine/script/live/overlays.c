@@ -1,9 +1,9 @@
 /* Marks that show on request: where agents have been, and the cells of the index. */
 #include "script/live/watch.h"
 
-enum { MOST_TRAILS = 500, MOST_CELL_BOXES = 1200, MOST_CELL_LINES = 600, MOST_INDEX_LINES = 40000 };
+enum { MAX_TRAILS = 500, MAX_CELL_BOXES = 1200, MAX_CELL_LINES = 600, MAX_INDEX_LINES = 40000 };
 
-static const double TRAIL_INTERVAL = 0.1, LEAST_CELL_POINTS = 5;
+static const double TRAIL_INTERVAL = 0.1, MIN_CELL_POINTS = 5;
 static const Color CELL_COLOR = 0x8b98b050;
 
 static Status add_path(Draft *draft, const Vec *points, size_t count, Color color) {
@@ -38,10 +38,10 @@ Status capture_trails(Watch *watch) {
         watch->trails.count = 0;
         return STATUS_OK;
     }
-    TRY(ARRAY_RESERVE(watch->trails, MOST_TRAILS + 1));
-    while (watch->trails.count <= MOST_TRAILS) watch->trails.items[watch->trails.count++].id = 0;
+    TRY(ARRAY_RESERVE(watch->trails, MAX_TRAILS + 1));
+    while (watch->trails.count <= MAX_TRAILS) watch->trails.items[watch->trails.count++].id = 0;
     uint32_t stride = 1;
-    while (world->slots.count > (size_t)stride * MOST_TRAILS) stride *= 2;
+    while (world->slots.count > (size_t)stride * MAX_TRAILS) stride *= 2;
     bool lengthen = world_time(world) >= watch->trail_time + TRAIL_INTERVAL * 0.99;
     if (lengthen) watch->trail_time = world_time(world);
     for (size_t i = 0; i < world->species.count; i++) {
@@ -50,7 +50,7 @@ Status capture_trails(Watch *watch) {
             Agent agent = species_agent(species, row);
             bool sampled = (agent.slot & (stride - 1)) == 0;
             if (!sampled && agent.id != watch->inspected.id) continue;
-            TRY(add_trail(watch, &watch->trails.items[sampled ? agent.slot / stride : MOST_TRAILS], species, row,
+            TRY(add_trail(watch, &watch->trails.items[sampled ? agent.slot / stride : MAX_TRAILS], species, row,
                           lengthen));
         }
     }
@@ -61,8 +61,8 @@ static Status add_cell_lines(Watch *watch, const Grid *grid) {
     for (int a = 0; a < 2; a++) {
         double cell = 1 / grid->axes[a].per_length, size = grid->space.size.axis[a];
         double first = ceil(MAX(watch->view.min.axis[a], 0) / cell), end = MIN(watch->view.max.axis[a], size);
-        if (cell * watch->view.scale < LEAST_CELL_POINTS) return STATUS_OK;
-        for (int i = 0; i < MOST_CELL_LINES && (first + i) * cell < end; i++) {
+        if (cell * watch->view.scale < MIN_CELL_POINTS) return STATUS_OK;
+        for (int i = 0; i < MAX_CELL_LINES && (first + i) * cell < end; i++) {
             Mark line = {MARK_LINE, CELL_COLOR, .width = 1, .b = grid->space.size};
             line.a.axis[a] = line.b.axis[a] = (first + i) * cell;
             TRY(draft_append(&watch->draft, SECTION_SCENERY, &line, 1));
@@ -74,7 +74,7 @@ static Status add_cell_lines(Watch *watch, const Grid *grid) {
 /* A whole lattice in 3D would be a fog, so only cells that hold agents show. Rows are still nearly in their order. */
 static Status add_cell_boxes(Watch *watch, const Species *species) {
     Mark box = {MARK_OUTLINE, CELL_COLOR, .width = 1};
-    for (size_t row = 0, stride = species->rows / MOST_CELL_BOXES + 1; row < species->rows; row += stride) {
+    for (size_t row = 0, stride = species->rows / MAX_CELL_BOXES + 1; row < species->rows; row += stride) {
         Vec pos = species_vec(species, VAR_POS, row), last = box.b;
         for (int a = 0; a < 3; a++) {
             double per_length = species->grid.axes[a].per_length, cell = floor(pos.axis[a] * per_length);
@@ -99,7 +99,7 @@ static bool add_index_line(void *context, Vec from, Vec to) {
     job->style.a = from;
     job->style.b = to;
     job->status = draft_append(&job->watch->draft, job->section, &job->style, 1);
-    return job->status == STATUS_OK && ++job->lines < MOST_INDEX_LINES;
+    return job->status == STATUS_OK && ++job->lines < MAX_INDEX_LINES;
 }
 
 Status capture_index(Watch *watch, const Species *species, Section section, Mark style) {

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-enum { MOST_CHECKPOINTS = 200, MOST_BYTES = 256 << 20, SHARE_OF_MEMORY = 8 };
+enum { MAX_CHECKPOINTS = 200, MAX_BYTES = 256 << 20, SHARE_OF_MEMORY = 8 };
 
 /* A checkpoint follows this many seconds of work, or this many times what the last one took. */
-static const double LEAST_WORK = 0.05, WORK_PER_CHECKPOINT = 20;
+static const double MIN_WORK = 0.05, WORK_PER_CHECKPOINT = 20;
 
-static size_t budget(void) { return (size_t)MIN(limit_of(LIMIT_MEMORY) / SHARE_OF_MEMORY, MOST_BYTES); }
+static size_t budget(void) { return (size_t)MIN(limit_of(LIMIT_MEMORY) / SHARE_OF_MEMORY, MAX_BYTES); }
 static int64_t present(const Timeline *timeline) { return timeline->watch->scene->world->steps; }
 
 static size_t size_of(const Moment *moment) {
@@ -61,8 +61,8 @@ static void keep_to_budget(Timeline *timeline) {
             checkpoints += !moment->command;
             leaps += moment->leap;
         }
-        if (timeline->bytes <= budget() && checkpoints <= MOST_CHECKPOINTS) return;
-        size_t spare = fixed_bytes * 2 > budget() || leaps * 2 > MOST_CHECKPOINTS ? 0 : least_needed(timeline);
+        if (timeline->bytes <= budget() && checkpoints <= MAX_CHECKPOINTS) return;
+        size_t spare = fixed_bytes * 2 > budget() || leaps * 2 > MAX_CHECKPOINTS ? 0 : least_needed(timeline);
         forget(timeline, spare, spare ? spare + 1 : second);
     }
 }
@@ -95,7 +95,7 @@ static void add_checkpoint(Timeline *timeline, Moment moment) {
     snprintf(earlier, sizeof earlier, "%s", status_message());
     double began = system_seconds();
     bool saved = save_moment(timeline, moment) == STATUS_OK;
-    timeline->work_due = MAX(LEAST_WORK, (system_seconds() - began) * WORK_PER_CHECKPOINT);
+    timeline->work_due = MAX(MIN_WORK, (system_seconds() - began) * WORK_PER_CHECKPOINT);
     snprintf(timeline->trouble, sizeof timeline->trouble, "%s", saved ? "" : status_message());
     if (!saved && moment.leap) forget_all(timeline);
     status_set_message("%s", earlier);

@@ -56,7 +56,7 @@ Status capture_drawing(Watch *watch);
 /* agents.c; in a protected call. */
 void capture_agents(Watch *watch);
 
-/* glow.c */
+/* image.c */
 Status capture_fields(Watch *watch);
 
 /* obstacles.c */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Short lines cost more to show than their bytes suggest. */
-enum { LEAST_LINE_COST = 64 };
+enum { MIN_LINE_COST = 64 };
 
 static bool shows_address(lua_State *lua, int index) {
     if (lua_type(lua, index) <= LUA_TSTRING) return false;
@@ -40,13 +40,13 @@ const char *push_shown(lua_State *lua, int index, size_t *size) {
     return lua_tolstring(lua, -1, size);
 }
 
-static int steady_tostring(lua_State *lua) {
+static int deterministic_tostring(lua_State *lua) {
     luaL_checkany(lua, 1);
     push_shown(lua, 1, NULL);
     return 1;
 }
 
-static int steady_format(lua_State *lua) {
+static int deterministic_format(lua_State *lua) {
     size_t size;
     const char *at = luaL_checklstring(lua, 1, &size), *end = at + size;
     for (int argument = 2; at < end && (at = memchr(at, '%', (size_t)(end - at))); at++) {
@@ -71,17 +71,17 @@ static int print_line(lua_State *lua) {
         push_shown(lua, i, NULL);
         luaL_addvalue(&line);
     }
-    scene->guard.printed += (double)MAX(luaL_bufflen(&line), LEAST_LINE_COST);
+    scene->guard.printed += (double)MAX(luaL_bufflen(&line), MIN_LINE_COST);
     script_check(lua, limit_check(LIMIT_OUTPUT, scene->guard.printed));
     if (scene->options.print)
         scene->options.print(scene->options.print_context, luaL_buffaddr(&line), luaL_bufflen(&line));
     return 0;
 }
 
-void open_steady_names(lua_State *lua) {
+void open_deterministic_names(lua_State *lua) {
     make_keys_weak(lua, TABLE_PRINTED);
     keep_stock(lua, STOCK_FORMAT, "string", "format");
     replace_builtin(lua, "", "print", print_line);
-    replace_builtin(lua, "", "tostring", steady_tostring);
-    replace_builtin(lua, "string", "format", steady_format);
+    replace_builtin(lua, "", "tostring", deterministic_tostring);
+    replace_builtin(lua, "string", "format", deterministic_format);
 }

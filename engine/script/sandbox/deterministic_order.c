@@ -77,7 +77,7 @@ static size_t survey(lua_State *lua, const Key *after) {
         lua_copy(lua, -2, -3);
     }
     if (unsteady > 1)
-        script_note(lua, NOTE_UNSTEADY_KEYS,
+        script_note(lua, NOTE_UNORDERED_KEYS,
                     "keys that are tables, functions or vectors come in a different order in each run, so the same "
                     "seed may not give the same run. Use numbers, strings or agents as keys.");
     return count;
@@ -166,7 +166,7 @@ static bool push_next(lua_State *lua) {
     return push_from_order(lua, push_new_order(lua, &key, count), &key);
 }
 
-static int steady_next(lua_State *lua) {
+static int deterministic_next(lua_State *lua) {
     luaL_checktype(lua, TABLE, LUA_TTABLE);
     lua_settop(lua, KEY);
     if (push_next(lua)) return 2;
@@ -174,10 +174,10 @@ static int steady_next(lua_State *lua) {
     return 1;
 }
 
-static int steady_pairs(lua_State *lua) {
+static int deterministic_pairs(lua_State *lua) {
     if (lua_isnone(lua, 1) || luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) return call_stock(lua, STOCK_PAIRS);
     luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_pushcfunction(lua, steady_next);
+    lua_pushcfunction(lua, deterministic_next);
     lua_pushvalue(lua, 1);
     lua_pushnil(lua);
     return 3;
@@ -207,7 +207,7 @@ static void merge_sort(lua_State *lua, int *items, int *spare, int count) {
         items[to] = right < count && goes_before(lua, items[right], spare[left]) ? items[right++] : spare[left++];
 }
 
-static int steady_sort(lua_State *lua) {
+static int deterministic_sort(lua_State *lua) {
     luaL_checktype(lua, LIST, LUA_TTABLE);
     if (!lua_isnoneornil(lua, COMPARISON)) luaL_checktype(lua, COMPARISON, LUA_TFUNCTION);
     lua_settop(lua, COMPARISON);
@@ -228,10 +228,10 @@ static int steady_sort(lua_State *lua) {
     return 0;
 }
 
-void open_steady_order(lua_State *lua) {
+void open_deterministic_order(lua_State *lua) {
     make_keys_weak(lua, TABLE_ORDERS);
     keep_stock(lua, STOCK_PAIRS, "", "pairs");
-    replace_builtin(lua, "", "next", steady_next);
-    replace_builtin(lua, "", "pairs", steady_pairs);
-    replace_builtin(lua, "table", "sort", steady_sort);
+    replace_builtin(lua, "", "next", deterministic_next);
+    replace_builtin(lua, "", "pairs", deterministic_pairs);
+    replace_builtin(lua, "table", "sort", deterministic_sort);
 }

@@ -68,7 +68,7 @@ Status guard_open(Scene *scene) {
     if (!scene->options.watchdog && isfinite(limit_of(LIMIT_TIME)))
         TRY(watchdog_create(&guard->own_watchdog, scene->options.is_guest ? &GUEST : &OWNER));
     guard->watchdog = scene->options.watchdog ? scene->options.watchdog : guard->own_watchdog;
-    guard->polls = guard->watchdog && !watchdog_can_nudge(guard->watchdog);
+    guard->polls = guard->watchdog && !watchdog_can_signal(guard->watchdog);
     scene->lua = lua_newstate(allocate, guard);
     if (!scene->lua) return FAIL_NO_MEMORY();
     *(Scene **)lua_getextraspace(scene->lua) = scene;
@@ -86,7 +86,7 @@ static void hook(lua_State *lua, lua_Debug *unused) { script_poll(lua, NULL); }
 
 void guard_arm(Scene *scene) { lua_sethook(scene->guard.running, hook, LUA_MASKCOUNT, 1); }
 
-/* A hook slows Lua by half, so it is off while a nudge can turn it on. */
+/* A hook slows Lua by half, so it is off while a signal can turn it on. */
 void guard_switch_to(lua_State *lua) {
     Scene *scene = scene_of(lua);
     scene->guard.running = lua;
@@ -94,7 +94,7 @@ void guard_switch_to(lua_State *lua) {
         lua_sethook(lua, NULL, 0, 0);
     else if (lua_gethookcount(lua) != POLL_INSTRUCTIONS)
         lua_sethook(lua, hook, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
-    if (scene->guard.halted || alarm_ringing(&scene->world->alarm)) guard_arm(scene);
+    if (scene->guard.halted || cancel_requested(&scene->world->cancel)) guard_arm(scene);
 }
 
 void guard_enter(Scene *scene) {
@@ -132,7 +132,7 @@ void script_halt(lua_State *lua, Status status) { halt_at(lua, status, NULL); }
 void script_poll(lua_State *lua, const SourceLine *line) {
     Scene *scene = scene_of(lua);
     if (scene->guard.halted) halt_at(lua, scene->guard.halted, line);
-    if (alarm_ringing(&scene->world->alarm)) halt_at(lua, watchdog_verdict(scene->guard.watchdog), line);
+    if (cancel_requested(&scene->world->cancel)) halt_at(lua, watchdog_verdict(scene->guard.watchdog), line);
 }
 
 int script_check_outcome(lua_State *lua, int outcome) {

@@ -24,7 +24,7 @@ typedef struct {
     double printed;
 
     Watchdog *watchdog, *own_watchdog;
-    bool polls; /* no nudge can arm the hook, so it is always on */
+    bool polls; /* no signal can arm the hook, so it is always on */
 
     size_t heap_used, heap_claimed;
     volatile bool allocating;
@@ -41,7 +41,7 @@ void guard_close(Scene *scene);
 void guard_enter(Scene *scene);
 void guard_leave(Scene *scene);
 
-/* Makes the running code notice the alarm or the halt. May be called from a nudge. */
+/* Makes the running code notice the cancel flag or the halt. May be called from a signal. */
 void guard_arm(Scene *scene);
 
 /* Call on entering a coroutine and on coming back. */
@@ -56,7 +56,7 @@ void place_message(const Scene *scene, const SourceLine *line);
 /* With the reason in status_message(). */
 _Noreturn void script_halt(lua_State *lua, Status status);
 
-/* Halts if the alarm is ringing. For C loops that may run long; `line` may be NULL. */
+/* Halts if the cancel flag is set. For C loops that may run long; `line` may be NULL. */
 void script_poll(lua_State *lua, const SourceLine *line);
 
 /* Halts if a protected call ended for want of memory. Returns the outcome otherwise. */
@@ -65,7 +65,7 @@ int script_check_outcome(lua_State *lua, int outcome);
 /* watchdog.c: these run on the scene's thread. */
 void watchdog_enter(Watchdog *watchdog, Scene *scene);
 void watchdog_leave(Watchdog *watchdog);
-bool watchdog_can_nudge(const Watchdog *watchdog);
+bool watchdog_can_signal(const Watchdog *watchdog);
 
-/* Why the alarm rang, with its message. */
+/* Why the flag was set, with its message. */
 Status watchdog_verdict(const Watchdog *watchdog);

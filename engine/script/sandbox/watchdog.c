@@ -7,13 +7,13 @@
 
 static const double TICK = 0.02, INTERRUPT_GRACE = 1, NAP = 0.5;
 
-/* Counted in nudges that the thread has taken, so that one which a busy machine holds up does not seem stuck. */
-enum { STUCK_NUDGES = 20 };
+/* Counted in signals that the thread has taken, so that one which a busy machine holds up does not seem stuck. */
+enum { STUCK_SIGNALS = 20 };
 static const double STUCK_SECONDS = 3;
 
 struct Watchdog {
     WatchdogOptions options;
-    bool can_nudge;
+    bool can_signal;
     Thread *thread;
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -25,22 +25,22 @@ struct Watchdog {
     uintptr_t scene_thread;
     double began, rang, interrupted;
     atomic_bool stopped, stuck, placed;
-    atomic_int nudges;
+    atomic_int signals;
     SourceLine stuck_at; /* once `placed` */
 };
 
 static _Thread_local Watchdog *volatile watching;
 
-static void on_nudge(void) {
+static void on_thread_signal(void) {
     Watchdog *watchdog = watching;
-    if (!watchdog || !alarm_ringing(&watchdog->scene->world->alarm)) return;
+    if (!watchdog || !cancel_requested(&watchdog->scene->world->cancel)) return;
     Guard *guard = &watchdog->scene->guard;
     guard_arm(watchdog->scene);
     if (watchdog->stuck) system_nap(NAP);
     /* The engine's own phases end by themselves, so they get longer. */
     if (!lua_getstack(watchdog->scene->lua, 0, &(lua_Debug){0})) return;
     /* No Lua instruction has run for so long, so the frames are at rest. */
-    if (++watchdog->nudges < STUCK_NUDGES || watchdog->placed || guard->allocating) return;
+    if (++watchdog->signals < STUCK_SIGNALS || watchdog->placed || guard->allocating) return;
     if (!guard->halted) find_line(guard->running, &watchdog->stuck_at);
     watchdog->placed = true;
 }
@@ -50,10 +50,10 @@ Status watchdog_verdict(const Watchdog *watchdog) {
                              : limit_passed(LIMIT_TIME);
 }
 
-static void ring(Watchdog *watchdog) {
+static void request_cancel(Watchdog *watchdog) {
     if (!watchdog->rang) watchdog->rang = system_seconds();
-    watchdog->scene->world->alarm.ringing = true;
-    if (watchdog->can_nudge) system_nudge(watchdog->scene_thread);
+    watchdog->scene->world->cancel.requested = true;
+    if (watchdog->can_signal) system_signal_thread(watchdog->scene_thread);
 }
 
 static void report_stuck(Watchdog *watchdog) {
@@ -80,7 +80,7 @@ static void inspect(Watchdog *watchdog) {
         watchdog->interrupted = now;
     if (watchdog->interrupted && now > watchdog->interrupted + INTERRUPT_GRACE) watchdog->stopped = true;
     if (!watchdog->stopped && now < watchdog->began + limit_of(LIMIT_TIME)) return;
-    ring(watchdog);
+    request_cancel(watchdog);
     if (!watchdog->stuck && (watchdog->placed || now > watchdog->rang + STUCK_SECONDS)) report_stuck(watchdog);
 }
 
@@ -96,7 +96,7 @@ static void watch(void *context) {
     Watchdog *watchdog = context;
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->closing) {
-        /* A stuck thread runs only between the end of one nap and the next nudge. */
+        /* A stuck thread runs only between the end of one nap and the next signal. */
         wait_for(watchdog, watchdog->stuck ? NAP + TICK / 4 : TICK);
         if (watchdog->scene) inspect(watchdog);
     }
@@ -107,7 +107,7 @@ Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
     Watchdog *watchdog = memory_new(1, sizeof *watchdog);
     if (!watchdog) return FAIL_NO_MEMORY();
     watchdog->options = *options;
-    watchdog->can_nudge = !options->sends_no_signal && system_on_nudge(on_nudge);
+    watchdog->can_signal = !options->sends_no_signal && system_on_thread_signal(on_thread_signal);
     pthread_mutex_init(&watchdog->lock, NULL);
     pthread_cond_init(&watchdog->wake, NULL);
     Status status = SYSTEM_HAS_THREADS ? thread_start(&watchdog->thread, watch, watchdog) : STATUS_OK;
@@ -128,7 +128,7 @@ void watchdog_destroy(Watchdog *watchdog) {
     memory_free(watchdog);
 }
 
-bool watchdog_can_nudge(const Watchdog *watchdog) { return watchdog->can_nudge; }
+bool watchdog_can_signal(const Watchdog *watchdog) { return watchdog->can_signal; }
 
 void watchdog_enter(Watchdog *watchdog, Scene *scene) {
     pthread_mutex_lock(&watchdog->lock);
@@ -137,7 +137,7 @@ void watchdog_enter(Watchdog *watchdog, Scene *scene) {
     strncat(watchdog->scene_name, scene->name, sizeof watchdog->scene_name - 1);
     watchdog->scene_thread = system_this_thread();
     watchdog->began = system_seconds();
-    scene->world->alarm.deadline = watchdog->began + limit_of(LIMIT_TIME);
+    scene->world->cancel.deadline = watchdog->began + limit_of(LIMIT_TIME);
     watching = watchdog;
     pthread_mutex_unlock(&watchdog->lock);
 }
@@ -145,12 +145,12 @@ void watchdog_enter(Watchdog *watchdog, Scene *scene) {
 void watchdog_leave(Watchdog *watchdog) {
     watching = NULL;
     pthread_mutex_lock(&watchdog->lock);
-    watchdog->scene->world->alarm.ringing = false;
-    watchdog->scene->world->alarm.deadline = 0;
+    watchdog->scene->world->cancel.requested = false;
+    watchdog->scene->world->cancel.deadline = 0;
     watchdog->scene = NULL;
     if (watchdog->rang) {
         watchdog->rang = watchdog->interrupted = 0;
-        watchdog->nudges = 0;
+        watchdog->signals = 0;
         watchdog->stopped = false;
         watchdog->stuck = false;
         watchdog->placed = false;
@@ -163,7 +163,7 @@ void watchdog_stop(Watchdog *watchdog) {
     pthread_mutex_lock(&watchdog->lock);
     if (watchdog->scene) {
         watchdog->stopped = true;
-        ring(watchdog);
+        request_cancel(watchdog);
     }
     pthread_mutex_unlock(&watchdog->lock);
 }

@@ -44,7 +44,7 @@ Agent find_agent(Loader *loader, uint64_t species, uint64_t id) {
            "an agent never existed");
     const Species *home = world_species(world, (size_t)species);
     Agent dead = {(int64_t)id, NO_SLOT, home->index};
-    const Agent *living = home->rows ? bsearch(&dead, home->roster.items, home->rows, sizeof dead, by_id) : NULL;
+    const Agent *living = home->rows ? bsearch(&dead, home->by_id.items, home->rows, sizeof dead, by_id) : NULL;
     return living ? *living : dead;
 }
 
@@ -72,11 +72,11 @@ static void save_variable(Saver *saver, const Species *species, int index, const
         put_value(saver, species_get(species, index, rows[i], COPY_NOW));
 }
 
-static void save_roster(Saver *saver, const Species *species) {
+static void save_ids(Saver *saver, const Species *species) {
     put_count(&saver->out, species->living);
     int64_t previous = 0;
-    for (size_t i = 0; i < species->roster.count; i++) {
-        Agent agent = species->roster.items[i];
+    for (size_t i = 0; i < species->by_id.count; i++) {
+        Agent agent = species->by_id.items[i];
         if (!world_alive(saver->scene->world, agent)) continue;
         put_count(&saver->out, (uint64_t)(agent.id - previous));
         previous = agent.id;
@@ -87,9 +87,8 @@ static void save_variables(Saver *saver, const Species *species) {
     World *world = saver->scene->world;
     int top = lua_gettop(saver->lua);
     uint32_t *rows = lua_newuserdatauv(saver->lua, species->living * sizeof *rows, 0), *next = rows;
-    for (size_t i = 0; i < species->roster.count; i++)
-        if (world_alive(world, species->roster.items[i]))
-            *next++ = (uint32_t)world_row(world, species->roster.items[i]);
+    for (size_t i = 0; i < species->by_id.count; i++)
+        if (world_alive(world, species->by_id.items[i])) *next++ = (uint32_t)world_row(world, species->by_id.items[i]);
     put_number(&saver->out, species->cell);
     put_count(&saver->out, species->variables.count - VAR_FACING);
     for (int index = VAR_FACING; index < (int)species->variables.count; index++, lua_settop(saver->lua, top + 1))
@@ -100,11 +99,11 @@ static void save_variables(Saver *saver, const Species *species) {
 void save_agents(Saver *saver) {
     const World *world = saver->scene->world;
     put_count(&saver->out, world->species.count);
-    for (size_t i = 0; i < world->species.count; i++) save_roster(saver, world_species(world, i));
+    for (size_t i = 0; i < world->species.count; i++) save_ids(saver, world_species(world, i));
     for (size_t i = 0; i < world->species.count; i++) save_variables(saver, world_species(world, i));
 }
 
-static void load_roster(Loader *loader, Species *species) {
+static void load_ids(Loader *loader, Species *species) {
     World *world = loader->scene->world;
     int64_t last_id = world->last_id, id = 0;
     for (size_t left = take_length(loader); left; left--) {
@@ -196,7 +195,7 @@ static void load_variables(Loader *loader, Species *species) {
 void load_agents(Loader *loader) {
     const World *world = loader->scene->world;
     insist(loader, take_count(&loader->in) == world->species.count, "the species are not those declared");
-    for (size_t i = 0; i < world->species.count; i++) load_roster(loader, world_species(world, i));
+    for (size_t i = 0; i < world->species.count; i++) load_ids(loader, world_species(world, i));
     loader->has_agents = true;
     for (size_t i = 0; i < world->species.count; i++) load_variables(loader, world_species(world, i));
     finish_links(loader);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { HEADER_SIZE = 31, LAST_BYTE = 0x80, MOST_UPVALUES = 255, MOST_LOCALS = 200 };
+enum { HEADER_SIZE = 31, LAST_BYTE = 0x80, MAX_UPVALUES = 255, MAX_LOCALS = 200 };
 
 typedef struct {
     char *bytes; /* NULL while only the size is wanted */
@@ -121,21 +121,21 @@ static void add_size(luaL_Buffer *buffer, size_t size) {
  * returns a closure of it, and that has as many locals and upvalues as any closure could capture. */
 void make_factory(lua_State *lua) {
     enum { A = 7, CLOSES = 1 << 15, B = 16 };
-    const uint32_t code[] = {BC_CLOSURE | MOST_LOCALS << A, BC_RETURN | MOST_LOCALS << A | CLOSES | 2 << B};
+    const uint32_t code[] = {BC_CLOSURE | MAX_LOCALS << A, BC_RETURN | MAX_LOCALS << A | CLOSES | 2 << B};
     size_t size;
     const char *fingerprint = lua_tolstring(lua, -1, &size), *body = body_of(fingerprint);
     luaL_Buffer buffer;
     luaL_buffinit(lua, &buffer);
     luaL_addlstring(&buffer, fingerprint, (size_t)(body - fingerprint));
-    luaL_buffaddr(&buffer)[HEADER_SIZE] = (char)MOST_UPVALUES;
+    luaL_buffaddr(&buffer)[HEADER_SIZE] = (char)MAX_UPVALUES;
     add_size(&buffer, 0); /* its first line */
     add_size(&buffer, 0); /* and last */
-    luaL_addlstring(&buffer, (const char[]){(char)MOST_LOCALS, false, (char)(MOST_LOCALS + 1)}, 3);
+    luaL_addlstring(&buffer, (const char[]){(char)MAX_LOCALS, false, (char)(MAX_LOCALS + 1)}, 3);
     add_size(&buffer, COUNT_OF(code));
     luaL_addlstring(&buffer, (const char *)code, sizeof code);
     add_size(&buffer, 0); /* constants */
-    add_size(&buffer, MOST_UPVALUES);
-    for (int i = 0; i < MOST_UPVALUES * 3; i++) luaL_addchar(&buffer, 0);
+    add_size(&buffer, MAX_UPVALUES);
+    for (int i = 0; i < MAX_UPVALUES * 3; i++) luaL_addchar(&buffer, 0);
     add_size(&buffer, 1); /* prototypes */
     add_size(&buffer, 0); /* its chunk's name is the wrapper's */
     luaL_addlstring(&buffer, body, size - (size_t)(body - fingerprint));

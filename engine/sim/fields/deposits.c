@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 /* Every share reads all deposits, so many shares would gain little. */
-enum { MOST_SHARES = 4, DEPOSITS_FOR_A_SHARE = 8192, STRIPE_CELLS = 1024 };
+enum { MAX_SHARES = 4, DEPOSITS_FOR_A_SHARE = 8192, STRIPE_CELLS = 1024 };
 
 typedef struct {
     World *world;
@@ -84,7 +84,7 @@ Status deposits_deliver(World *world) {
     for (size_t i = 0; i < workers; i++) total += world->outboxes[i].deposits.count;
     if (!total) return STATUS_OK;
     Delivery delivery = {.world = world, .shares = 1};
-    while (delivery.shares * 2 <= MIN(MIN(workers, MOST_SHARES), total / DEPOSITS_FOR_A_SHARE)) delivery.shares *= 2;
+    while (delivery.shares * 2 <= MIN(MIN(workers, MAX_SHARES), total / DEPOSITS_FOR_A_SHARE)) delivery.shares *= 2;
     pool_run(world->pool, delivery.shares, 1, deliver_shares, &delivery);
     for (size_t i = 0; i < workers; i++) world->outboxes[i].deposits.count = world->outboxes[i].deposits_kept = 0;
     for (size_t i = 0; i < world->fields.list.count; i++) field_changed(world_field(world, i));

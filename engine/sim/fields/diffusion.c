@@ -2,10 +2,10 @@
 
 #include "base/maths.h"
 
-enum { GRAIN_CELLS = 16384, MOST_EXPLICIT_STEPS = 8 };
+enum { GRAIN_CELLS = 16384, MAX_EXPLICIT_STEPS = 8 };
 
 /* A cell that gave away more than half in a step could end up below neighbours that it was above. */
-static const double MOST_GIVEN_AWAY = 0.5;
+static const double MAX_GIVEN_AWAY = 0.5;
 
 /* This evens out any line at once, and a greater rate would only lose precision. */
 static const double FASTEST_RATE = 1e12;
@@ -44,10 +44,10 @@ Status field_spread_and_fade(Field *field, World *world) {
         if (lattice->count[a] > 1) spread.rates[a] = MIN(field->diffuse * world->dt / (side * side), FASTEST_RATE);
         given_away += 2 * spread.rates[a];
     }
-    double steps = ceil(given_away / MOST_GIVEN_AWAY);
+    double steps = ceil(given_away / MAX_GIVEN_AWAY);
     if (steps == 0 && field->decay == 0) return STATUS_OK;
     field_changed(field);
-    if (steps > 0 && steps <= MOST_EXPLICIT_STEPS) {
+    if (steps > 0 && steps <= MAX_EXPLICIT_STEPS) {
         step_explicitly(spread, (int)steps, world->pool);
         return STATUS_OK;
     }

@@ -9,7 +9,7 @@ static Status check_size(const World *world, const char *name, double cell) {
     double wanted = 1, taken = 0;
     for (int a = 0; a < 3; a++) wanted *= lattice_count_along(&world->space, a, cell);
     for (size_t i = 0; i < world->fields.list.count; i++) taken += world_field(world, i)->lattice->cells;
-    double most = MIN(limit_of(LIMIT_CELLS), MOST_FIELD_CELLS);
+    double most = MIN(limit_of(LIMIT_CELLS), MAX_FIELD_CELLS);
     if (wanted + taken <= most) return STATUS_OK;
     return FAIL(STATUS_LIMIT,
                 "the field '%s' is too large: it needs %.10g cells, and %s limit of %.10g million. Give it a larger "

@@ -6,12 +6,12 @@
 typedef struct World World;
 
 /* In all of a world's fields together, at 16 bytes each. */
-#define MOST_FIELD_CELLS 1e9 /* whatever the limit is set to: cells are numbered in 32 bits */
+#define MAX_FIELD_CELLS 1e9 /* whatever the limit is set to: cells are numbered in 32 bits */
 
 /* Any number of smaller amounts can be added up without overflow. */
 #define FIELD_LIMIT 1e200
 
-enum { MOST_FIELD_COLORS = 64 };
+enum { MAX_FIELD_COLORS = 64 };
 
 typedef struct {
     char *name;
@@ -23,7 +23,7 @@ typedef struct {
     Color color;    /* 0 if it is not drawn */
     double full;    /* the value that is drawn in full colour; 0 for the greatest that there is */
     bool smooth;
-    Color colors[MOST_FIELD_COLORS]; /* of the values 1, 2, 3 and so on; if there are any, they replace `color` */
+    Color colors[MAX_FIELD_COLORS]; /* of the values 1, 2, 3 and so on; if there are any, they replace `color` */
     size_t color_count;
     double *values;         /* one for each cell, and the outside's */
     double *spare;          /* as large; means nothing between phases */

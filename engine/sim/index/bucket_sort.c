@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-enum { MOST_CHUNKS = 1024, LEAST_CHUNK = 256, LEAST_SHARE = 4096, MOST_SHARES = 32 };
+enum { MAX_CHUNKS = 1024, MIN_CHUNK = 256, MIN_SHARE = 4096, MAX_SHARES = 32 };
 
 typedef struct {
     BucketSort sort;
     size_t chunk_size, chunk_count;
     struct {
         uint32_t least, most;
-    } chunks[MOST_CHUNKS];
-    uint32_t bounds[MOST_SHARES + 1]; /* the first bucket of each share */
+    } chunks[MAX_CHUNKS];
+    uint32_t bounds[MAX_SHARES + 1]; /* the first bucket of each share */
 } Sorting;
 
 static size_t chunk_end(const Sorting *job, size_t chunk) {
@@ -83,14 +83,14 @@ static void choose_bounds(Sorting *job, size_t shares) {
 }
 
 void bucket_sort(const BucketSort *sort, Pool *pool) {
-    size_t shares = MAX(MIN(MIN((size_t)pool_workers(pool), MOST_SHARES), sort->count / LEAST_SHARE), 1);
+    size_t shares = MAX(MIN(MIN((size_t)pool_workers(pool), MAX_SHARES), sort->count / MIN_SHARE), 1);
     Sorting job;
     job.sort = *sort;
-    job.chunk_size = shares > 1 ? MAX(sort->count / MOST_CHUNKS + 1, LEAST_CHUNK) : MAX(sort->count, 1);
+    job.chunk_size = shares > 1 ? MAX(sort->count / MAX_CHUNKS + 1, MIN_CHUNK) : MAX(sort->count, 1);
     job.chunk_count = (sort->count + job.chunk_size - 1) / job.chunk_size;
     job.chunks[0].least = job.chunks[0].most = job.bounds[0] = 0;
     job.bounds[shares] = (uint32_t)sort->buckets;
-    if (shares > 1) pool_run(pool, job.chunk_count, LEAST_SHARE / LEAST_CHUNK, survey_chunks, &job);
+    if (shares > 1) pool_run(pool, job.chunk_count, MIN_SHARE / MIN_CHUNK, survey_chunks, &job);
     choose_bounds(&job, shares);
     pool_run(pool, shares, 1, sort_shares, &job);
     sort->starts[sort->buckets] = (uint32_t)sort->count;

@@ -12,7 +12,7 @@ enum {
     SLICES = 4, /* a run along x costs the same however many cells it has, so those are thinner */
     SHORT_BUCKET = 24,
     CROWDED = 24,
-    MOST_REFINEMENTS = 6,
+    MAX_REFINEMENTS = 6,
 };
 
 typedef struct {
@@ -62,7 +62,7 @@ static void fold_longest_axis(Grid *grid) {
 }
 
 static void lay_out(Grid *grid, const Points *points, Pool *pool) {
-    double budget = (double)MIN(points->count * BUCKETS_PER_POINT + 64, GRID_MOST_CELLS);
+    double budget = (double)MIN(points->count * BUCKETS_PER_POINT + 64, GRID_MAX_CELLS);
     cover(grid, (Bounds){.high = grid->space.size}, SLICES);
     if (table_size(grid) <= budget) return;
     Bounds box = bounding_box(points, grid->space.dims, pool);
@@ -103,7 +103,7 @@ static Status sort_with_fitting_cell(Grid *grid, const Points *points, Pool *poo
     grid->cell = MAX(MAX(extent.x, extent.y), MAX(extent.z, DBL_MIN));
     for (size_t cells = 1; cells * SLICES * 2 < points->count; cells <<= dims) grid->cell /= 2;
     TRY(sort_points(grid, points, pool));
-    for (int i = 0; i < MOST_REFINEMENTS && crowding(grid) > CROWDED; i++) {
+    for (int i = 0; i < MAX_REFINEMENTS && crowding(grid) > CROWDED; i++) {
         for (size_t excess = (size_t)crowding(grid); excess > CROWDED / 4; excess >>= dims) grid->cell /= 2;
         TRY(sort_points(grid, points, pool));
     }

@@ -13,13 +13,13 @@ typedef ARRAY(uint32_t) Rows;
 
 void rows_sort_by_id(uint32_t *order, size_t count, const double *ids);
 
-/* Coordinates rounded to floats, for the first sieve. */
+/* Coordinates rounded to floats, for the first filter. */
 typedef ARRAY(float) Coarse;
 
-/* Makes room for `count`, and clears the padding that a sieve reads beyond them. */
+/* Makes room for `count`, and clears the padding that a filter reads beyond them. */
 Status coarse_fit(Coarse *coarse, size_t count);
 
-enum { GRID_MOST_CELLS = 1 << 30 };
+enum { GRID_MAX_CELLS = 1 << 30 };
 
 typedef struct {
     double per_length; /* cells in a unit of length */
@@ -61,7 +61,7 @@ static inline int32_t grid_cell_along(const GridAxis *axis, double x) {
 
 /* The cells from coordinate `low` to `high`, unfolded. */
 static inline GridAxis grid_axis(const Space *space, int a, double per_length, double low, double high) {
-    GridAxis axis = {a < space->dims ? MIN(per_length, GRID_MOST_CELLS / space->size.axis[a]) : 0, .fold = -1};
+    GridAxis axis = {a < space->dims ? MIN(per_length, GRID_MAX_CELLS / space->size.axis[a]) : 0, .fold = -1};
     axis.first = grid_cell_along(&axis, low);
     axis.size = axis.span = grid_cell_along(&axis, high) + 1;
     return axis;

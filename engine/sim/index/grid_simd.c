@@ -1,6 +1,6 @@
 /* The grid's kernels: putting points into buckets, and searching them. */
-#include "sim/index/grid_runs.h"
 #include "sim/index/distance_filter.h"
+#include "sim/index/grid_runs.h"
 
 typedef int32_t HalfInts __attribute__((vector_size(WIDE_BYTES / 2), aligned(4), may_alias));
 
@@ -55,7 +55,7 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
         Doubles first = doubles_all(axis.first), last = first + (axis.span - 1);
         for (int lane = 0; lane < lanes; lane += DOUBLES) {
             Doubles center = DOUBLES_AT(probes->center[a] + lane);
-            Doubles reach = DOUBLES_AT(probes->radius + lane) + sieve_margin(grid, a);
+            Doubles reach = DOUBLES_AT(probes->radius + lane) + filter_margin(grid, a);
             Doubles from = center - reach, to = center + reach;
             /* The comparisons also replace the NaNs of idle lanes. */
             Doubles low = doubles_min(last, doubles_max(first, from * axis.per_length));
@@ -72,37 +72,37 @@ INLINE void find_boxes(const Grid *grid, const Probes *probes, int dims, Boxes *
     }
 }
 
-INLINE uint32_t *sieve_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
-                           uint64_t *tested, uint32_t *kept) {
-    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, false);
+INLINE uint32_t *filter_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
+                            uint64_t *tested, uint32_t *kept) {
+    DistanceFilter filter = filter_for(grid, grid->coarse, probes, lane, dims, false);
     size_t width = (size_t)grid->axes[0].size, height = (size_t)grid->axes[1].size;
     int32_t left = boxes->low[0][lane], right = boxes->high[0][lane] + 1;
     int32_t top = boxes->low[1][lane], bottom = boxes->high[1][lane];
     for (int32_t z = dims == 3 ? boxes->low[2][lane] : 0; z <= (dims == 3 ? boxes->high[2][lane] : 0); z++) {
         const uint32_t *line = grid->starts.items + ((size_t)z * height + (size_t)top) * width;
         for (int32_t y = top; y <= bottom; y++, line += width)
-            kept = sieve_run(&sieve, NULL, line[left], line[right], dims, NULL, kept);
+            kept = filter_run(&filter, NULL, line[left], line[right], dims, NULL, kept);
     }
-    *tested += sieve.tested;
+    *tested += filter.tested;
     return kept;
 }
 
-INLINE uint32_t *sieve_split_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
-                                 Candidates *found, uint32_t *kept) {
+INLINE uint32_t *filter_split_box(const Grid *grid, const Probes *probes, const Boxes *boxes, int lane, int dims,
+                                  Candidates *found, uint32_t *kept) {
     Spans spans[3];
     float periods[3];
     for (int a = 0; a < 3; a++) {
         spans[a].count = 1;
         spans[a].items[0].low = a < dims ? boxes->low[a][lane] : 0;
         spans[a].items[0].high = a < dims ? boxes->high[a][lane] : 0;
-        periods[a] = sieve_period(grid, a);
+        periods[a] = filter_period(grid, a);
         if (a >= dims || !(boxes->split[a] >> lane & 1)) continue;
-        double center = probes->center[a][lane], reach = probes->radius[lane] + sieve_margin(grid, a);
+        double center = probes->center[a][lane], reach = probes->radius[lane] + filter_margin(grid, a);
         found->crosses_edge |= grid_spans(grid, a, center - reach, center + reach, &spans[a]);
     }
-    Sieve sieve = sieve_for(grid, grid->coarse, probes, lane, dims, true);
-    EACH_RUN (grid, spans, begin, end) kept = sieve_run(&sieve, NULL, begin, end, dims, periods, kept);
-    found->tested += sieve.tested;
+    DistanceFilter filter = filter_for(grid, grid->coarse, probes, lane, dims, true);
+    EACH_RUN (grid, spans, begin, end) kept = filter_run(&filter, NULL, begin, end, dims, periods, kept);
+    found->tested += filter.tested;
     return kept;
 }
 
@@ -114,8 +114,8 @@ INLINE Status collect(const Grid *grid, const Probes *probes, int dims, Candidat
         /* Room for every row saves a check on each run. Pages that are never touched cost nothing. */
         TRY(ARRAY_RESERVE(found->rows, found->rows.count + grid->count + (size_t)2 * WIDE_PADDING));
         uint32_t *begin = found->rows.items + found->rows.count;
-        uint32_t *end = boxes.simple >> lane & 1 ? sieve_box(grid, probes, &boxes, lane, dims, &found->tested, begin)
-                                                 : sieve_split_box(grid, probes, &boxes, lane, dims, found, begin);
+        uint32_t *end = boxes.simple >> lane & 1 ? filter_box(grid, probes, &boxes, lane, dims, &found->tested, begin)
+                                                 : filter_split_box(grid, probes, &boxes, lane, dims, found, begin);
         candidates_close_lane(found, lane, end);
     }
     return STATUS_OK;

@@ -19,40 +19,40 @@ Status index_kind_named(const char *name, IndexKind *kind) {
     return FAIL(STATUS_USAGE, "there is no index '%.200s'. Choose from: %s.", name, choices);
 }
 
-static Status cover_with_tiles(Patches *patches, const Grid *grid, bool cell_is_radius) {
+static Status cover_with_tiles(TileIndex *patches, const Grid *grid, bool cell_is_radius) {
     double width = grid->cell, tiles;
     Bounds world = {.high = grid->space.size};
     /* A guessed cell is no reason to spend more on empty tiles than on the agents. */
-    double most = cell_is_radius ? INDEX_MOST_TILES : MIN((double)grid->count * 16 + 64, INDEX_MOST_TILES);
-    while ((tiles = patches_tiles_over(&grid->space, world, width)) > most && !cell_is_radius) width *= 2;
+    double most = cell_is_radius ? INDEX_MAX_TILES : MIN((double)grid->count * 16 + 64, INDEX_MAX_TILES);
+    while ((tiles = tile_index_tiles_over(&grid->space, world, width)) > most && !cell_is_radius) width *= 2;
     if (tiles > most)
         return FAIL(STATUS_ERROR,
                     "the index 'tiles' would need %.0f tiles of width %g to cover this world, and takes at most %d. "
                     "Choose 'grid', which needs memory only where the agents are.",
-                    tiles, width, INDEX_MOST_TILES);
-    return patches_cover_world(patches, grid, width);
+                    tiles, width, INDEX_MAX_TILES);
+    return tile_index_cover_world(patches, grid, width);
 }
 
 static Status arrange(Index *index, IndexChoice choice, const Grid *grid, bool cell_is_radius, Pool *pool) {
-    Patches *patches = &index->patches;
-    uint32_t *rows = index->shelf.rows.items;
+    TileIndex *patches = &index->patches;
+    uint32_t *rows = index->sorted.rows.items;
     switch (choice.kind) {
     case INDEX_TREE: return tree_build(&index->tree, grid, &index->points, choice.leaf_capacity, rows, pool);
     case INDEX_TILES: TRY(cover_with_tiles(patches, grid, cell_is_radius)); break;
-    case INDEX_DBSCAN: TRY(patches_cover_clusters(patches, grid, &index->points, INFINITY, pool)); break;
-    case INDEX_DBSCAN_GRID: TRY(patches_cover_clusters(patches, grid, &index->points, grid->cell, pool)); break;
-    default: TRY(patches_cover_world(patches, grid, INFINITY));
+    case INDEX_DBSCAN: TRY(tile_index_cover_clusters(patches, grid, &index->points, INFINITY, pool)); break;
+    case INDEX_DBSCAN_GRID: TRY(tile_index_cover_clusters(patches, grid, &index->points, grid->cell, pool)); break;
+    default: TRY(tile_index_cover_world(patches, grid, INFINITY));
     }
-    return patches_shelve(patches, grid, &index->points, rows, pool);
+    return tile_index_sort(patches, grid, &index->points, rows, pool);
 }
 
-static void fill_shelf(void *context, size_t begin, size_t end, int worker) {
+static void fill_index_rows(void *context, size_t begin, size_t end, int worker) {
     const Index *index = context;
-    const uint32_t *rows = index->shelf.rows.items;
+    const uint32_t *rows = index->sorted.rows.items;
     for (int a = 0; a < index->grid->space.dims; a++) {
-        float *shelved = index->shelf.coarse[a].items;
+        float *coarse = index->sorted.coarse[a].items;
         const float *by_row = index->grid->coarse[a].items;
-        for (size_t at = begin; at < end; at++) shelved[at] = by_row[rows[at]];
+        for (size_t at = begin; at < end; at++) coarse[at] = by_row[rows[at]];
     }
 }
 
@@ -62,20 +62,20 @@ Status index_build(Index *index, IndexChoice choice, const Grid *grid, const Poi
     index->points = *points;
     index->grid = choice.kind == INDEX_GRID ? grid : NULL;
     if (choice.kind == INDEX_GRID) return STATUS_OK;
-    Shelf *shelf = &index->shelf;
-    TRY(ARRAY_RESERVE(shelf->rows, points->count + (size_t)2 * WIDE_PADDING));
-    memset(shelf->rows.items + points->count, 0, sizeof(uint32_t) * 2 * WIDE_PADDING);
-    for (int a = 0; a < grid->space.dims; a++) TRY(coarse_fit(&shelf->coarse[a], points->count));
+    IndexRows *sorted = &index->sorted;
+    TRY(ARRAY_RESERVE(sorted->rows, points->count + (size_t)2 * WIDE_PADDING));
+    memset(sorted->rows.items + points->count, 0, sizeof(uint32_t) * 2 * WIDE_PADDING);
+    for (int a = 0; a < grid->space.dims; a++) TRY(coarse_fit(&sorted->coarse[a], points->count));
     TRY(arrange(index, choice, grid, cell_is_radius, pool));
     index->grid = grid;
-    pool_run(pool, points->count, GRAIN, fill_shelf, index);
+    pool_run(pool, points->count, GRAIN, fill_index_rows, index);
     return STATUS_OK;
 }
 
 void index_free(Index *index) {
-    ARRAY_FREE(index->shelf.rows);
-    for (int a = 0; a < 3; a++) ARRAY_FREE(index->shelf.coarse[a]);
-    patches_free(&index->patches);
+    ARRAY_FREE(index->sorted.rows);
+    for (int a = 0; a < 3; a++) ARRAY_FREE(index->sorted.coarse[a]);
+    tile_index_free(&index->patches);
     tree_free(&index->tree);
 }
 

@@ -21,7 +21,7 @@ extern const char *const INDEX_NAMES[INDEX_KINDS];
 /* An unknown name is STATUS_USAGE, with a message that lists the valid ones. */
 Status index_kind_named(const char *name, IndexKind *kind);
 
-enum { INDEX_LEAF_CAPACITY = 64, INDEX_MOST_TILES = 50000000 };
+enum { INDEX_LEAF_CAPACITY = 64, INDEX_MAX_TILES = 50000000 };
 
 typedef struct {
     IndexKind kind;
@@ -38,8 +38,8 @@ typedef struct {
     IndexKind kind;
     const Grid *grid; /* NULL until it is built */
     Points points;
-    Shelf shelf;
-    Patches patches; /* for brute, tiles, dbscan and dbscan-grid */
+    IndexRows sorted;
+    TileIndex patches; /* for brute, tiles, dbscan and dbscan-grid */
     Tree tree;
 } Index;
 

@@ -70,7 +70,7 @@ static void draw_piece(Pen *pen, const Patch *patch, int sides) {
         }
 }
 
-static void draw_patches(Pen *pen, const Patches *patches) {
+static void draw_patches(Pen *pen, const TileIndex *patches) {
     for (size_t i = 0; i < patches->list.count && pen->wanted; i++)
         for (int sides = 0; sides < 1 << pen->space->dims && patches->list.items[i].members != 1; sides++)
             draw_piece(pen, &patches->list.items[i], sides);

@@ -6,7 +6,7 @@
 typedef struct {
     Rows rows;        /* the row at each place */
     Coarse coarse[3]; /* and its position */
-} Shelf;
+} IndexRows;
 
 enum { PACK = 8 };
 

@@ -1,15 +1,15 @@
 /* Searches the tree and the patches, a probe at a time. */
+#include "sim/index/distance_filter.h"
 #include "sim/index/grid_runs.h"
 #include "sim/index/index.h"
-#include "sim/index/distance_filter.h"
 
 #include <string.h>
 
-enum { MOST_RANKED = 96, RADIX_BITS = 7 };
+enum { MAX_RANKED = 96, RADIX_BITS = 7 };
 
 typedef struct {
     const Index *index;
-    Sieve sieve;
+    DistanceFilter filter;
     Vec center;
     double radius;
     uint32_t skip;
@@ -18,9 +18,9 @@ typedef struct {
 } Probe;
 
 INLINE void try_run(Probe *probe, uint32_t begin, uint32_t end, int dims, const float *periods) {
-    const uint32_t *rows = probe->index->shelf.rows.items;
+    const uint32_t *rows = probe->index->sorted.rows.items;
     if (!rows) __builtin_unreachable();
-    probe->kept = sieve_run(&probe->sieve, rows, begin, end, dims, periods, probe->kept);
+    probe->kept = filter_run(&probe->filter, rows, begin, end, dims, periods, probe->kept);
 }
 
 /* A bit for each box that the probe reaches. */
@@ -29,12 +29,12 @@ INLINE unsigned boxes_reached(const Probe *probe, const BoxPack *pack, int slots
     for (int slot = 0; slot < slots; slot += FLOATS) {
         Floats square = {0};
         UNROLLED_FOR (int a = 0; a < dims; a++) {
-            Floats gap = floats_abs(FLOATS_AT(pack->middle[a] + slot) - probe->sieve.center[a]);
+            Floats gap = floats_abs(FLOATS_AT(pack->middle[a] + slot) - probe->filter.center[a]);
             if (periods) gap = floats_min(gap, periods[a] - gap);
             gap -= FLOATS_AT(pack->half[a] + slot);
             square += floats_where(gap > 0, gap * gap);
         }
-        bits |= ints_bits(square <= probe->sieve.limit) << slot;
+        bits |= ints_bits(square <= probe->filter.limit) << slot;
     }
     return bits;
 }
@@ -50,7 +50,7 @@ INLINE uint32_t lowest_node(const Probe *probe, int dims) {
     const Tree *tree = &probe->index->tree;
     uint32_t low[3], high[3], at = *probe->start;
     for (int a = 0; a < dims; a++) {
-        double reach = probe->radius + sieve_margin(probe->index->grid, a);
+        double reach = probe->radius + filter_margin(probe->index->grid, a);
         low[a] = tree_cell(tree, probe->center.axis[a] - reach);
         high[a] = tree_cell(tree, probe->center.axis[a] + reach);
     }
@@ -88,7 +88,7 @@ static void search_split_tiles(Probe *probe, const Patch *patch, int dims, const
     Spans spans[3] = {[2] = {.count = 1}};
     for (int a = 0; a < dims; a++) {
         double center = patch_coordinate(patch, &grid->space, a, probe->center.axis[a]);
-        double reach = probe->radius + 2 * sieve_margin(grid, a);
+        double reach = probe->radius + 2 * filter_margin(grid, a);
         axis_spans(&patch->axes[a], grid->space.size.axis[a], grid->space.wraps[a], center - reach, center + reach,
                    &spans[a]);
     }
@@ -101,7 +101,7 @@ INLINE bool find_tiles(const Probe *probe, const Patch *patch, int dims, int32_t
     const Grid *grid = probe->index->grid;
     UNROLLED_FOR (int a = 0; a < dims; a++) {
         double center = patch_coordinate(patch, &grid->space, a, probe->center.axis[a]);
-        double reach = probe->radius + 2 * sieve_margin(grid, a), size = grid->space.size.axis[a];
+        double reach = probe->radius + 2 * filter_margin(grid, a), size = grid->space.size.axis[a];
         if (grid->space.wraps[a] && (center - reach < 0 || center + reach >= size)) return false;
         low[a] = MAX(grid_cell_along(&patch->axes[a], MAX(center - reach, 0)), 0);
         high[a] = MIN(grid_cell_along(&patch->axes[a], MIN(center + reach, size)), patch->axes[a].span - 1);
@@ -138,7 +138,7 @@ INLINE const Patch *only_patch(const Probe *probe, int dims) {
 }
 
 INLINE void search_patches(Probe *probe, int dims, const float *periods) {
-    const Patches *patches = &probe->index->patches;
+    const TileIndex *patches = &probe->index->patches;
     const Patch *only = only_patch(probe, dims);
     if (only) {
         search_patch(probe, only, dims, periods);
@@ -146,7 +146,7 @@ INLINE void search_patches(Probe *probe, int dims, const float *periods) {
     }
     /* A cluster's box may reach over an edge even where the probe does not. */
     const Grid *grid = probe->index->grid;
-    const float all_periods[3] = {sieve_period(grid, 0), sieve_period(grid, 1), sieve_period(grid, 2)};
+    const float all_periods[3] = {filter_period(grid, 0), filter_period(grid, 1), filter_period(grid, 2)};
     for (size_t first = 0; first < patches->list.count; first += PACK) {
         unsigned reached = boxes_reached(probe, &patches->boxes.items[first / PACK], PACK, dims, all_periods);
         for (reached &= (1U << MIN(patches->list.count - first, PACK)) - 1; reached; reached &= reached - 1)
@@ -185,7 +185,7 @@ INLINE void put_in_order(uint32_t *rows, size_t count) {
     INTS_AT(rows + count) = (Ints){0} + INT32_MAX;
     for (size_t i = 0; i < count; i += FLOATS) falls |= INTS_AT(rows + i) > INTS_AT(rows + i + 1);
     if (!ints_bits(falls)) return;
-    if (count <= MOST_RANKED)
+    if (count <= MAX_RANKED)
         sort_by_rank(rows, count, rows + count + WIDE_PADDING);
     else
         sort_by_radix(rows, count, rows + count);
@@ -194,7 +194,7 @@ INLINE void put_in_order(uint32_t *rows, size_t count) {
 INLINE uint32_t *search(const Index *index, const Probes *probes, int lane, int dims, const float *periods,
                         uint32_t *start, Candidates *found) {
     Probe probe = {.index = index,
-                   .sieve = sieve_for(index->grid, index->shelf.coarse, probes, lane, dims, periods != NULL),
+                   .filter = filter_for(index->grid, index->sorted.coarse, probes, lane, dims, periods != NULL),
                    .radius = probes->radius[lane],
                    .skip = (uint32_t)probes->skip[lane],
                    .kept = found->rows.items + found->rows.count};
@@ -204,14 +204,14 @@ INLINE uint32_t *search(const Index *index, const Probes *probes, int lane, int 
         search_tree(&probe, dims, periods);
     else
         search_patches(&probe, dims, periods);
-    found->tested += probe.sieve.tested;
+    found->tested += probe.filter.tested;
     return probe.kept;
 }
 
 INLINE bool crosses_edge(const Grid *grid, const Probes *probes, int lane, int dims) {
     bool crosses = false;
     for (int a = 0; a < dims; a++) {
-        double center = probes->center[a][lane], reach = probes->radius[lane] + sieve_margin(grid, a);
+        double center = probes->center[a][lane], reach = probes->radius[lane] + filter_margin(grid, a);
         crosses |= grid->space.wraps[a] && (center - reach < 0 || center + reach >= grid->space.size.axis[a]);
     }
     return crosses;
@@ -219,7 +219,7 @@ INLINE bool crosses_edge(const Grid *grid, const Probes *probes, int lane, int d
 
 INLINE Status collect(const Index *index, const Probes *probes, int dims, Candidates *found) {
     const Grid *grid = index->grid;
-    const float periods[3] = {sieve_period(grid, 0), sieve_period(grid, 1), sieve_period(grid, 2)};
+    const float periods[3] = {filter_period(grid, 0), filter_period(grid, 1), filter_period(grid, 2)};
     uint32_t start = 0;
     for (uint64_t lanes = probes->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctzll(lanes);

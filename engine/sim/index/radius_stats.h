@@ -4,32 +4,32 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-enum { DEMAND_OCTAVES = 64 };
+enum { RADIUS_OCTAVES = 64 };
 
 typedef struct {
-    uint64_t searches[DEMAND_OCTAVES];
-    double widest[DEMAND_OCTAVES];
-} Demand;
+    uint64_t searches[RADIUS_OCTAVES];
+    double widest[RADIUS_OCTAVES];
+} RadiusStats;
 
-static inline void demand_add(Demand *demand, double radius, uint64_t searches) {
+static inline void radius_stats_add(RadiusStats *radius_stats, double radius, uint64_t searches) {
     int exponent = (int)(bits_of(radius) >> 52 & 0x7ff) - 1023;
-    int octave = MIN(MAX(exponent + DEMAND_OCTAVES / 2, 0), DEMAND_OCTAVES - 1);
-    demand->searches[octave] += searches;
-    demand->widest[octave] = MAX(demand->widest[octave], radius);
+    int octave = MIN(MAX(exponent + RADIUS_OCTAVES / 2, 0), RADIUS_OCTAVES - 1);
+    radius_stats->searches[octave] += searches;
+    radius_stats->widest[octave] = MAX(radius_stats->widest[octave], radius);
 }
 
-static inline void demand_merge(Demand *into, const Demand *from) {
-    for (int octave = 0; octave < DEMAND_OCTAVES; octave++)
-        if (from->searches[octave]) demand_add(into, from->widest[octave], from->searches[octave]);
+static inline void radius_stats_merge(RadiusStats *into, const RadiusStats *from) {
+    for (int octave = 0; octave < RADIUS_OCTAVES; octave++)
+        if (from->searches[octave]) radius_stats_add(into, from->widest[octave], from->searches[octave]);
 }
 
 /* The radius that an eighth of the searches reach: wide ones cost the most, but a rare one must not set the cell. */
-static inline double demand_radius(const Demand *demand, double otherwise) {
+static inline double radius_stats_typical(const RadiusStats *radius_stats, double otherwise) {
     uint64_t total = 0, wider = 0;
-    for (int octave = 0; octave < DEMAND_OCTAVES; octave++) total += demand->searches[octave];
-    for (int octave = DEMAND_OCTAVES - 1; octave >= 0 && total; octave--) {
-        wider += demand->searches[octave];
-        if (wider * 8 >= total) return demand->widest[octave];
+    for (int octave = 0; octave < RADIUS_OCTAVES; octave++) total += radius_stats->searches[octave];
+    for (int octave = RADIUS_OCTAVES - 1; octave >= 0 && total; octave--) {
+        wider += radius_stats->searches[octave];
+        if (wider * 8 >= total) return radius_stats->widest[octave];
     }
     return otherwise;
 }

@@ -4,7 +4,7 @@
 
 enum {
     GRAIN = 4096,
-    FEW_MEMBERS = 48,      /* a sieve goes through this many faster than it finds their tiles */
+    FEW_MEMBERS = 48,      /* a filter goes through this many faster than it finds their tiles */
     TILES_PER_MEMBER = 16, /* a long, slanting cluster has a huge box, and gets wider tiles */
 };
 
@@ -13,12 +13,12 @@ static double lay_tiles(GridAxis axes[3], const Space *space, Bounds bounds, dou
     return (double)axes[0].size * axes[1].size * axes[2].size;
 }
 
-double patches_tiles_over(const Space *space, Bounds bounds, double width) {
+double tile_index_tiles_over(const Space *space, Bounds bounds, double width) {
     GridAxis axes[3];
     return lay_tiles(axes, space, bounds, width);
 }
 
-static void tile_patch(Patches *patches, Patch *patch, const Space *space, double width, double most) {
+static void tile_patch(TileIndex *patches, Patch *patch, const Space *space, double width, double most) {
     double tiles;
     while ((tiles = lay_tiles(patch->axes, space, patch->bounds, width)) > most) width *= 2;
     patch->tiles = (uint32_t)tiles;
@@ -26,7 +26,7 @@ static void tile_patch(Patches *patches, Patch *patch, const Space *space, doubl
     patches->tiles += patch->tiles;
 }
 
-Status patches_cover_world(Patches *patches, const Grid *grid, double width) {
+Status tile_index_cover_world(TileIndex *patches, const Grid *grid, double width) {
     patches->list.count = patches->tiles = 0;
     TRY(ARRAY_PUSH(patches->list, (Patch){.bounds.high = grid->space.size}));
     tile_patch(patches, patches->list.items, &grid->space, width, INFINITY);
@@ -38,7 +38,7 @@ static void widen(Bounds *bounds, int a, double x) {
     bounds->high.axis[a] = MAX(bounds->high.axis[a], x);
 }
 
-static void measure_clusters(Patches *patches, const Space *space, const Points *points, const Patch *turn) {
+static void measure_clusters(TileIndex *patches, const Space *space, const Points *points, const Patch *turn) {
     const uint32_t *labels = patches->clusters.labels.items;
     for (size_t i = 0; i < patches->list.count; i++) {
         patches->list.items[i] = (Patch){.bounds.low = space->size};
@@ -65,7 +65,7 @@ static void turn_if_narrower(Patch *patch, const Space *space, const Patch *turn
     }
 }
 
-Status patches_cover_clusters(Patches *patches, const Grid *grid, const Points *points, double width, Pool *pool) {
+Status tile_index_cover_clusters(TileIndex *patches, const Grid *grid, const Points *points, double width, Pool *pool) {
     const Space *space = &grid->space;
     const Patch turn = {.shift = vec_scale(space->size, 0.5)};
     patches->list.count = patches->tiles = 0;
@@ -90,14 +90,14 @@ Status patches_cover_clusters(Patches *patches, const Grid *grid, const Points *
 }
 
 typedef struct {
-    Patches *patches;
+    TileIndex *patches;
     const Space *space;
     const Points *points;
-} Shelving;
+} TileSort;
 
 static void find_tiles(void *context, size_t begin, size_t end, int worker) {
-    const Shelving *job = context;
-    const Patches *patches = job->patches;
+    const TileSort *job = context;
+    const TileIndex *patches = job->patches;
     for (size_t row = begin; row < end; row++) {
         const Patch *patch = &patches->list.items[patches->list.count > 1 ? patches->clusters.labels.items[row] : 0];
         int32_t tile = 0;
@@ -109,17 +109,17 @@ static void find_tiles(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-Status patches_shelve(Patches *patches, const Grid *grid, const Points *points, uint32_t *rows, Pool *pool) {
+Status tile_index_sort(TileIndex *patches, const Grid *grid, const Points *points, uint32_t *rows, Pool *pool) {
     TRY(ARRAY_RESERVE(patches->tile_of_row, points->count));
     TRY(ARRAY_RESERVE(patches->starts, patches->tiles + 1));
-    pool_run(pool, points->count, GRAIN, find_tiles, &(Shelving){patches, &grid->space, points});
+    pool_run(pool, points->count, GRAIN, find_tiles, &(TileSort){patches, &grid->space, points});
     BucketSort sort = {patches->tile_of_row.items, points->count, patches->tiles, patches->starts.items};
     sort.order = rows;
     bucket_sort(&sort, pool);
     return STATUS_OK;
 }
 
-void patches_free(Patches *patches) {
+void tile_index_free(TileIndex *patches) {
     ARRAY_FREE(patches->list);
     ARRAY_FREE(patches->boxes);
     ARRAY_FREE(patches->tile_of_row);

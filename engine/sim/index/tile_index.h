@@ -4,8 +4,8 @@
  *   one patch for the world  brute            tiles
  *   one for each cluster     dbscan           dbscan-grid                                                            */
 #pragma once
-#include "sim/query/clusters.h"
 #include "sim/index/index_rows.h"
+#include "sim/query/clusters.h"
 
 /* A cluster that lies across a wrapping edge is measured with the world turned half way round, by `shift`. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     size_t tiles;
     Clusters clusters;
     ARRAY(Bounds) turned; /* each cluster's bounds with every wrapping axis shifted */
-} Patches;
+} TileIndex;
 
 static inline double patch_coordinate(const Patch *patch, const Space *space, int a, double x) {
     x += patch->shift.axis[a];
@@ -30,12 +30,12 @@ static inline double patch_coordinate(const Patch *patch, const Space *space, in
 }
 
 /* How many tiles of this width cover the bounds. */
-double patches_tiles_over(const Space *space, Bounds bounds, double width);
+double tile_index_tiles_over(const Space *space, Bounds bounds, double width);
 
 /* A width of infinity gives each patch one tile. */
-Status patches_cover_world(Patches *patches, const Grid *grid, double width);
-Status patches_cover_clusters(Patches *patches, const Grid *grid, const Points *points, double width, Pool *pool);
+Status tile_index_cover_world(TileIndex *patches, const Grid *grid, double width);
+Status tile_index_cover_clusters(TileIndex *patches, const Grid *grid, const Points *points, double width, Pool *pool);
 
 /* Then sorts the rows by tile. */
-Status patches_shelve(Patches *patches, const Grid *grid, const Points *points, uint32_t *rows, Pool *pool);
-void patches_free(Patches *patches);
+Status tile_index_sort(TileIndex *patches, const Grid *grid, const Points *points, uint32_t *rows, Pool *pool);
+void tile_index_free(TileIndex *patches);

@@ -53,9 +53,9 @@ Status map_from_cells(Map *map, const char *name, uint8_t *cells, size_t width, 
             size_t wide = gap ? (size_t)(gap - corner) : width - x, tall = 0;
             for (; y + tall < height && !memchr(corner + tall * width, 0, wide); tall++)
                 memset(corner + tall * width, 0, wide);
-            if (map->boxes.count == MAP_MOST_BOXES)
+            if (map->boxes.count == MAP_MAX_BOXES)
                 return FAIL(STATUS_ERROR, "%s: this map has more than %d pieces of wall. Is it a photograph?", name,
-                            MAP_MOST_BOXES);
+                            MAP_MAX_BOXES);
             Vec low = vec((double)x, (double)y, 0);
             TRY(ARRAY_PUSH(map->boxes, (Bounds){low, vec_add(low, vec((double)wide, (double)tall, 0))}));
         }

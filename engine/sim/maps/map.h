@@ -18,7 +18,7 @@ typedef struct {
     ARRAY(Ring) rings;
 } Map;
 
-enum { MAP_MOST_CELLS = 4096 * 4096, MAP_MOST_BOXES = 500000, MAP_MOST_POINTS = 100000 };
+enum { MAP_MAX_CELLS = 4096 * 4096, MAP_MAX_BOXES = 500000, MAP_MAX_POINTS = 100000 };
 
 /* Tells the format from the bytes. The caller frees the map, even after a failure. */
 Status map_read(Map *map, const char *name, const char *bytes, size_t size);

@@ -35,8 +35,8 @@ static bool line_begins(const Reader *reader, const char *word) {
 static Status read_side(const Reader *reader, const char *word, size_t *side) {
     char *end;
     long long number = strtoll(reader->text + strlen(word), &end, 10);
-    if (end != reader->text + reader->length || number < 1 || number > MAP_MOST_CELLS)
-        return FAULT(reader, "the %s must be a whole number from 1 to %d.", word, MAP_MOST_CELLS);
+    if (end != reader->text + reader->length || number < 1 || number > MAP_MAX_CELLS)
+        return FAULT(reader, "the %s must be a whole number from 1 to %d.", word, MAP_MAX_CELLS);
     *side = (size_t)number;
     return STATUS_OK;
 }
@@ -53,8 +53,8 @@ static Status read_header(Reader *reader, size_t *width, size_t *height) {
     if (!reader->length || !line_begins(reader, "map"))
         return FAULT(reader, "the header must be the lines %s.", "'type octile', 'height N', 'width N' and 'map'");
     if (!*width || !*height) return FAULT(reader, "the header gives no %s.", *height ? "width" : "height");
-    if ((double)*width * (double)*height > MAP_MOST_CELLS)
-        return FAULT(reader, "%zu by %zu is too large. A map may have %d cells.", *width, *height, MAP_MOST_CELLS);
+    if ((double)*width * (double)*height > MAP_MAX_CELLS)
+        return FAULT(reader, "%zu by %zu is too large. A map may have %d cells.", *width, *height, MAP_MAX_CELLS);
     return STATUS_OK;
 }
 

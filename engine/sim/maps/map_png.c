@@ -17,9 +17,9 @@ static Status broken(const char *name, const png_image *image) {
 
 static Status read_pixels(Map *map, const char *name, png_image *image) {
     size_t width = image->width, height = image->height;
-    if ((double)width * (double)height > MAP_MOST_CELLS)
+    if ((double)width * (double)height > MAP_MAX_CELLS)
         return FAIL(STATUS_ERROR, "%s: %zu by %zu is too large. A map may have %d pixels.", name, width, height,
-                    MAP_MOST_CELLS);
+                    MAP_MAX_CELLS);
     uint8_t *pixels = memory_new(width * height, RGBA);
     if (!pixels) return FAIL_NO_MEMORY();
     image->format = PNG_FORMAT_RGBA;

@@ -9,7 +9,7 @@
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define FARTHEST 1e9
 
-enum { MOST_NESTING = 16, MOST_SHOWN = 24 };
+enum { MAX_NESTING = 16, MAX_SHOWN = 24 };
 
 typedef struct {
     Map *map;
@@ -31,7 +31,7 @@ static Status expected(const Reader *reader, const char *what) {
     if (!*reader->at)
         return FAIL(STATUS_ERROR, "%s:%d: expected %s, but the file ends here.", reader->name, reader->line, what);
     int shown = 0;
-    while (shown < MOST_SHOWN && (unsigned char)reader->at[shown] >= ' ') shown++;
+    while (shown < MAX_SHOWN && (unsigned char)reader->at[shown] >= ' ') shown++;
     while (shown && (reader->at[shown] & 0xc0) == 0x80) shown--;
     return FAIL(STATUS_ERROR, "%s:%d: expected %s, but found '%.*s'.", reader->name, reader->line, what, shown,
                 reader->at);
@@ -85,8 +85,8 @@ static Status read_point(Reader *reader, bool first) {
     if (!(fabs(point.x) <= FARTHEST && fabs(point.y) <= FARTHEST))
         return fault(reader, "a coordinate must be between -1e9 and 1e9.");
     if (!first && vec_equal(point, map->points.items[map->points.count - 1])) return STATUS_OK;
-    if (map->points.count == MAP_MOST_POINTS)
-        return FAIL(STATUS_ERROR, "%s:%d: a map may have %d points.", reader->name, reader->line, MAP_MOST_POINTS);
+    if (map->points.count == MAP_MAX_POINTS)
+        return FAIL(STATUS_ERROR, "%s:%d: a map may have %d points.", reader->name, reader->line, MAP_MAX_POINTS);
     return ARRAY_PUSH(map->points, point);
 }
 
@@ -117,7 +117,7 @@ static Status read_geometry(Reader *reader, bool unused) {
     } KINDS[] = {{"POLYGON", read_ring}, {"MULTIPOLYGON", read_polygon}, {"GEOMETRYCOLLECTION", read_geometry}};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         if (!take_word(reader, KINDS[i].word)) continue;
-        if (++reader->depth > MOST_NESTING) return fault(reader, "collections are nested too deeply.");
+        if (++reader->depth > MAX_NESTING) return fault(reader, "collections are nested too deeply.");
         skip_dimensions(reader);
         TRY(read_list(reader, KINDS[i].read_item));
         reader->depth--;

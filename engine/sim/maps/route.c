@@ -3,15 +3,15 @@
 #include "sim/maps/route_guide.h"
 #include "sim/world.h"
 
-enum { MOST_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22 };
+enum { MAX_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22 };
 
 Status routes_add(World *world, double radius, double cell) {
     Route route = {.radius = radius, .cell = cell};
     double size = guide_size(world, &route);
-    if (size > MOST_STATIONS)
+    if (size > MAX_STATIONS)
         return FAIL(STATUS_ERROR,
                     "with a cell of %g this route has %.3g cells, and the limit is %d. Use a larger cell.", cell, size,
-                    MOST_STATIONS);
+                    MAX_STATIONS);
     return ARRAY_PUSH(world->routes.list, route);
 }
 
@@ -101,8 +101,8 @@ static bool can_take(const Guide *guide, Vec pos, Option option) {
 
 /* Among the stations round a position, and `wider` more on each side. */
 static bool find_aim(const Guide *guide, Vec pos, int wider, Aim *aim) {
-    Aim around[GUIDE_MOST_AROUND];
-    Option options[3 * GUIDE_MOST_AROUND];
+    Aim around[GUIDE_MAX_AROUND];
+    Option options[3 * GUIDE_MAX_AROUND];
     int place[3], count = 0;
     bool open = false;
     guide_place_below(guide, pos, place);

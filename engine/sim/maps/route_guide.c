@@ -7,9 +7,9 @@
 #include <string.h>
 
 #define SQUEEZE_COST 1000.0
-#define LEAST_CLEARANCE 0.45 /* of a cell */
+#define MIN_CLEARANCE 0.45 /* of a cell */
 
-enum { USUAL_STATIONS = 150000, MOST_FOR_A_GRID = 1200000 };
+enum { DEFAULT_STATIONS = 150000, MAX_FOR_A_GRID = 1200000 };
 
 static Bounds extent_of(const World *world) {
     Bounds extent = {world->origin, world->space.size};
@@ -32,11 +32,11 @@ static double cell_of(const World *world, const Route *route) {
     Bounds extent = extent_of(world);
     double cell = world->map_cell;
     if (cell > 0) {
-        while (count_within(extent, cell) > MOST_FOR_A_GRID) cell += world->map_cell;
+        while (count_within(extent, cell) > MAX_FOR_A_GRID) cell += world->map_cell;
         return cell;
     }
     cell = vec_length(vec_sub(extent.high, extent.low));
-    while (count_within(extent, cell * 0.9) <= USUAL_STATIONS) cell *= 0.9;
+    while (count_within(extent, cell * 0.9) <= DEFAULT_STATIONS) cell *= 0.9;
     return cell;
 }
 
@@ -44,7 +44,7 @@ double guide_size(const World *world, const Route *route) {
     return count_within(extent_of(world), cell_of(world, route));
 }
 
-int guide_around(const Guide *guide, const int place[3], int below, int above, Aim found[GUIDE_MOST_AROUND]) {
+int guide_around(const Guide *guide, const int place[3], int below, int above, Aim found[GUIDE_MAX_AROUND]) {
     int count = 0, deep = guide->space.dims == 3;
     for (int z = -below * deep; z <= above * deep; z++)
         for (int y = -below; y <= above; y++)
@@ -69,7 +69,7 @@ typedef struct {
 
 typedef struct {
     Guide *guide;
-    Alarm *alarm;
+    CancelFlag *cancel;
     ARRAY(Waiting) queue; /* a binary heap; an entry is stale once its station's cost has changed */
 } Drawing;
 
@@ -155,8 +155,8 @@ static Status adopt(Drawing *drawing, int32_t index, Option option, Stage stage)
 /* The station's hope was in vain, so it takes the best that its settled neighbours really offer. */
 static Status reconsider(Drawing *drawing, int32_t station) {
     Guide *guide = drawing->guide;
-    Aim around[GUIDE_MOST_AROUND];
-    Option options[4 * GUIDE_MOST_AROUND];
+    Aim around[GUIDE_MAX_AROUND];
+    Option options[4 * GUIDE_MAX_AROUND];
     int place[3], count = 0;
     guide_place(guide, station, place);
     Vec pos = guide_position(guide, (Aim){station});
@@ -199,7 +199,7 @@ static Status settle(Drawing *drawing, int32_t index) {
     Vec leg = vec_sub(guide_position(guide, station->aim), guide_position(guide, (Aim){index}));
     station->stage = STAGE_SETTLED;
     station->distance = guide_distance(guide, station->aim) + vec_length(leg);
-    Aim around[GUIDE_MOST_AROUND];
+    Aim around[GUIDE_MAX_AROUND];
     int place[3];
     guide_place(guide, index, place);
     for (int i = guide_around(guide, place, 1, 1, around); i-- > 0;) {
@@ -221,7 +221,7 @@ static Status settle(Drawing *drawing, int32_t index) {
 static Status start_from(Drawing *drawing, Vec goal) {
     Guide *guide = drawing->guide;
     TRY(ARRAY_PUSH(guide->goals, goal));
-    Aim around[GUIDE_MOST_AROUND];
+    Aim around[GUIDE_MAX_AROUND];
     int place[3];
     guide_place_below(guide, goal, place);
     for (int i = guide_around(guide, place, 1, 2, around); i-- > 0;) {
@@ -256,7 +256,7 @@ static Status spread(Drawing *drawing, const Route *route) {
     Guide *guide = drawing->guide;
     for (size_t i = 0; i < route->goals.count; i++) TRY(add_goal(drawing, route->goals.items[i]));
     while (drawing->queue.count) {
-        if (alarm_ringing(drawing->alarm)) return FAIL(STATUS_LIMIT, "finding this route took too long.");
+        if (cancel_requested(drawing->cancel)) return FAIL(STATUS_LIMIT, "finding this route took too long.");
         Waiting next = dequeue(drawing);
         const Station *station = &guide->stations[next.station];
         if (station->stage == STAGE_UNSEEN || station->stage == STAGE_SETTLED || station->cost != next.cost) continue;
@@ -279,13 +279,13 @@ static void lay_out(Guide *guide, const World *world, const Route *route) {
     }
     guide->first = vec_add_scaled(extent.low, guide->spacing, 0.5);
     /* The middle of a door may be half a cell from the nearest station. */
-    guide->clearance = MAX(cell * LEAST_CLEARANCE, guide->radius - cell / 2);
+    guide->clearance = MAX(cell * MIN_CLEARANCE, guide->radius - cell / 2);
     guide->hair = MAX(cell * 1e-4, obstacles_skin(&world->space) * 4);
 }
 
 Status guide_draw(World *world, const Route *route, double radius, Guide **drawn) {
     size_t count = (size_t)guide_size(world, route);
-    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station)), &world->alarm};
+    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station)), &world->cancel};
     if (!drawing.guide) return FAIL_NO_MEMORY();
     drawing.guide->station_count = count;
     drawing.guide->radius = radius;

@@ -106,10 +106,10 @@ static inline bool guide_is_clear(const Guide *guide, Vec from, Vec to, double r
     return reach <= 0 || !obstacles_cast(guide->obstacles, space_place(&guide->space, from), way, reach, radius).id;
 }
 
-enum { GUIDE_MOST_AROUND = 4 * 4 * 4 };
+enum { GUIDE_MAX_AROUND = 4 * 4 * 4 };
 
 /* Lists the stations from `below` under a place to `above` over it, on every axis, and returns how many. */
-int guide_around(const Guide *guide, const int place[3], int below, int above, Aim found[GUIDE_MOST_AROUND]);
+int guide_around(const Guide *guide, const int place[3], int below, int above, Aim found[GUIDE_MAX_AROUND]);
 
 /* A way on from some point. */
 typedef struct {

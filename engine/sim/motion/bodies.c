@@ -93,8 +93,8 @@ static double survey_speeds(Solver *solver, double widest) {
         bodies += (double)census.species->rows;
     }
     solver->fastest = sqrt(double_of(census.fastest));
-    solver->usual_speed = (double)census.total / MAX(bodies, 1) / census.per_speed;
-    return solver->usual_speed * horizon;
+    solver->default_speed = (double)census.total / MAX(bodies, 1) / census.per_speed;
+    return solver->default_speed * horizon;
 }
 
 typedef struct {

@@ -60,9 +60,9 @@ typedef struct {
 struct Solver {
     World *world;
     Tier tiers[TIERS];
-    double fastest, usual_speed;
+    double fastest, default_speed;
     ARRAY(Body) bodies;
-    ARRAY(float) velocity[3], radius; /* by body, for the look-ahead's sieve */
+    ARRAY(float) velocity[3], radius; /* by body, for the look-ahead's filter */
     ARRAY(Shift) shifts[2], pushes;   /* now and next; and the part that counts as velocity */
     Rows touching, moved;
     Workspace *workspaces;

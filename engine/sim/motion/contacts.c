@@ -4,7 +4,7 @@
 #include "sim/motion/swept_move.h"
 
 /* Only a heap on one spot has this many. Stopping there keeps its cost in line with its size. */
-enum { MOST_OF_ITS_SIZE = 96, MOST_SMALLER = 4096, GRAIN = 256 };
+enum { MAX_OF_ITS_SIZE = 96, MAX_SMALLER = 4096, GRAIN = 256 };
 
 /* As shares of the distance at which two bodies touch: an overlap too small to mend, and one worth another round. */
 #define SLOP 0x1p-13F
@@ -61,7 +61,7 @@ Status contacts_find(Solver *solver, Workspace *workspace, size_t first, size_t 
             const Tier *tier = &solver->tiers[t];
             const Candidates *found = &workspace->found[t];
             if (!tier->sources.count) continue;
-            size_t most = bodies[i].contacts + (first + i < tier->first ? MOST_SMALLER : MOST_OF_ITS_SIZE);
+            size_t most = bodies[i].contacts + (first + i < tier->first ? MAX_SMALLER : MAX_OF_ITS_SIZE);
             for (uint32_t n = 0; n < found->count[i] && bodies[i].contacts < most; n++)
                 TRY(add_contact(solver, workspace, first + i, tier->first + found->rows.items[found->begin[i] + n]));
         }
@@ -72,9 +72,9 @@ Status contacts_find(Solver *solver, Workspace *workspace, size_t first, size_t 
 void shift_confine(const Solver *solver, const Body *body, Shift *shift) {
     float *by = shift->by;
     if (by[0] * by[0] + by[1] * by[1] + by[2] * by[2] <= body->room * body->room) return;
-    Traveller traveller = {body_position(body), .radius = body->solid ? body->radius : 0};
-    travel(solver->world, &traveller, vec_of_floats(by));
-    for (int a = 0; a < 3; a++) by[a] = (float)(traveller.pos.axis[a] - body->pos[a]);
+    Mover mover = {body_position(body), .radius = body->solid ? body->radius : 0};
+    swept_move(solver->world, &mover, vec_of_floats(by));
+    for (int a = 0; a < 3; a++) by[a] = (float)(mover.pos.axis[a] - body->pos[a]);
 }
 
 typedef struct {

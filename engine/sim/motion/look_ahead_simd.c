@@ -1,7 +1,7 @@
-/* Sieves the bodies ahead of one by their closest approach, a vector of 32-bit floats at a time. */
+/* Filters the bodies ahead of one by their closest approach, a vector of 32-bit floats at a time. */
+#include "sim/index/grid_runs.h"
 #include "sim/motion/avoidance.h"
 #include "sim/motion/bodies.h"
-#include "sim/index/grid_runs.h"
 
 typedef struct {
     const float *pos[3], *vel[3], *radius;
@@ -11,15 +11,15 @@ typedef struct {
     const uint32_t *full;
 } Course;
 
-/* Up to a vector of rows. Listing these first spares the sieve a mispredicted branch at the end of every run. */
+/* Up to a vector of rows. Listing these first spares the filter a mispredicted branch at the end of every run. */
 typedef struct {
     uint32_t row, end;
 } Stretch;
 
-enum { MOST_STRETCHES = 64 };
+enum { MAX_STRETCHES = 64 };
 
-INLINE uint32_t *sieve(const Course *course, const Stretch *stretch, size_t count, int dims, bool wraps,
-                       uint32_t *kept) {
+INLINE uint32_t *filter(const Course *course, const Stretch *stretch, size_t count, int dims, bool wraps,
+                        uint32_t *kept) {
     for (const Stretch *last = stretch + count; stretch < last && kept < course->full; stretch++) {
         uint32_t row = stretch->row, end = stretch->end;
         Floats square = {0}, nearing = {0}, pace = {0};
@@ -44,29 +44,29 @@ INLINE uint32_t *sieve(const Course *course, const Stretch *stretch, size_t coun
     return kept;
 }
 
-INLINE uint32_t *sieve_run(const Course *course, uint32_t row, uint32_t end, int dims, bool wraps, uint32_t *kept) {
+INLINE uint32_t *filter_run(const Course *course, uint32_t row, uint32_t end, int dims, bool wraps, uint32_t *kept) {
     for (; row < end && kept < course->full; row += FLOATS)
-        kept = sieve(course, &(Stretch){row, end}, 1, dims, wraps, kept);
+        kept = filter(course, &(Stretch){row, end}, 1, dims, wraps, kept);
     return kept;
 }
 
 /* Only a heap on one spot has this many in view. Stopping there keeps its cost in line with its size. */
-enum { MOST_IN_VIEW = 256 };
+enum { MAX_IN_VIEW = 256 };
 
 /* Whoever can reach it in time is now within their own travel of its way. Others are taken to be no faster than it
  * is, or than is usual, so that one sprinter does not widen everyone's search. */
-INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index, int dims, uint32_t *kept) {
+INLINE uint32_t *filter_tier(const Solver *solver, const Tier *tier, size_t index, int dims, uint32_t *kept) {
     const Body *body = &solver->bodies.items[index];
     const Grid *grid = &tier->grid;
     Vec vel = body_velocity(solver, index);
     double horizon = world_species(solver->world, body->species)->body.horizon;
     double touch = (body->radius + tier->widest) * PERSONAL_SPACE, speed = sqrtf((float)vec_dot(vel, vel));
-    double reach = MIN(MAX(speed, solver->usual_speed * 2), solver->fastest) * horizon, from[3], to[3];
+    double reach = MIN(MAX(speed, solver->default_speed * 2), solver->fastest) * horizon, from[3], to[3];
     Course course = {.radius = solver->radius.items + tier->first,
                      .own_radius = floats_all(body->radius + grid->slack),
                      .horizon = (float)horizon,
                      .first = tier->first,
-                     .full = kept + MOST_IN_VIEW};
+                     .full = kept + MAX_IN_VIEW};
     int32_t low[3] = {0}, high[3] = {0};
     bool simple = true;
     UNROLLED_FOR (int a = 0; a < dims; a++) {
@@ -89,18 +89,18 @@ INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index
     if (!simple) {
         Spans spans[3] = {[2] = {.count = 1}};
         for (int a = 0; a < dims; a++) grid_spans(grid, a, from[a], to[a], &spans[a]);
-        EACH_RUN (grid, spans, begin, end) kept = sieve_run(&course, begin, end, dims, true, kept);
+        EACH_RUN (grid, spans, begin, end) kept = filter_run(&course, begin, end, dims, true, kept);
         return kept;
     }
     size_t width = (size_t)grid->axes[0].size, height = (size_t)grid->axes[1].size;
-    Stretch stretches[MOST_STRETCHES];
+    Stretch stretches[MAX_STRETCHES];
     size_t count = 0;
     for (int32_t z = low[2]; z <= high[2]; z++) {
         const uint32_t *line = grid->starts.items + ((size_t)z * height + (size_t)low[1]) * width;
         for (int32_t y = low[1]; y <= high[1]; y++, line += width) {
             uint32_t row = line[low[0]], end = line[high[0] + 1], vectors = (end - row + FLOATS - 1) / FLOATS;
-            if (vectors > 3 || count + 3 > MOST_STRETCHES) {
-                kept = sieve_run(&course, row, end, dims, false, sieve(&course, stretches, count, dims, false, kept));
+            if (vectors > 3 || count + 3 > MAX_STRETCHES) {
+                kept = filter_run(&course, row, end, dims, false, filter(&course, stretches, count, dims, false, kept));
                 count = 0;
                 continue;
             }
@@ -109,18 +109,18 @@ INLINE uint32_t *sieve_tier(const Solver *solver, const Tier *tier, size_t index
             count += vectors;
         }
     }
-    return sieve(&course, stretches, count, dims, false, kept);
+    return filter(&course, stretches, count, dims, false, kept);
 }
 
 Status WIDE_NAME(look_ahead)(const Solver *solver, const uint32_t *lookers, size_t count, Rows *found, uint32_t *ends) {
-    TRY(ARRAY_RESERVE(*found, count * TIERS * MOST_IN_VIEW + 2 * WIDE_PADDING));
+    TRY(ARRAY_RESERVE(*found, count * TIERS * MAX_IN_VIEW + 2 * WIDE_PADDING));
     uint32_t *kept = found->items;
     for (size_t i = 0; i < count; i++) {
         for (const Tier *tier = solver->tiers; tier < solver->tiers + TIERS; tier++) {
             if (!tier->sources.count) continue;
-            uint32_t *full = kept + MOST_IN_VIEW;
-            kept = tier->grid.space.dims == 3 ? sieve_tier(solver, tier, lookers[i], 3, kept)
-                                              : sieve_tier(solver, tier, lookers[i], 2, kept);
+            uint32_t *full = kept + MAX_IN_VIEW;
+            kept = tier->grid.space.dims == 3 ? filter_tier(solver, tier, lookers[i], 3, kept)
+                                              : filter_tier(solver, tier, lookers[i], 2, kept);
             kept = MIN(kept, full);
         }
         ends[i] = (uint32_t)(kept - found->items);

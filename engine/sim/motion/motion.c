@@ -15,10 +15,10 @@ typedef struct {
 static void rescue_rows(void *context, size_t begin, size_t end, int worker) {
     Rescue *job = context;
     for (size_t row = begin; row < end; row++) {
-        Traveller traveller = traveller_at(job->species, row);
-        Vec was = traveller.pos;
-        if (!travel_escape(job->world, &traveller.pos)) job->trapped = true;
-        if (!vec_equal(was, traveller.pos)) travel_arrive(job->world, job->species, row, &traveller);
+        Mover mover = mover_at(job->species, row);
+        Vec was = mover.pos;
+        if (!swept_move_escape(job->world, &mover.pos)) job->trapped = true;
+        if (!vec_equal(was, mover.pos)) swept_move_arrive(job->world, job->species, row, &mover);
     }
 }
 

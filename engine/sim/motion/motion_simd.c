@@ -2,18 +2,18 @@
 #include "sim/motion/motion.h"
 #include "sim/motion/swept_move.h"
 
-enum { MOST_OUTLINES = 16 };
+enum { MAX_OUTLINES = 16 };
 
 /* Boxes that between them hold every obstacle. */
 typedef struct {
-    Bounds items[MOST_OUTLINES];
+    Bounds items[MAX_OUTLINES];
     size_t count;
 } Outlines;
 
 static void outline(const Obstacles *obstacles, Outlines *outlines) {
-    outlines->count = obstacles->pieces.count <= MOST_OUTLINES ? obstacles->pieces.count : 1;
+    outlines->count = obstacles->pieces.count <= MAX_OUTLINES ? obstacles->pieces.count : 1;
     for (size_t i = 0; i < outlines->count; i++) outlines->items[i] = piece_bounds(&obstacles->pieces.items[i]);
-    if (obstacles->pieces.count > MOST_OUTLINES) outlines->items[0] = obstacles->bounds;
+    if (obstacles->pieces.count > MAX_OUTLINES) outlines->items[0] = obstacles->bounds;
     /* What reaches past a wrapping edge comes back on the other side. */
     for (size_t i = 0; i < outlines->count; i++)
         for (int a = 0; a < obstacles->space.dims; a++) {
@@ -24,15 +24,15 @@ static void outline(const Obstacles *obstacles, Outlines *outlines) {
 }
 
 static void move_with_care(const World *world, Species *species, size_t row) {
-    Traveller traveller = traveller_at(species, row);
-    travel_from_rest(world, &traveller, vec_scale(traveller.vel, world->dt));
-    travel_arrive(world, species, row, &traveller);
+    Mover mover = mover_at(species, row);
+    swept_move_from_rest(world, &mover, vec_scale(mover.vel, world->dt));
+    swept_move_arrive(world, species, row, &mover);
 }
 
 static void limit_speed(const World *world, Species *species, size_t row) {
-    Traveller traveller = traveller_at(species, row);
-    traveller.vel = vec_limit(traveller.vel, species->max_speed);
-    travel_arrive(world, species, row, &traveller);
+    Mover mover = mover_at(species, row);
+    mover.vel = vec_limit(mover.vel, species->max_speed);
+    swept_move_arrive(world, species, row, &mover);
 }
 
 INLINE void drift(const World *world, Species *species, size_t begin, size_t end, int dims) {

@@ -10,7 +10,8 @@ static Status enlist(Solver *solver, Workspace *workspace, uint32_t index) {
     Body *body = &solver->bodies.items[index];
     Shift *shift = &solver->shifts[0].items[index];
     float most = body->radius + fabsf(shift->by[0]) + fabsf(shift->by[1]) + fabsf(shift->by[2]);
-    body->room = 0.999F * (float)travel_room(solver->world, body_position(body), body->solid ? body->radius : 0, most);
+    body->room =
+        0.999F * (float)swept_move_room(solver->world, body_position(body), body->solid ? body->radius : 0, most);
     shift_confine(solver, body, shift);
     solver->shifts[1].items[index] = *shift;
     return body->contacts ? ARRAY_PUSH(workspace->touching, index) : STATUS_OK;
@@ -81,16 +82,16 @@ static void apply_shifts(void *context, size_t begin, size_t end, int worker) {
         Vec shift = vec_of_floats(solver->shifts[0].items[index].by);
         Vec push = body->contacts ? vec_of_floats(solver->pushes.items[index].by) : shift;
         if (!isfinite(vec_dot(shift, shift) + vec_dot(push, push))) continue;
-        Traveller traveller = traveller_at(species, body->row);
-        Vec vel = vec_add_scaled(traveller.vel, push, per_second);
+        Mover mover = mover_at(species, body->row);
+        Vec vel = vec_add_scaled(mover.vel, push, per_second);
         double excess = vec_dot(vel, vel) / (species->max_speed * species->max_speed);
         vel = vec_scale(vel, 1 / sqrt(excess > 1 ? excess : 1));
         if (vec_dot(shift, shift) <= body->room * body->room)
-            traveller.pos = vec_add(traveller.pos, shift);
+            mover.pos = vec_add(mover.pos, shift);
         else
-            travel(world, &traveller, shift);
-        traveller.vel = vel;
-        travel_arrive(world, species, body->row, &traveller);
+            swept_move(world, &mover, shift);
+        mover.vel = vel;
+        swept_move_arrive(world, species, body->row, &mover);
     }
 }
 

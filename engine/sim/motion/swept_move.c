@@ -3,40 +3,40 @@
 #include "base/maths.h"
 #include "sim/obstacles/obstacle_tree.h"
 
-enum { MOST_SLIDES = 5, ESCAPE_WAYS = 48 };
+enum { MAX_SLIDES = 5, ESCAPE_WAYS = 48 };
 
 static double wall_margin(const Space *space, int axis, double radius) {
     return MIN(radius, space->size.axis[axis] / 2);
 }
 
 /* One that is already too near a wall may stay there, but not go nearer. */
-static double stop_at_walls(const Space *space, int axis, const Traveller *traveller, double to) {
-    double margin = wall_margin(space, axis, traveller->radius), from = traveller->pos.axis[axis];
+static double stop_at_walls(const Space *space, int axis, const Mover *mover, double to) {
+    double margin = wall_margin(space, axis, mover->radius), from = mover->pos.axis[axis];
     double low = MIN(margin, from), high = MAX(space->size.axis[axis] - margin, from);
     return space->wraps[axis] ? to : MIN(MAX(to, low), high);
 }
 
-static void travel_in_the_open(const Space *space, Traveller *traveller, Vec move) {
+static void swept_move_in_the_open(const Space *space, Mover *mover, Vec move) {
     for (int a = 0; a < space->dims; a++) {
-        double to = traveller->pos.axis[a] + move.axis[a];
-        traveller->pos.axis[a] = stop_at_walls(space, a, traveller, to);
-        if (traveller->pos.axis[a] != to) traveller->vel.axis[a] = 0;
+        double to = mover->pos.axis[a] + move.axis[a];
+        mover->pos.axis[a] = stop_at_walls(space, a, mover, to);
+        if (mover->pos.axis[a] != to) mover->vel.axis[a] = 0;
     }
 }
 
 /* The share of the move that is free. If that is not all of it, sets the normal of what stops it. */
-static double free_share(const World *world, const Traveller *traveller, Vec move, Vec *normal) {
+static double free_share(const World *world, const Mover *mover, Vec move, Vec *normal) {
     double share = 1, length = vec_length(move);
     for (int a = 0; a < world->space.dims; a++) {
-        double from = traveller->pos.axis[a], to = from + move.axis[a];
-        double stop = stop_at_walls(&world->space, a, traveller, to);
+        double from = mover->pos.axis[a], to = from + move.axis[a];
+        double stop = stop_at_walls(&world->space, a, mover, to);
         if (stop == to || (stop - from) / move.axis[a] >= share) continue;
         share = (stop - from) / move.axis[a];
         *normal = vec(0, 0, 0);
         normal->axis[a] = stop > to ? 1 : -1;
     }
-    double radius = MAX(traveller->radius, obstacles_skin(&world->space));
-    Hit hit = obstacles_cast(&world->obstacles, traveller->pos, move, length * share, radius);
+    double radius = MAX(mover->radius, obstacles_skin(&world->space));
+    Hit hit = obstacles_cast(&world->obstacles, mover->pos, move, length * share, radius);
     if (!hit.id) return share;
     *normal = hit.normal;
     return MIN(hit.distance / length, 1 - 0x1p-53);
@@ -57,22 +57,21 @@ static Vec within_one_lap(const Space *space, Vec move) {
     return laps > 1 ? vec_divide(move, laps) : move;
 }
 
-void travel(const World *world, Traveller *traveller, Vec move) {
+void swept_move(const World *world, Mover *mover, Vec move) {
     if (!world->obstacles.list.count) {
-        travel_in_the_open(&world->space, traveller, move);
+        swept_move_in_the_open(&world->space, mover, move);
         return;
     }
     move = within_one_lap(&world->space, move);
     Vec normal = {0};
-    for (int i = 0; i < MOST_SLIDES && vec_dot(move, move) > 0; i++) {
+    for (int i = 0; i < MAX_SLIDES && vec_dot(move, move) > 0; i++) {
         Vec before = normal;
-        double share = free_share(world, traveller, move, &normal);
+        double share = free_share(world, mover, move, &normal);
         for (int a = 0; a < world->space.dims; a++)
-            traveller->pos.axis[a] =
-                stop_at_walls(&world->space, a, traveller, traveller->pos.axis[a] + move.axis[a] * share);
+            mover->pos.axis[a] = stop_at_walls(&world->space, a, mover, mover->pos.axis[a] + move.axis[a] * share);
         if (share == 1) return;
         move = slide(vec_scale(move, 1 - share), normal, before);
-        traveller->vel = slide(traveller->vel, normal, before);
+        mover->vel = slide(mover->vel, normal, before);
     }
 }
 
@@ -96,14 +95,14 @@ static void feel_piece(Visit *visit, const Piece *piece, Vec from) {
         press(pressure, vec_scale(gap.normal, pressure->radius - MAX(gap.distance, 0)));
 }
 
-void travel_from_rest(const World *world, Traveller *traveller, Vec move) {
+void swept_move_from_rest(const World *world, Mover *mover, Vec move) {
     const Space *space = &world->space;
-    Vec pos = traveller->pos, ease = {0};
-    Pressure pressure = {{pos, .visit = feel_piece}, MAX(traveller->radius, obstacles_skin(space))};
+    Vec pos = mover->pos, ease = {0};
+    Pressure pressure = {{pos, .visit = feel_piece}, MAX(mover->radius, obstacles_skin(space))};
     pressure.visit.radius = pressure.radius + fabs(move.x) + fabs(move.y) + fabs(move.z);
     obstacles_visit(&world->obstacles, &pressure.visit);
     for (int a = 0; a < space->dims; a++) {
-        double margin = wall_margin(space, a, traveller->radius);
+        double margin = wall_margin(space, a, mover->radius);
         double *low = &pressure.pushes.low.axis[a], *high = &pressure.pushes.high.axis[a];
         if (!space->wraps[a]) {
             *high = MAX(*high, margin - pos.axis[a]);
@@ -113,17 +112,17 @@ void travel_from_rest(const World *world, Traveller *traveller, Vec move) {
         ease.axis[a] = *low < 0 && *high > 0 ? (*low + *high) / 2 : *low + *high;
     }
     if (vec_dot(ease, ease) > 0) {
-        Traveller eased = *traveller;
-        travel(world, &eased, ease);
-        traveller->pos = eased.pos;
+        Mover eased = *mover;
+        swept_move(world, &eased, ease);
+        mover->pos = eased.pos;
     } else if (!pressure.crowded) {
-        travel_in_the_open(space, traveller, move);
+        swept_move_in_the_open(space, mover, move);
         return;
     }
-    travel(world, traveller, move);
+    swept_move(world, mover, move);
 }
 
-double travel_room(const World *world, Vec pos, double radius, double most) {
+double swept_move_room(const World *world, Vec pos, double radius, double most) {
     const Space *space = &world->space;
     for (int a = 0; a < space->dims; a++)
         if (!space->wraps[a]) most = MIN(most, MIN(pos.axis[a], space->size.axis[a] - pos.axis[a]) - radius);
@@ -168,7 +167,7 @@ static Vec escape_way(int i, int dims) {
     return vec(maths_cos(angle) * level, maths_sin(angle) * level, rise);
 }
 
-bool travel_escape(const World *world, Vec *pos) {
+bool swept_move_escape(const World *world, Vec *pos) {
     double span = vec_length(world->space.size), skin = obstacles_skin(&world->space);
     Exit exit = {{*pos, .radius = span, .visit = find_exit}, obstacles_at(&world->obstacles, *pos), .depth = INFINITY};
     if (!exit.owner) return true;
@@ -194,10 +193,10 @@ static inline void write_vec(Species *species, int variable, size_t row, Vec v) 
     if (x[2].now) x[2].now[row] = v.z;
 }
 
-void travel_arrive(const World *world, Species *species, size_t row, const Traveller *traveller) {
-    Vec pos = space_place(&world->space, traveller->pos);
-    if (vec_dot(traveller->vel, traveller->vel) == 0)
+void swept_move_arrive(const World *world, Species *species, size_t row, const Mover *mover) {
+    Vec pos = space_place(&world->space, mover->pos);
+    if (vec_dot(mover->vel, mover->vel) == 0)
         write_vec(species, VAR_FACING, row, species_heading(species, row, COPY_NOW));
     write_vec(species, VAR_POS, row, pos);
-    write_vec(species, VAR_VEL, row, traveller->vel);
+    write_vec(species, VAR_VEL, row, mover->vel);
 }

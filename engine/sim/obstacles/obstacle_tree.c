@@ -1,6 +1,6 @@
 #include "sim/obstacles/obstacle_tree.h"
 
-enum { LEAF = 3, MOST_LOOSE = 8, DEEPEST = 40, MOST_LAPS = 3 };
+enum { LEAF = 3, MAX_LOOSE = 8, DEEPEST = 40, MAX_LAPS = 3 };
 
 static double middle_of(Bounds bounds, int axis) {
     return MAX(bounds.low.axis[axis], -1e30) + MIN(bounds.high.axis[axis], 1e30);
@@ -59,7 +59,7 @@ static void drop_removed(Obstacles *obstacles, size_t from) {
 /* A few new pieces stay outside the tree, so moving one obstacle does not rebuild the tree of a whole map. */
 Status obstacles_prepare(Obstacles *obstacles) {
     if (obstacles->removed) drop_removed(obstacles, obstacles->indexed);
-    if (obstacles->pieces.count - obstacles->indexed <= MOST_LOOSE && obstacles->removed * 2 <= obstacles->indexed)
+    if (obstacles->pieces.count - obstacles->indexed <= MAX_LOOSE && obstacles->removed * 2 <= obstacles->indexed)
         return STATUS_OK;
     obstacles->indexed = obstacles->nodes.count = 0;
     drop_removed(obstacles, 0);
@@ -140,8 +140,8 @@ void obstacles_visit(const Obstacles *obstacles, Visit *visit) {
         double radius = visit->radius + descent.margin;
         double low = visit->from.axis[a] + MIN(along, 0) * visit->reach - radius;
         double high = visit->from.axis[a] + MAX(along, 0) * visit->reach + radius;
-        while (first[a] > -MOST_LAPS && high + (first[a] - 1) * size >= obstacles->bounds.low.axis[a]) first[a]--;
-        while (last[a] < MOST_LAPS && low + (last[a] + 1) * size <= obstacles->bounds.high.axis[a]) last[a]++;
+        while (first[a] > -MAX_LAPS && high + (first[a] - 1) * size >= obstacles->bounds.low.axis[a]) first[a]--;
+        while (last[a] < MAX_LAPS && low + (last[a] + 1) * size <= obstacles->bounds.high.axis[a]) last[a]++;
     }
     for (int z = first[2]; z <= last[2]; z++)
         for (int y = first[1]; y <= last[1]; y++)

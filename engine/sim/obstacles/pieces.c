@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_APPROACHES = 48 };
+enum { MAX_APPROACHES = 48 };
 
 Bounds piece_bounds(const Piece *piece) {
     Vec a = piece->a, b = piece->b, c = piece->kind == PIECE_TRIANGLE ? piece->c : a;
@@ -79,7 +79,7 @@ Gap piece_gap(const Piece *piece, Vec pos) {
 double piece_approach(const Piece *piece, Vec from, Vec direction, double reach, double level, double tolerance,
                       Gap *gap) {
     double gone = 0;
-    for (int i = 0; i < MOST_APPROACHES; i++) {
+    for (int i = 0; i < MAX_APPROACHES; i++) {
         double closing = -vec_dot(gap->normal, direction);
         if (closing <= 0) return INFINITY;
         if (gap->distance - level <= tolerance) break;

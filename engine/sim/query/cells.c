@@ -2,7 +2,7 @@
 
 #include "sim/query/search.h"
 
-enum { FEW_CELLS = 64, MOST_COUNTED = 1 << 24 };
+enum { FEW_CELLS = 64, MAX_COUNTED = 1 << 24 };
 
 /* The cells that may be picked lie in this box. */
 typedef struct {
@@ -73,12 +73,12 @@ Status cells_pick_free(World *world, Vec near, double radius, Random *random, Ca
     *found = false;
     TRY(obstacles_prepare(&world->obstacles));
     /* On a nearly full board, guessing still beats counting until it has cost as much. */
-    for (int tries = 0; total > FEW_CELLS && tries < MIN(total, MOST_COUNTED); tries++) {
+    for (int tries = 0; total > FEW_CELLS && tries < MIN(total, MAX_COUNTED); tries++) {
         Vec index = {0};
         for (int a = 0; a < world->space.dims; a++) index.axis[a] = floor(random_next(random) * board.count.axis[a]);
         *cell = center_of(&board, index);
         TRY(is_free(&board, *cell, found));
         if (*found) return STATUS_OK;
     }
-    return total > 0 && total <= MOST_COUNTED ? pick_by_counting(&board, random, cell, found) : STATUS_OK;
+    return total > 0 && total <= MAX_COUNTED ? pick_by_counting(&board, random, cell, found) : STATUS_OK;
 }

@@ -12,7 +12,7 @@ typedef struct Clustering {
     double radius, square_limit;
     size_t least;
     void (*visit)(const struct Clustering *job, uint32_t row, const uint32_t *near, uint32_t count);
-    Alarm *alarm;
+    CancelFlag *cancel;
     atomic_bool failed;
 } Clustering;
 
@@ -81,7 +81,7 @@ static void link_row(const Clustering *job, uint32_t row, const uint32_t *near, 
             root = join(clusters, root, near[i]);
 }
 
-static bool given_up(const Clustering *job) { return job->alarm && alarm_ringing(job->alarm); }
+static bool given_up(const Clustering *job) { return job->cancel && cancel_requested(job->cancel); }
 
 static void visit_rows(void *context, size_t begin, size_t end, int worker) {
     Clustering *job = context;
@@ -119,7 +119,7 @@ static void number_clusters(Clusters *clusters, size_t rows) {
 }
 
 Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points, double radius, size_t least,
-                     Pool *pool, Alarm *alarm) {
+                     Pool *pool, CancelFlag *cancel) {
     TRY(ARRAY_RESERVE(clusters->labels, points->count));
     TRY(ARRAY_RESERVE(clusters->parents, points->count));
     TRY(ARRAY_RESERVE(clusters->cores, points->count));
@@ -128,7 +128,7 @@ Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points,
         atomic_store_explicit(&clusters->parents.items[row], row, memory_order_relaxed);
         clusters->cores.items[row] = true;
     }
-    Clustering job = {clusters, grid, points, radius, maths_square_limit(radius), least, mark_core, alarm};
+    Clustering job = {clusters, grid, points, radius, maths_square_limit(radius), least, mark_core, cancel};
     if (least > 1) pool_run(pool, points->count, GRAIN, visit_rows, &job);
     job.visit = link_row;
     pool_run(pool, points->count, GRAIN, visit_rows, &job);

@@ -18,7 +18,7 @@ typedef struct {
 } Clusters;
 
 /* `points` are the grid's, in its order, and their arrays can be read up to the next multiple of PROBE_LANES.
- * It fails if the alarm rings, unless that is NULL. */
+ * It fails if the cancel flag is set, unless that is NULL. */
 Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points, double radius, size_t least,
-                     Pool *pool, Alarm *alarm);
+                     Pool *pool, CancelFlag *cancel);
 void clusters_free(Clusters *clusters);

@@ -8,9 +8,9 @@ enum { COPIED_COLUMNS = 4 };
 
 static Status list_living(World *world, const Species *species, Rows *rows) {
     rows->count = 0;
-    for (size_t i = 0; i < species->roster.count; i++)
-        if (world_alive(world, species->roster.items[i]))
-            TRY(ARRAY_PUSH(*rows, (uint32_t)world_row(world, species->roster.items[i])));
+    for (size_t i = 0; i < species->by_id.count; i++)
+        if (world_alive(world, species->by_id.items[i]))
+            TRY(ARRAY_PUSH(*rows, (uint32_t)world_row(world, species->by_id.items[i])));
     return STATUS_OK;
 }
 
@@ -53,7 +53,7 @@ Status grouping_find(World *world, Species *species, double radius, size_t least
     Points points = copy_points(grouping, species, NULL);
     TRY(grid_build(&grouping->grid, &world->space, &points, radius, world->pool));
     points = copy_points(grouping, species, grouping->grid.order.items);
-    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->pool, &world->alarm));
+    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->pool, &world->cancel));
     TRY(ARRAY_RESERVE(grouping->sizes, grouping->clusters.count));
     TRY(ARRAY_RESERVE(grouping->number_of_label, grouping->clusters.count));
     number_by_id(grouping);

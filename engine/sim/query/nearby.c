@@ -5,7 +5,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { FEW_ROWS = 24, MOST_CELLS = 1 << 30 };
+enum { FEW_ROWS = 24, MAX_CELLS = 1 << 30 };
 
 void nearby_free(Nearby *nearby) {
     ARRAY_FREE(nearby->heads);
@@ -85,7 +85,7 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
         collect_all(points, found);
         return STATUS_OK;
     }
-    double fitting = 1 / MAX(radius, longest / MOST_CELLS * 2);
+    double fitting = 1 / MAX(radius, longest / MAX_CELLS * 2);
     if (!nearby->ready || nearby->wasted > points->count * 4) TRY(rebuild(nearby, space, points, fitting));
 
     Cells cells[3];

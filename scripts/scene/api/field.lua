@@ -13,12 +13,12 @@ local function color(value)
   if value ~= false then engine.check_color(value) end
 end
 
-local MOST_COLORS = 64
+local MAX_COLORS = 64
 
 ---@type Check
 local function colors(list)
-  if type(list) ~= "table" or getmetatable(list) or #list < 1 or #list > MOST_COLORS then
-    return ('a list of 1 to %d colours, such as { "green", "orange" }'):format(MOST_COLORS)
+  if type(list) ~= "table" or getmetatable(list) or #list < 1 or #list > MAX_COLORS then
+    return ('a list of 1 to %d colours, such as { "green", "orange" }'):format(MAX_COLORS)
   end
   for i = 1, #list do
     engine.check_color(list[i])

@@ -12,7 +12,7 @@ local shapes = {}
 ---@field stride number
 ---@field reach number
 
-local MOST_PARTS, MOST_POINTS, MOST_SWITCHES, FARTHEST = 64, 32, 8, 100
+local MAX_PARTS, MAX_POINTS, MAX_SWITCHES, FARTHEST = 64, 32, 8, 100
 local KINDS = { ball = 0, line = 1, polygon = 2 }
 local LINE_WIDTH, STRIDE = 0.12, 2
 
@@ -25,9 +25,9 @@ end
 ---@param least integer
 ---@return Check
 local function points(least)
-  local wanted = ("a list of %d to %d vectors, each of at most %d radii"):format(least, MOST_POINTS, FARTHEST)
+  local wanted = ("a list of %d to %d vectors, each of at most %d radii"):format(least, MAX_POINTS, FARTHEST)
   return function(list)
-    if type(list) ~= "table" or #list < least or #list > MOST_POINTS then return wanted end
+    if type(list) ~= "table" or #list < least or #list > MAX_POINTS then return wanted end
     for i = 1, #list do
       if point(list[i]) then return wanted end
     end
@@ -95,7 +95,7 @@ local function switch_bit(built, name, vars)
   while built.switches[place] and built.switches[place] ~= name do
     place = place + 1
   end
-  if place > MOST_SWITCHES then check.fail("a shape can depend on at most %d variables.", MOST_SWITCHES) end
+  if place > MAX_SWITCHES then check.fail("a shape can depend on at most %d variables.", MAX_SWITCHES) end
   built.switches[place] = name
   return 1 << (place - 1)
 end
@@ -106,8 +106,8 @@ local function add_part(built, part, side, vars)
   local kind = kind_of(part)
   local places, size = part.line or part.polygon or { part.ball }, size_of(part)
   local phase = (part.phase or 0) + (side < 0 and part.mirror == "alternate" and 0.5 or 0)
-  if #built.parts == MOST_PARTS then
-    check.fail("a shape can have at most %d parts, with its mirrored ones.", MOST_PARTS)
+  if #built.parts == MAX_PARTS then
+    check.fail("a shape can have at most %d parts, with its mirrored ones.", MAX_PARTS)
   end
   local color, bit = part.color and engine.color(part.color) or 0, switch_bit(built, part.when, vars)
   built.parts[#built.parts + 1] = string.pack("I4I4I4I4I4", KINDS[kind], #built.points, #places, bit, color)

@@ -11,7 +11,7 @@ local species = {}
 ---@field handle Species
 ---@field shape PackedShape
 ---@field behind table What its options read as until the scene sets them.
----@field usual_color string
+---@field default_color string
 ---@field set? table What the scene had set when the engine was last told.
 
 ---In order of declaration.
@@ -92,7 +92,7 @@ local USUAL = {
 ---@param options SpeciesOptions
 function species.make_readable(entry, options)
   for _, name in ipairs(SETTABLE) do
-    entry.behind[name] = options[name] or name == "color" and entry.usual_color or USUAL[name]
+    entry.behind[name] = options[name] or name == "color" and entry.default_color or USUAL[name]
   end
 end
 
@@ -115,7 +115,8 @@ function species.declare(name, ...)
     for _, other in ipairs(species.list) do
       if other.name == name then check.fail("there is already a species '%s'.", name) end
     end
-    local entry = { name = name, behind = setmetatable({}, METHODS), usual_color = engine.series_color(#species.list) }
+    local entry =
+      { name = name, behind = setmetatable({}, METHODS), default_color = engine.series_color(#species.list) }
     species.describe(entry, options)
     entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
     local meta = check.copy(engine.species_meta)

@@ -7,7 +7,7 @@ local locals = require "scene.reload.locals"
 
 local console = {}
 
-local MOST_ITEMS = 12
+local MAX_ITEMS = 12
 
 local cells ---@type table<string, Cell>? as of the latest line
 
@@ -43,13 +43,13 @@ local function show(value, depth)
   if type(value) ~= "table" or getmetatable(value) == "species" then return tostring(value) end
   if depth > 1 then return "{...}" end
   local items = {}
-  for i = 1, math.min(#value, MOST_ITEMS + 1) do
+  for i = 1, math.min(#value, MAX_ITEMS + 1) do
     items[i] = show(value[i], depth + 1)
   end
   for _, name in ipairs(check.names(value)) do
-    if #items <= MOST_ITEMS then items[#items + 1] = name .. " = " .. show(value[name], depth + 1) end
+    if #items <= MAX_ITEMS then items[#items + 1] = name .. " = " .. show(value[name], depth + 1) end
   end
-  if #items > MOST_ITEMS then items[#items] = "..." end
+  if #items > MAX_ITEMS then items[#items] = "..." end
   return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
 end
 

@@ -16,7 +16,7 @@ local panels = {}
 ---@field choices? any[]
 ---@field restart? boolean
 
-local MOST_CONTROLS = 200
+local MAX_CONTROLS = 200
 local RANGE_OPTIONS = { min = check.number, max = check.number, step = check.positive }
 
 local ui = {}
@@ -31,7 +31,7 @@ local function add(self, control, label)
   if type(label) ~= "string" then
     check.fail("a %s needs its label first, not %s.", control.kind, engine.describe(label))
   end
-  if #controls == MOST_CONTROLS then check.fail("a panel can have at most %d widgets.", MOST_CONTROLS) end
+  if #controls == MAX_CONTROLS then check.fail("a panel can have at most %d widgets.", MAX_CONTROLS) end
   control.label, control.name = label, label
   for _, other in ipairs(controls) do
     if other.name == control.name then control.name = control.name .. "+" end

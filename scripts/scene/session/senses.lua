@@ -6,7 +6,7 @@ local world = engine.world
 
 local senses = {}
 
-local MOST_NOTES, MOST_LINKS = 400, 300
+local MAX_NOTES, MAX_LINKS = 400, 300
 local SIGHT = { color = "#8b98b0", opacity = 0.75, width = 1 }
 local SIGHT_FILL = { color = "#8b98b0", opacity = 0.1, fill = true }
 local LINK = { color = "sky", opacity = 0.65, width = 1 }
@@ -24,7 +24,7 @@ local function note(entry)
   if noted_at ~= world.steps then
     notes, noted_at = {}, world.steps
   end
-  if #notes < MOST_NOTES then notes[#notes + 1] = entry end
+  if #notes < MAX_NOTES then notes[#notes + 1] = entry end
 end
 
 ---Each takes the real method and its arguments, and returns what that would.
@@ -96,7 +96,7 @@ local DRAW = {}
 
 function DRAW.search(g, at, entry, drawn)
   draw_reach(g, at, entry.radius, drawn)
-  for i = 1, math.min(#entry.found, MOST_LINKS) do
+  for i = 1, math.min(#entry.found, MAX_LINKS) do
     g:line(at, at + entry.found[i], LINK)
   end
 end

@@ -59,7 +59,7 @@ local function erase(mouse)
   end
 end
 
-local MOST_BRUSH_CELLS = 12 -- from its middle, along each axis
+local MAX_BRUSH_CELLS = 12 -- from its middle, along each axis
 
 ---Paints in the field's full colour, along the way that the mouse has come.
 ---@param mouse Mouse
@@ -68,7 +68,7 @@ local function paint(mouse)
   if not target then return end
   local handle, cell = target.handle, target.handle.cell
   local value = handle.full or engine.field_peak(handle)
-  local reach = handle.smooth and not target.options.colors and math.min(mouse.radius, cell.x * MOST_BRUSH_CELLS)
+  local reach = handle.smooth and not target.options.colors and math.min(mouse.radius, cell.x * MAX_BRUSH_CELLS)
     or math.min(mouse.radius / 4, cell.x * 3)
   local across, way = reach // cell.x, mouse.pos - mouse.last
   local dabs, deep = math.min(way:length() // math.max(reach, cell.x) + 1, 50), cell.z > 0 and across or 0

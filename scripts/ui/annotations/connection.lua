@@ -1,4 +1,4 @@
----@meta native.link
+---@meta native.connection
 -- The way to the simulation. See engine/wire/command.h and frame.h.
 
 ---@alias CommandKind "setting"|"open"|"reload"|"param"|"message"|"play"|"step"|"view"|"show"|"ready"|"seek"|"save"|"load"
@@ -29,7 +29,7 @@
 ---@field snapshot string
 ---@field source string
 
----@class native.link
+---@class native.connection
 ---@field renew fun() Leaves the simulation for a new one.
 ---@field forget fun() Stops showing the last frame.
 ---@field send fun(kind: CommandKind, command: table) It has a name, a text, a whole number, and a list of numbers.
@@ -37,5 +37,5 @@
 ---@field can_stop fun(): boolean
 ---@field stop fun() Ends the call into the scene, if that has lasted a while.
 ---@field stuck fun(): string? The message if stopping has failed.
-local link = {}
-return link
+local connection = {}
+return connection

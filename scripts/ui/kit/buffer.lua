@@ -12,7 +12,7 @@ local host = require("native.host")
 local Buffer = {}
 Buffer.__index = Buffer
 
-local MOST_UNDOS = 500
+local MAX_UNDOS = 500
 local WORD = "[%w_\128-\255]"
 
 ---@param text string
@@ -51,7 +51,7 @@ function Buffer:insert(text, typed)
   local from, to = self:range()
   if from == to and text == "" then return end
   if not (typed and self.typing) then table.insert(self.undos, { self.text, self.cursor, self.anchor }) end
-  if #self.undos > MOST_UNDOS then table.remove(self.undos, 1) end
+  if #self.undos > MAX_UNDOS then table.remove(self.undos, 1) end
   self.text, self.redos = self.text:sub(1, from) .. text .. self.text:sub(to + 1), {}
   self:move(from + #text)
   self.typing = typed and text ~= " "

@@ -11,7 +11,7 @@ local text = {}
 ---@field align? number 0 is left, 0.5 the middle and 1 right
 
 local CHARACTER = "[^\128-\191][\128-\191]*"
-local MOST_CACHED = 500
+local MAX_CACHED = 500
 local PLAIN = {}
 
 local cache, cached = {}, 0
@@ -80,7 +80,7 @@ function text.wrap(words, width, style)
   style = style or PLAIN
   local key = ("%s %s %s %s"):format(width, style.face, style.size, words)
   if cache[key] then return cache[key] end
-  if cached >= MOST_CACHED then text.forget() end
+  if cached >= MAX_CACHED then text.forget() end
   local lines = {}
   for line in (words .. "\n"):gmatch("(.-)\n") do
     wrap_line(line, width, style, lines)

@@ -1,6 +1,6 @@
 -- A sweep of the open scene over one parameter. `throng sweep` does the work, and this follows its table.
 local document = require("ui.model.document")
-local errand = require("native.errand")
+local subprocess = require("native.subprocess")
 local files = require("ui.model.files")
 local host = require("native.host")
 local session = require("ui.model.session")
@@ -16,7 +16,7 @@ local session = require("ui.model.session")
 ---@field deviation number
 
 local experiment = {
-  possible = errand.possible(),
+  possible = subprocess.possible(),
   running = false,
   path = nil, ---@type string? the table
   scene = nil, ---@type string? whose it is
@@ -117,7 +117,7 @@ function experiment.start(design)
   end
   if path then
     table.insert(words, "--out=" .. path)
-    experiment.running, problem = errand.start(table.unpack(words))
+    experiment.running, problem = subprocess.start(table.unpack(words))
   end
   experiment.path, experiment.scene, experiment.param = path, session.name, design.param
   experiment.said, unfinished = experiment.running and "" or tostring(problem), identity_of(design)
@@ -139,7 +139,7 @@ local function follow_table()
 end
 
 function experiment.stop()
-  errand.stop()
+  subprocess.stop()
   experiment.running, experiment.said = false, "Stopped."
   follow_table()
 end
@@ -151,7 +151,7 @@ function experiment.watch()
   local heard = ""
   repeat
     local said
-    experiment.running, said = errand.listen()
+    experiment.running, said = subprocess.listen()
     heard = heard .. said
   until said == ""
   experiment.said = heard:gsub("^throng: ", ""):match("([^\n]+)\n*$") or experiment.said

@@ -19,7 +19,7 @@
 local Series = {}
 Series.__index = Series
 
-local MOST_BUCKETS, PAGE = 192, 1024
+local MAX_BUCKETS, PAGE = 192, 1024
 
 ---@param names string[]
 ---@return Series
@@ -34,13 +34,13 @@ function Series.new(names)
 end
 
 local function halve(list, choose)
-  for i = 1, MOST_BUCKETS do
-    list[i] = i <= MOST_BUCKETS // 2 and choose(list[2 * i - 1], list[2 * i]) or nil
+  for i = 1, MAX_BUCKETS do
+    list[i] = i <= MAX_BUCKETS // 2 and choose(list[2 * i - 1], list[2 * i]) or nil
   end
 end
 
 local function summarise(self, sample)
-  if self.count == MOST_BUCKETS * self.width then
+  if self.count == MAX_BUCKETS * self.width then
     self.width = self.width * 2
     halve(self.steps, math.min)
     for i = 1, #self.names do

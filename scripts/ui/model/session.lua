@@ -2,7 +2,7 @@
 local Series = require("ui.model.series")
 local codec = require("wire.codec")
 local host = require("native.host")
-local link = require("native.link")
+local connection = require("native.connection")
 local notices = require("ui.model.notices")
 
 local session = {
@@ -33,14 +33,14 @@ local session = {
 session.SPEEDS = { 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, math.huge }
 
 -- Two frames may be on their way, so that a step is not skipped when it ends just before the window takes one.
-local FRAMES_AHEAD, MOST_LOG_LINES, PATIENCE = 2, 500, 1
+local FRAMES_AHEAD, MAX_LOG_LINES, PATIENCE = 2, 500, 1
 
 local sent, expected, last_sent = 0, {}, {}
 local heard_at, moved_at, glide, waited_for = 0, 0, 0, 0
 
 local function send(kind, command)
   if not session.name then return end
-  link.send(kind, command)
+  connection.send(kind, command)
   sent = sent + 1
   if kind ~= "ready" and kind ~= "view" then
     if session.caught_up() then heard_at = host.seconds() end
@@ -101,7 +101,7 @@ local function send_source(kind)
 end
 
 local function renew()
-  link.renew()
+  connection.renew()
   sent, expected, last_sent, waited_for, heard_at = 0, {}, {}, 0, host.seconds()
   session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
   session.stopping, session.abandoned = false, false
@@ -151,7 +151,7 @@ end
 ---@param source string
 ---@param settings? table<string, string> from the command line
 function session.open(name, source, settings)
-  link.forget()
+  connection.forget()
   session.name, session.source, session.settings, session.strict = name, source, settings or {}, settings ~= nil
   session.playing, session.frame, session.report, session.log = true, nil, nil, {}
   session.restart()
@@ -186,7 +186,7 @@ end
 --- Leaves a simulation that cannot be stopped. Its last frame stays in view.
 ---@param message string
 function session.abandon(message)
-  link.renew()
+  connection.renew()
   session.abandoned, session.stopping, session.opened = true, false, false
   session.fault = { kind = "run", message = message, line = session.locate(message) }
 end
@@ -240,7 +240,7 @@ end
 function session.write(line, tone)
   table.insert(session.log, { text = line, tone = tone })
   session.logged = session.logged + 1
-  if #session.log > MOST_LOG_LINES then table.remove(session.log, 1) end
+  if #session.log > MAX_LOG_LINES then table.remove(session.log, 1) end
 end
 
 --- How far the agents are drawn from their places in the frame before to those in the latest.
@@ -307,13 +307,13 @@ end
 --- Takes the frames that have come.
 ---@return boolean any
 function session.receive()
-  local any, stuck = false, link.stuck()
+  local any, stuck = false, connection.stuck()
   if stuck then
     session.abandon(stuck)
     return true
   end
   for _ = 1, session.name and FRAMES_AHEAD or 0 do
-    local frame = link.receive()
+    local frame = connection.receive()
     if not frame then break end
     any, heard_at, session.applied = true, host.seconds(), frame.commands
     send("ready", {})
@@ -330,7 +330,7 @@ function session.receive()
       session.restart()
     end
   end
-  if session.stopping then (session.caught_up() and finish_stopping or link.stop)() end
+  if session.stopping then (session.caught_up() and finish_stopping or connection.stop)() end
   return any
 end
 

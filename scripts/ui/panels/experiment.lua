@@ -15,7 +15,7 @@ local designed_for ---@type string?
 
 ---@param param Control
 ---@return string
-local function usual_values(param)
+local function default_values(param)
   if type(param.value) == "boolean" then return "false,true" end
   if param.choices then
     local names = {}
@@ -43,7 +43,7 @@ local function draw_design(params)
   local kept = designed_for == session.name and by_name[design.param] and design.param
   local chosen = widgets.chooser("experiment/vary", "Vary", kept or names[1], names) or not kept and names[1]
   if chosen then
-    designed_for, design.param, design.values = session.name, chosen, usual_values(by_name[chosen])
+    designed_for, design.param, design.values = session.name, chosen, default_values(by_name[chosen])
   end
   design.values = widgets.text_box("experiment/values", "Values", design.values) or design.values
   widgets.note("from:to:step, or a list with commas")

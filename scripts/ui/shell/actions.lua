@@ -1,6 +1,6 @@
 -- The commands themselves.
 local commands = require("ui.shell.commands")
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
 local files = require("ui.model.files")
 local gfx = require("native.gfx")
@@ -53,7 +53,7 @@ add("quit", "Quit", function()
   document.guard(function() state.quit = true end)
 end)
 
-add("gallery", "Gallery", function() desk.show_gallery(not state.gallery) end)
+add("gallery", "Gallery", function() dock.show_gallery(not state.gallery) end)
 add_switch("help", "Keys", state, "help")
 add_switch("zen", "Zen mode", state, "zen", function(on)
   notices.message = nil
@@ -63,7 +63,7 @@ add("back", "Back", function()
   if state.help then
     state.help = false
   elseif state.gallery then
-    desk.show_gallery(false)
+    dock.show_gallery(false)
   elseif state.zen then
     state.zen = false
   elseif state.tool then
@@ -73,11 +73,11 @@ add("back", "Back", function()
   end
 end)
 
-for _, panel in ipairs(desk.PANELS) do
+for _, panel in ipairs(dock.PANELS) do
   add(
     "panel." .. panel.id,
     panel.title,
-    function() desk.toggle(panel) end,
+    function() dock.toggle(panel) end,
     function() return state.open[panel.id] == true end
   )
 end

@@ -2,7 +2,7 @@
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
-local link = require("native.link")
+local connection = require("native.connection")
 local notices = require("ui.model.notices")
 local session = require("ui.model.session")
 local state = require("ui.model.state")
@@ -79,7 +79,7 @@ end
 
 ---@param area Rect
 function banners.fault(area)
-  if session.stalled() and link.can_stop() then
+  if session.stalled() and connection.can_stop() then
     return centred(area, 360, area.y + 12, function() widgets.card("stalled", draw_stalled, color.warning) end)
   end
   if not session.fault then return end

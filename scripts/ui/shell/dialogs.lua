@@ -13,7 +13,7 @@ local widgets = require("ui.kit.widgets")
 
 local dialogs = {}
 
-local MARGIN, KEY_WIDTH, LEAST_COLUMN = 18, 58, 245
+local MARGIN, KEY_WIDTH, MIN_COLUMN = 18, 58, 245
 
 local function dialog(id, widest, draw)
   local screen = layout.screen
@@ -59,7 +59,7 @@ end
 local function draw_help()
   if widgets.heading("help", "Keys") then state.help = false end
   local column = layout.column
-  local columns = math.max(math.floor(column.w / LEAST_COLUMN), 1)
+  local columns = math.max(math.floor(column.w / MIN_COLUMN), 1)
   local width, tallest = column.w / columns, 0
   for i, group in ipairs(keymap.GROUPS) do
     local keys, place = {}, (i - 1) % columns

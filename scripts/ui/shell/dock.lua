@@ -18,10 +18,10 @@ local widgets = require("ui.kit.widgets")
 ---@field on_open? fun()
 ---@field on_close? fun()
 
-local desk = {}
+local dock = {}
 
 --- In the order in which they stack. To add a panel, list it here, and give it a key in keymap.lua.
-desk.PANELS = {} ---@type Panel[]
+dock.PANELS = {} ---@type Panel[]
 for i, name in ipairs {
   "about",
   "tools",
@@ -34,13 +34,13 @@ for i, name in ipairs {
   "code",
   "console",
 } do
-  desk.PANELS[i] = require("ui.panels." .. name)
+  dock.PANELS[i] = require("ui.panels." .. name)
 end
 
-local MARGIN, STACK_WIDTH, LEAST_WORLD = 8, 264, 300
+local MARGIN, STACK_WIDTH, MIN_WORLD = 8, 264, 300
 
 ---@param panel Panel
-function desk.toggle(panel)
+function dock.toggle(panel)
   local open = not state.open[panel.id] or state.zen
   state.open[panel.id], state.zen, state.reveal = open, false, open and panel.id or nil
   local react = open and panel.on_open or not open and panel.on_close
@@ -48,7 +48,7 @@ function desk.toggle(panel)
 end
 
 ---@param shown boolean
-function desk.show_gallery(shown)
+function dock.show_gallery(shown)
   state.gallery, input.focus = shown or not session.name, nil
   session.hide(state.gallery)
 end
@@ -71,7 +71,7 @@ local function fit_together(sides, area)
 end
 
 --- Call at the end of a frame.
-function desk.settle() decided_for = deciding_for end
+function dock.settle() decided_for = deciding_for end
 
 ---@class Arrangement
 ---@field world Rect
@@ -81,16 +81,16 @@ function desk.settle() decided_for = deciding_for end
 
 ---@param area Rect
 ---@return Arrangement
-function desk.arrange(area)
+function dock.arrange(area)
   local sides = { left = {}, right = {}, bench = {} }
-  for _, panel in ipairs(desk.PANELS) do
+  for _, panel in ipairs(dock.PANELS) do
     if state.open[panel.id] and (session.report or panel.side == "bench") then
       table.insert(sides[panel.side], panel)
     end
   end
   local bench_share = #sides.left + #sides.right > 0 and 0.42 or 0.58
   local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * bench_share, 960), 340)) or 0
-  local narrow = area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < LEAST_WORLD
+  local narrow = area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < MIN_WORLD
   if narrow or fit_together(sides, area) then
     local right = {}
     for _, panel in ipairs(sides.right) do
@@ -122,7 +122,7 @@ end
 local function draw_panel(panel, bottom)
   local closed = widgets.heading(panel.id, panel.title)
   panel.draw(bottom)
-  if closed then desk.toggle(panel) end
+  if closed then dock.toggle(panel) end
 end
 
 local function draw_stack(stack)
@@ -159,11 +159,11 @@ local function draw_bench(bench)
 end
 
 ---@param plan Arrangement
-function desk.draw(plan)
+function dock.draw(plan)
   for _, stack in ipairs(plan.stacks) do
     draw_stack(stack)
   end
   if plan.bench then draw_bench(plan.bench) end
 end
 
-return desk
+return dock

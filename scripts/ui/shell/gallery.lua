@@ -1,6 +1,6 @@
 -- The built-in scenes, with their pictures.
 local catalog = require("ui.model.catalog")
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
 local gfx = require("native.gfx")
 local layout = require("ui.kit.layout")
@@ -13,7 +13,7 @@ local widgets = require("ui.kit.widgets")
 
 local gallery = {}
 
-local LEAST_TILE, WIDEST, GAP, CAPTION, SUMMARY_LINES = 250, 1180, 16, 88, 3
+local MIN_TILE, WIDEST, GAP, CAPTION, SUMMARY_LINES = 250, 1180, 16, 88, 3
 
 --- Opens a scene, once unsaved edits are seen to.
 ---@param wanted string a built-in name or a path
@@ -22,7 +22,7 @@ function gallery.open(wanted)
     if not document.open(wanted) then return end
     state.tool, state.open.inspector = nil, false
     view.fit()
-    desk.show_gallery(false)
+    dock.show_gallery(false)
   end)
 end
 
@@ -59,7 +59,7 @@ local function draw_page()
       { label = label, primary = true }
     )
   then
-    desk.show_gallery(false)
+    dock.show_gallery(false)
   end
   widgets.paragraph(
     "Simple rules, many agents. Choose a scene, or drop a .lua file on this window.",
@@ -67,7 +67,7 @@ local function draw_page()
   )
   layout.space(GAP - 4)
 
-  local columns, row = math.max(math.floor((top.w + GAP) / (LEAST_TILE + GAP)), 1), top
+  local columns, row = math.max(math.floor((top.w + GAP) / (MIN_TILE + GAP)), 1), top
   local tile = math.floor((top.w + GAP) / columns) - GAP
   for i, entry in ipairs(catalog) do
     local column = (i - 1) % columns

@@ -1,7 +1,7 @@
 -- Keeps a copy of unsaved code, and offers it back after a crash or a kill.
 -- Each window holds a lock on its own numbered draft, so a draft that can be locked belongs to no window any more.
 local catalog = require("ui.model.catalog")
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
 local files = require("ui.model.files")
 local host = require("native.host")
@@ -10,7 +10,7 @@ local state = require("ui.model.state")
 
 local recovery = {}
 
-local MOST_DRAFTS, LAYOUT = 64, "<s4s4s4"
+local MAX_DRAFTS, LAYOUT = 64, "<s4s4s4"
 
 local own ---@type string? this window's draft
 local kept ---@type string? the code that it holds
@@ -20,7 +20,7 @@ local kept ---@type string? the code that it holds
 ---@return string? path
 local function claim(suits)
   local folder = host.own_folder()
-  for n = 1, folder and MOST_DRAFTS or 0 do
+  for n = 1, folder and MAX_DRAFTS or 0 do
     local path = ("%sdraft-%d"):format(folder, n)
     if suits(path) and host.lock(path .. ".lock") then return path end
   end
@@ -48,7 +48,7 @@ local function bring_back(origin, before, code)
   end
   document.resume_editing(before, code)
   state.open.code = true
-  desk.show_gallery(false)
+  dock.show_gallery(false)
 end
 
 function recovery.offer()

@@ -1,5 +1,5 @@
 -- Saving the running scene to a file, and going on from one. The simulation makes and checks the bytes.
-local desk = require("ui.shell.dock")
+local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
 local files = require("ui.model.files")
 local host = require("native.host")
@@ -11,7 +11,7 @@ local text = require("ui.kit.text")
 
 local snapshots = {}
 
-local MOST_RECENT, MAGIC = 6, "\137THRONG\n"
+local MAX_RECENT, MAGIC = 6, "\137THRONG\n"
 
 local opening ---@type string? the file that the simulation is trying
 
@@ -34,7 +34,7 @@ end
 local function remember(path)
   local paths, file = { host.real_path(path) }, list_file()
   for _, other in ipairs(recent()) do
-    if other ~= paths[1] and #paths < MOST_RECENT then paths[#paths + 1] = other end
+    if other ~= paths[1] and #paths < MAX_RECENT then paths[#paths + 1] = other end
   end
   if file then files.write(file, table.concat(paths, "\n")) end
 end
@@ -86,7 +86,7 @@ local function take_over(path, frame)
   local name, source = frame.source:match("^(.-)%z(.*)")
   document.show(name, source, path)
   state.tool, state.open.inspector = nil, false
-  desk.show_gallery(false)
+  dock.show_gallery(false)
   remember(path)
   local news = "Opened %s at step %s. Press %s to go on."
   notices.say(news:format(files.base(path), text.count(frame.steps), keymap.hint("play")))
@@ -99,7 +99,7 @@ session.listen(function(frame)
   -- It was refused, and no scene was open before it.
   if session.name == opening then
     session.name = nil
-    desk.show_gallery(true)
+    dock.show_gallery(true)
   end
   opening = nil
 end)

@@ -2,7 +2,7 @@
 import { button, element, make, onClick, part } from "./elements";
 import { encodeRun } from "./link";
 import type { Run } from "./run";
-import type { Shelf, Work } from "./scene_store";
+import type { SceneStore, Work } from "./scene_store";
 
 export const siteAddress = () => location.origin + location.pathname;
 
@@ -34,8 +34,8 @@ export function followCopyButtons(): void {
   }
 }
 
-export function showShelf(shelf: Shelf): void {
-  const dialog = element("shelf-dialog", HTMLDialogElement);
+export function showMyScenes(store: SceneStore): void {
+  const dialog = element("my-scenes-dialog", HTMLDialogElement);
   function row({ id, run, saved }: Work): HTMLElement {
     const title = /\btitle\s*=\s*"([^"\n]+)"/.exec(run.source)?.[1];
     const when = new Date(saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -46,13 +46,13 @@ export function showShelf(shelf: Shelf): void {
     });
     const remove = button(["Delete"], () => {
       if (!confirm(`Delete ${run.name}, changed ${when}? This cannot be undone.`)) return;
-      shelf.remove(id);
+      store.remove(id);
       item.remove();
     });
     const item = make("li", open, remove);
     return item;
   }
-  const rows = shelf.all().map(row);
-  part("shelf").replaceChildren(...(rows.length > 0 ? rows : [make("li", "There are none yet.")]));
+  const rows = store.all().map(row);
+  part("my-scenes").replaceChildren(...(rows.length > 0 ? rows : [make("li", "There are none yet.")]));
   dialog.showModal();
 }

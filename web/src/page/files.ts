@@ -1,12 +1,12 @@
 // Files from the user's computer, and to it.
 import type { View } from "../view/view";
-import type { Desk } from "./workspace";
+import type { Workspace } from "./workspace";
 import { download, element, notifyOf, onClick } from "./elements";
 
 const MEGABYTE = 1_000_000;
 const LARGEST = { scene: MEGABYTE, snapshot: 200 * MEGABYTE };
 
-export function followFiles(view: View, desk: Desk): void {
+export function followFiles(view: View, workspace: Workspace): void {
   async function open(file?: File): Promise<void> {
     if (!file) return;
     const isSnapshot = /\.throng$/i.test(file.name) || (await file.slice(1, 8).text()) === "THRONG\n";
@@ -17,7 +17,7 @@ export function followFiles(view: View, desk: Desk): void {
       );
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (isSnapshot) view.openSnapshot(file.name, bytes);
-    else desk.openFile(file.name, view.decodeText(file.name, bytes));
+    else workspace.openFile(file.name, view.decodeText(file.name, bytes));
   }
 
   const chooser = element("chooser", HTMLInputElement);
@@ -39,7 +39,7 @@ export function followFiles(view: View, desk: Desk): void {
 
   onClick("show-downloads", () => element("download-dialog", HTMLDialogElement).showModal());
   onClick("download-scene", () => {
-    if (desk.run) download(desk.run.name, desk.run.source);
+    if (workspace.run) download(workspace.run.name, workspace.run.source);
   });
   onClick("download-snapshot", () => view.ask({ kind: "command", name: "snapshot.save" }));
   onClick("download-picture", () => view.ask({ kind: "command", name: "screenshot" }));

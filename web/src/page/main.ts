@@ -6,14 +6,14 @@ import { followKeys, moveFocus } from "../view/keys";
 import { followMouse } from "../view/mouse";
 import { followTouch } from "../view/touch";
 import { View, type ViewListener } from "../view/view";
-import { Desk } from "./workspace";
-import { followCopyButtons, showShare, showShelf, siteAddress } from "./dialogs";
+import { Workspace } from "./workspace";
+import { followCopyButtons, showShare, showMyScenes, siteAddress } from "./dialogs";
 import { followDivider } from "./divider";
 import { download, element, notify, onClick, part } from "./elements";
 import { followFiles } from "./files";
 import { findLoop } from "./find_loop";
 import { isEmbedded, withoutEmbedding } from "./link";
-import { Shelf } from "./scene_store";
+import { SceneStore } from "./scene_store";
 
 declare global {
   interface Window {
@@ -32,20 +32,20 @@ function dress(view: View, { gallery, code, zen, stalled, light, typing }: Statu
   moveFocus(view, textBox, typing);
 }
 
-async function hear(news: News, program: Program, view: View, desk: Desk): Promise<void> {
+async function hear(news: News, program: Program, view: View, workspace: Workspace): Promise<void> {
   switch (news.kind) {
     case "status":
-      desk.follow(news);
+      workspace.follow(news);
       dress(view, news);
       break;
     case "opened":
-      desk.adopt(news);
+      workspace.adopt(news);
       break;
     case "refused":
-      desk.refuse(news.message);
+      workspace.refuse(news.message);
       break;
     case "run":
-      desk.apply();
+      workspace.apply();
       break;
     case "choose_file":
       part("chooser").click();
@@ -57,13 +57,13 @@ async function hear(news: News, program: Program, view: View, desk: Desk): Promi
   }
 }
 
-function followButtons(view: View, desk: Desk, shelf: Shelf): void {
+function followButtons(view: View, workspace: Workspace, store: SceneStore): void {
   onClick("home", () => view.ask({ kind: "gallery" }));
-  onClick("run", () => desk.apply());
+  onClick("run", () => workspace.apply());
   onClick("stop", () => view.ask({ kind: "stop" }));
   onClick("stop-stalled", () => view.ask({ kind: "stop" }));
-  onClick("show-shelf", () => showShelf(shelf));
-  onClick("share", () => desk.run && showShare(desk.run));
+  onClick("show-my-scenes", () => showMyScenes(store));
+  onClick("share", () => workspace.run && showShare(workspace.run));
   onClick("notice-close", () => notify());
   followCopyButtons();
   const leave = element("leave-frame", HTMLAnchorElement);
@@ -73,24 +73,24 @@ function followButtons(view: View, desk: Desk, shelf: Shelf): void {
 async function start(): Promise<void> {
   const program = await Program.fetch();
   const listener: ViewListener = {
-    hear: (news) => void hear(news, program, view, desk),
+    hear: (news) => void hear(news, program, view, workspace),
     saved: download,
     failed: (reason) => notify(`The view has stopped: ${reason} Your code is safe. Reload the page to go on.`),
   };
   const probed = new URLSearchParams(location.search).has("probe");
   const view = await View.open(program, element("canvas", HTMLCanvasElement), listener, probed);
-  const shelf = new Shelf(() => localStorage);
-  const desk = new Desk(view, shelf, embedded);
+  const store = new SceneStore(() => localStorage);
+  const workspace = new Workspace(view, store, embedded);
 
   followMouse(view, embedded);
   followTouch(view);
   followKeys(view, textBox);
-  followDivider(part("desk"), part("divider"));
-  followButtons(view, desk, shelf);
-  followFiles(view, desk);
+  followDivider(part("workspace"), part("divider"));
+  followButtons(view, workspace, store);
+  followFiles(view, workspace);
   view.ask({ kind: "panels", open: { code: !embedded, plots: !embedded && innerWidth >= 1400 } });
-  addEventListener("hashchange", () => void desk.visit());
-  await desk.visit();
+  addEventListener("hashchange", () => void workspace.visit());
+  await workspace.visit();
 
   document.body.classList.toggle("embedded", embedded);
   document.body.classList.remove("starting");

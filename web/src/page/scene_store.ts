@@ -13,7 +13,7 @@ export interface Work {
 
 const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
 
-export class Shelf {
+export class SceneStore {
   /** A function, because merely naming localStorage throws where it is forbidden. */
   constructor(private readonly storage: () => Storage) {}
 

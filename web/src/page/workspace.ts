@@ -1,21 +1,21 @@
-// The scene that is open: it joins the editor, the view, the address and the shelf.
-// Opening a scene never writes to the shelf. The first edit makes it a new work there, and the address then names that.
+// The scene that is open: it joins the editor, the view, the address and the store.
+// Opening a scene never writes to the store. The first edit makes it a new work there, and the address then names that.
 import { Editor } from "../editor/editor";
 import type { News, Problem, Status } from "../engine/news";
 import type { View } from "../view/view";
 import { button, make, notify, part } from "./elements";
 import { builtInAddress, readAddress } from "./link";
 import { asRun, sceneFileName, type Run } from "./run";
-import type { Shelf, Work } from "./scene_store";
+import type { SceneStore, Work } from "./scene_store";
 
 const NO_SUCH_WORK =
   "This address names a scene that is kept in another browser, or was deleted. To pass a scene on, use Share.";
 const CANNOT_KEEP = "This browser cannot keep your changes: its storage is full or turned off. Download the scene.";
 
-export class Desk {
+export class Workspace {
   run?: Run;
   private work?: Work;
-  /** Changes that the shelf could not take. */
+  /** Changes that the store could not take. */
   private unkept = false;
   private visits = 0;
   private shownProblems = "";
@@ -28,7 +28,7 @@ export class Desk {
 
   constructor(
     private readonly view: View,
-    private readonly shelf: Shelf,
+    private readonly store: SceneStore,
     private readonly embedded: boolean,
   ) {
     addEventListener("beforeunload", (event) => {
@@ -64,7 +64,7 @@ export class Desk {
     if (destination.kind === "built-in") this.view.ask({ ...destination, ...since, kind: "built_in" });
     else if (destination.kind === "shared") this.start({ ...destination.run, ...since });
     else {
-      const work = this.shelf.find(destination.id);
+      const work = this.store.find(destination.id);
       if (!work) throw new Error(NO_SUCH_WORK);
       this.start(work.run, work);
     }
@@ -121,7 +121,7 @@ export class Desk {
     if (!this.run) return;
     const earlier = this.work;
     try {
-      this.work = this.shelf.save(this.run, earlier);
+      this.work = this.store.save(this.run, earlier);
       if (this.unkept) notify();
       this.unkept = false;
       if (this.work.id !== earlier?.id) this.setAddress(`work=${this.work.id}`, !earlier);

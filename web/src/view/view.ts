@@ -10,7 +10,7 @@ import { Simulation } from "../engine/simulation";
 const INPUT_KINDS = ["move", "press", "release", "wheel", "key", "text"] as const;
 
 /** The processor draws every pixel, so a dense screen that is also large gets fewer than it has. */
-const MOST_PIXELS = 3_000_000;
+const MAX_PIXELS = 3_000_000;
 const PROBE_FILE = "/tmp/probe";
 
 export interface Input {
@@ -87,7 +87,7 @@ export class View {
   advance(): void {
     clearTimeout(this.timer);
     const [width, height] = [Math.max(this.canvas.clientWidth, 1), Math.max(this.canvas.clientHeight, 1)];
-    this.density = Math.min(devicePixelRatio, Math.max(Math.sqrt(MOST_PIXELS / (width * height)), 1));
+    this.density = Math.min(devicePixelRatio, Math.max(Math.sqrt(MAX_PIXELS / (width * height)), 1));
     this.guard((instance) => {
       const wait = instance.engine._web_window_advance(
         Math.ceil(width * this.density),
