@@ -8,11 +8,13 @@ endfunction()
 
 throng_stand_in(PkgConfig::LUA Wasm::lua)
 throng_stand_in(PkgConfig::SDL Wasm::text)
+throng_stand_in(PkgConfig::FONTCONFIG)
 throng_stand_in(PNG::PNG Wasm::png)
 throng_stand_in(Threads::Threads) # Threads need headers that a static host may not send.
 
-# engine/web takes the place of these, which need a desktop's windows and threads.
-set_source_files_properties(engine/gfx/display.c engine/app/window.c engine/app/simulation.c
+# engine/web takes the place of these, which need a desktop's windows, fonts and threads.
+set_source_files_properties(engine/gfx/display.c engine/gfx/raster/system_fonts.c
+                            engine/app/window.c engine/app/simulation.c
                             PROPERTIES HEADER_FILE_ONLY ON)
 
 add_compile_options(-msimd128 -mnontrapping-fptoint)

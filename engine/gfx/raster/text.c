@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "gfx/raster/system_fonts.h"
 
 #include <SDL_ttf.h>
 #include <math.h>
@@ -16,12 +17,8 @@ static const double CAPITAL_HEIGHT = 0.727;
 static const char *const FACE_FILES[FACE_COUNT] = {"assets/fonts/Inter-Regular.otf", "assets/fonts/Inter-SemiBold.otf",
                                                    "assets/fonts/JetBrainsMono-Regular.ttf"};
 
-/* For scripts that the built-in fonts lack. Those that exist are opened when first needed. */
-static const char *const SYSTEM_FILES[] = {
-    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",      "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
-    "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
-    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf", "C:/Windows/Fonts/msyh.ttc",
-};
+/* Fonts for letters that the built-in ones lack. */
+enum { MAX_SYSTEM_FACES = 16 };
 
 typedef struct {
     uint64_t key; /* 0 for a free slot */
@@ -31,8 +28,9 @@ typedef struct {
 } Glyph;
 
 struct Typesetter {
-    TTF_Font *faces[FACE_COUNT], *system_faces[COUNT_OF(SYSTEM_FILES)];
-    bool tried_system;
+    TTF_Font *faces[FACE_COUNT], *system_faces[MAX_SYSTEM_FACES];
+    size_t system_face_count;
+    SystemFonts *system_fonts;
     Glyph atlas[ATLAS_SLOTS];
     size_t glyph_count;
     Arena pictures;
@@ -60,7 +58,8 @@ Status typesetter_create(Typesetter **typesetter) {
 void typesetter_destroy(Typesetter *typesetter) {
     if (!typesetter) return;
     for (int face = 0; face < FACE_COUNT; face++) TTF_CloseFont(typesetter->faces[face]);
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_FILES); i++) TTF_CloseFont(typesetter->system_faces[i]);
+    for (size_t i = 0; i < typesetter->system_face_count; i++) TTF_CloseFont(typesetter->system_faces[i]);
+    system_fonts_close(typesetter->system_fonts);
     arena_free(&typesetter->pictures);
     memory_free(typesetter);
     TTF_Quit();
@@ -68,13 +67,15 @@ void typesetter_destroy(Typesetter *typesetter) {
 
 static TTF_Font *face_with(Typesetter *typesetter, Face face, uint32_t code) {
     if (TTF_GlyphIsProvided32(typesetter->faces[face], code)) return typesetter->faces[face];
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_FILES) && !typesetter->tried_system; i++)
-        typesetter->system_faces[i] = TTF_OpenFont(SYSTEM_FILES[i], 12);
-    typesetter->tried_system = true;
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_FILES); i++)
-        if (typesetter->system_faces[i] && TTF_GlyphIsProvided32(typesetter->system_faces[i], code))
-            return typesetter->system_faces[i];
-    return typesetter->faces[face];
+    for (size_t i = 0; i < typesetter->system_face_count; i++)
+        if (TTF_GlyphIsProvided32(typesetter->system_faces[i], code)) return typesetter->system_faces[i];
+    if (!typesetter->system_fonts) typesetter->system_fonts = system_fonts_open();
+    int index = 0;
+    const char *path = system_font_for(typesetter->system_fonts, code, &index);
+    bool has_room = typesetter->system_face_count < MAX_SYSTEM_FACES;
+    TTF_Font *opened = path && has_room ? TTF_OpenFontIndex(path, 12, index) : NULL;
+    if (!opened) return typesetter->faces[face];
+    return typesetter->system_faces[typesetter->system_face_count++] = opened;
 }
 
 static unsigned block_sum(const SDL_Surface *large, int left, int top) {
