@@ -3,7 +3,9 @@
 
 #include "base/files.h"
 #include "base/limits.h"
-#include "script/state.h"
+#include "script/api/members.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include <stdio.h>
 #include <string.h>

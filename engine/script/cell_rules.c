@@ -1,5 +1,8 @@
-/* Fields' own rules. Each gives every cell a new value, and all of them read the fields as they were before any ran. */
-#include "script/state.h"
+#include "script/cell_rules.h"
+#include "script/api/field_library.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/step.h"
 #include "sim/fields/deposits.h"
 #include "sim/rule_phase.h"
 

@@ -1,5 +1,9 @@
-/* Every way into Lua, and the wording of what comes out. */
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/api/agent.h"
+#include "script/api/field_library.h"
+#include "script/api/species_library.h"
+#include "script/api/vec_library.h"
+#include "script/explain.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
-/* The way into the built-in scripts that explain a beginner's mistakes: scripts/scene/explain/. */
+#include "script/explain.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/live.h"
-#include "script/state.h"
 
 enum { TRIAL_PIXELS = 64 };
 

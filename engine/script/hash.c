@@ -1,5 +1,9 @@
 /* The hash of a run. It depends on what scenes can observe, and not on rows, slots or the numbers given to objects. */
-#include "script/state.h"
+#include "script/api/agent.h"
+#include "script/api/members.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/values.h"
 
 enum { TABLE_DEPTH = 3 };
 

@@ -1,5 +1,9 @@
-/* Answers the rule compiler's questions about this Lua state. */
-#include "script/state.h"
+#include "script/host.h"
+#include "script/api/agent.h"
+#include "script/api/field_library.h"
+#include "script/api/route_library.h"
+#include "script/api/species_library.h"
+#include "script/values.h"
 
 static Thing identify(lua_State *lua, int index) {
     int top = lua_gettop(lua);

@@ -1,6 +1,23 @@
-/* Sets up a scene's Lua state: the standard libraries that it may have, the bindings, and the built-in scripts. */
+#include "script/libraries.h"
 #include "base/assets.h"
-#include "script/state.h"
+#include "script/api/agent.h"
+#include "script/api/field_library.h"
+#include "script/api/indexes.h"
+#include "script/api/math_library.h"
+#include "script/api/obstacle_library.h"
+#include "script/api/route_library.h"
+#include "script/api/searches.h"
+#include "script/api/species_library.h"
+#include "script/api/vec_library.h"
+#include "script/api/world_library.h"
+#include "script/errors.h"
+#include "script/explain.h"
+#include "script/live/inspect.h"
+#include "script/sandbox/deterministic_names.h"
+#include "script/sandbox/deterministic_order.h"
+#include "script/sandbox/guarded_library.h"
+#include "script/sandbox/sandbox.h"
+#include "script/snapshot/names.h"
 
 #include <lualib.h>
 #include <string.h>

@@ -1,5 +1,10 @@
 #include "base/files.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/explain.h"
+#include "script/host.h"
+#include "script/libraries.h"
+#include "script/sandbox/sandbox.h"
+#include "script/step.h"
 
 static void call_params(Scene *scene, const char *function) {
     push_module(scene->lua, "scene.api.params");

@@ -1,6 +1,13 @@
-/* One step of a scene: rules together, motion, and then everything that acts in sequence. */
+#include "script/step.h"
 #include "base/os/system.h"
-#include "script/state.h"
+#include "script/api/agent.h"
+#include "script/api/field_library.h"
+#include "script/api/world_library.h"
+#include "script/cell_rules.h"
+#include "script/errors.h"
+#include "script/libraries.h"
+#include "script/snapshot/chunks.h"
+#include "script/values.h"
 #include "sim/motion/motion.h"
 #include "sim/rule_phase.h"
 

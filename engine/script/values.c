@@ -1,6 +1,7 @@
-/* Between Lua's values and the engine's (sim/value.h). Strings and objects cross as numbers that this file hands out.
- */
-#include "script/state.h"
+#include "script/values.h"
+#include "script/api/agent.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* Runs annotations.lua inside a scene, with the annotations and with what a scene's own Lua cannot see. */
 #include "base/assets.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "unit.h"
 
 #include <lualib.h>

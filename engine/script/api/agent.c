@@ -1,6 +1,10 @@
-/* Agents as Lua values. While anything refers to an agent there is exactly one, so it can be a table's key. */
+#include "script/api/agent.h"
 #include "base/maths.h"
-#include "script/state.h"
+#include "script/api/members.h"
+#include "script/errors.h"
+#include "script/libraries.h"
+#include "script/live/inspect.h"
+#include "script/values.h"
 
 enum { AGENT_TAG = 0x6167656e };
 

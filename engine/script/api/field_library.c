@@ -1,5 +1,8 @@
-/* A field's methods, and what scripts/scene/api/field.lua calls once it has checked a declaration. */
-#include "script/state.h"
+#include "script/api/field_library.h"
+#include "script/api/members.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 Field *to_field(lua_State *lua, int index) {
     if (!lua_istable(lua, index)) return NULL;

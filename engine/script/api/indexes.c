@@ -1,5 +1,8 @@
-/* Choosing the spatial index, what it costs, and a species' clusters. */
-#include "script/state.h"
+#include "script/api/indexes.h"
+#include "script/api/members.h"
+#include "script/api/species_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 /* (name or nil, leaf capacity or nil), and gives both as they then are */
 static int engine_choose_index(lua_State *lua) {

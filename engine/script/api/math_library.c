@@ -1,6 +1,7 @@
-/* Replaces the parts of `math` that would differ between platforms or between runs. */
+#include "script/api/math_library.h"
 #include "base/maths.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 static int push_result(lua_State *lua, double result) {
     lua_pushnumber(lua, result);

@@ -1,5 +1,7 @@
-/* Reading, checking and writing an agent's properties and variables. rules/builtins/lower_agent.c repeats each rule. */
-#include "script/state.h"
+#include "script/api/members.h"
+#include "script/errors.h"
+#include "script/sandbox/deterministic_names.h"
+#include "script/values.h"
 
 static const char *const PROPERTIES[] = {"id", "alive", "speed", "heading"};
 

@@ -1,6 +1,9 @@
-/* Obstacles: what scripts/scene/api/obstacles.lua calls once it has checked a declaration, and how agents sense them.
- */
-#include "script/state.h"
+#include "script/api/obstacle_library.h"
+#include "script/api/agent.h"
+#include "script/api/members.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 enum { KIND = 1, POINTS, RING_ENDS, NUMBER, COLOR };
 

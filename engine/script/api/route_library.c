@@ -1,5 +1,7 @@
-/* A route's methods, and what scripts/scene/api/route.lua calls once it has checked a declaration. */
-#include "script/state.h"
+#include "script/api/route_library.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 bool to_route(lua_State *lua, int index, size_t *route) {
     if (!lua_istable(lua, index)) return false;

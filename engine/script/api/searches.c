@@ -1,5 +1,9 @@
-/* agent:neighbors, agent:nearest and Species:near, for the interpreter. */
-#include "script/state.h"
+#include "script/api/searches.h"
+#include "script/api/agent.h"
+#include "script/api/species_library.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "sim/query/search.h"
 
 typedef struct {

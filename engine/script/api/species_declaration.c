@@ -1,6 +1,9 @@
-/* Makes a species from options that scripts/scene/api/species.lua has checked. */
+#include "script/api/species_declaration.h"
 #include "base/maths.h"
-#include "script/state.h"
+#include "script/api/members.h"
+#include "script/api/species_library.h"
+#include "script/errors.h"
+#include "script/values.h"
 
 enum { NAME = 1, OPTIONS, VARIABLE_NAMES };
 

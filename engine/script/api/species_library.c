@@ -1,5 +1,11 @@
-/* A species' own methods. To Lua it is an ordinary table, which holds whatever the scene adds to it. */
-#include "script/state.h"
+#include "script/api/species_library.h"
+#include "script/api/agent.h"
+#include "script/api/members.h"
+#include "script/api/searches.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
+#include "script/values.h"
 #include "sim/query/placement.h"
 
 Species *to_species(lua_State *lua, int index) {

@@ -1,6 +1,7 @@
-/* `vec`: immutable vectors. The table that makes them also holds their methods. */
+#include "script/api/vec_library.h"
 #include "base/maths.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,10 @@
-/* `world`'s fields and methods, and what scripts/scene calls once it has checked a declaration. */
-#include "script/state.h"
+#include "script/api/world_library.h"
+#include "script/api/species_declaration.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
+#include "script/sandbox/sandbox.h"
+#include "script/values.h"
 #include "sim/maps/map.h"
 #include "sim/query/cells.h"
 

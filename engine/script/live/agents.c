@@ -1,4 +1,6 @@
 /* Agents and their shapes, as a frame holds them. */
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
 /* Puts a frame together. */
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/live.h"
 #include "script/live/watch.h"
 

@@ -1,8 +1,9 @@
-/* The inspected agent, and what its rule senses.
- *
- * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter
- * runs its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like
- * a step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
+#include "script/live/inspect.h"
+#include "script/api/agent.h"
+#include "script/api/field_library.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
 #include "sim/motion/avoidance.h"
 #include "sim/query/search.h"

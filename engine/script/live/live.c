@@ -1,5 +1,7 @@
 /* Applies commands, and decides when steps, measures and frames are due. */
 #include "script/live/live.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include "base/files.h"
 #include "base/os/work_clock.h"

@@ -1,4 +1,9 @@
 /* The `g` that scene.draw is given. Each method adds a mark to the frame. */
+#include "script/api/members.h"
+#include "script/api/species_library.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
 
 #include <string.h>

@@ -1,4 +1,7 @@
 /* Obstacles, as a frame holds them, and the questions that the tools and hot reload ask about them. */
+#include "script/api/vec_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
 
 #include <string.h>

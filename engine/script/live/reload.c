@@ -1,6 +1,12 @@
 /* Hot reload. New code is first loaded in a scene of its own, so a fault in it never touches the running one.
  * scripts/scene/reload/reload.lua then joins it to the run. */
+#include "script/api/species_declaration.h"
+#include "script/api/species_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
+#include "script/sandbox/sandbox.h"
+#include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
 
 #include <lualib.h>

@@ -1,4 +1,6 @@
 /* The engine's part of a frame's report. scripts/scene/session/report.lua adds the scene's part, and encodes it. */
+#include "script/errors.h"
+#include "script/libraries.h"
 #include "script/live/watch.h"
 
 #include <inttypes.h>

@@ -1,4 +1,6 @@
 #include "script/live/timeline.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include "base/limits.h"
 #include "base/os/system.h"

@@ -1,6 +1,7 @@
-/* Printing without addresses, which differ between runs: tables and functions are numbered as they are first shown. */
+#include "script/sandbox/deterministic_names.h"
 #include "base/limits.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include <string.h>
 

@@ -1,5 +1,8 @@
-/* `next` and `pairs` in an order that depends only on a table's keys, and `table.sort` that keeps ties in order. */
-#include "script/state.h"
+#include "script/sandbox/deterministic_order.h"
+#include "script/api/agent.h"
+#include "script/api/species_library.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 #include <limits.h>
 #include <stdlib.h>

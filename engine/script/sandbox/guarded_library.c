@@ -1,6 +1,7 @@
-/* Replaces the standard functions through which a scene could catch a halt, or run out of the hook's reach. */
+#include "script/sandbox/guarded_library.h"
 #include "base/limits.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/libraries.h"
 
 static int finish_protected(lua_State *lua, int outcome, lua_KContext below) {
     if (outcome == LUA_OK || outcome == LUA_YIELD) return lua_gettop(lua) - (int)below;

@@ -1,6 +1,10 @@
-/* What a scene can reach outside itself: modules and data files beside it, and nothing else. */
+#include "script/sandbox/sandbox.h"
 #include "base/files.h"
-#include "script/state.h"
+#include "script/errors.h"
+#include "script/explain.h"
+#include "script/libraries.h"
+#include "script/sandbox/guarded_library.h"
+#include "script/snapshot/chunks.h"
 
 #include <string.h>
 

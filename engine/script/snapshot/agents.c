@@ -1,4 +1,7 @@
 /* The clock and the agents. They are saved in order of id, without their rows and slots, on which no run depends. */
+#include "script/api/members.h"
+#include "script/api/world_library.h"
+#include "script/errors.h"
 #include "script/snapshot/parts.h"
 
 #include <stdlib.h>

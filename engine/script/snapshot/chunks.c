@@ -1,7 +1,5 @@
-/* The text of the code that a scene has loaded. TABLE_CHUNKS maps a chunk's name to the set of texts loaded under it.
- *
- * While saving, AT_PROTOTYPES maps each name that has been looked into to true, and each fingerprint from it to a
- * Place. While loading, it maps each chunk's number to a list of its fingerprints, which become factories when used. */
+#include "script/snapshot/chunks.h"
+#include "script/sandbox/sandbox.h"
 #include "script/snapshot/parts.h"
 
 #include <string.h>

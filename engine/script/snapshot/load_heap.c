@@ -1,6 +1,10 @@
 /* Reads Lua values. Every object is made empty, and then links fill them. A handle exists only once its declaration has
  * been repeated, and an agent only after all of those, so a link that names one waits until then. */
+#include "script/api/agent.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
 #include "script/snapshot/parts.h"
+#include "script/values.h"
 
 #include <limits.h>
 

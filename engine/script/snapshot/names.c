@@ -1,5 +1,5 @@
-/* The names by which snapshots know built-in functions and tables, such as "math.sin". Only what a scene can reach has
- * one, so a snapshot can ask for nothing more. TABLE_PUBLIC maps names to values, and each value to its best name. */
+#include "script/snapshot/names.h"
+#include "script/libraries.h"
 #include "script/snapshot/parts.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* The obstacles, with their ids, by which the scene's handles know them. */
+#include "script/errors.h"
 #include "script/snapshot/parts.h"
 
 static void save_obstacle(Bytes *out, const Obstacle *obstacle) {

@@ -1,6 +1,10 @@
 /* Writes Lua values. Whatever has an identity gets a number when first met, and is written once, later, so that neither
  * cycles nor long chains cost any stack. */
+#include "script/api/agent.h"
+#include "script/api/vec_library.h"
+#include "script/errors.h"
 #include "script/snapshot/parts.h"
+#include "script/values.h"
 
 #include <string.h>
 

@@ -1,4 +1,7 @@
 /* The outline of a snapshot: its envelope, and its sections in the order in which they are written and read. */
+#include "script/errors.h"
+#include "script/libraries.h"
+#include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
 
 #include <inttypes.h>

@@ -1,0 +1,14 @@
+/* Reading, checking and writing an agent's properties and variables. rules/builtins/lower_agent.c repeats each rule. */
+#pragma once
+#include "script/state.h"
+
+/* Members are variables, by their index, and these. */
+enum { MEMBER_ID = -1, MEMBER_ALIVE = -2, MEMBER_SPEED = -3, MEMBER_HEADING = -4, MEMBER_NONE = -5 };
+
+int new_members(lua_State *lua, const Species *species); /* returns a reference */
+int find_member(lua_State *lua, size_t species, int key);
+_Noreturn void no_such_member(lua_State *lua, size_t species, int key, bool methods_too);
+Value member_get(const Species *species, size_t row, Copy copy, int member);
+Value check_color(lua_State *lua, int index);
+Value check_member(lua_State *lua, const Species *species, int member, int index);
+void member_set(lua_State *lua, Species *species, size_t row, Copy copy, int member, Value value);

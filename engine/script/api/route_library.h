@@ -1,0 +1,6 @@
+/* A route's methods, and what scripts/scene/api/route.lua calls once it has checked a declaration. */
+#pragma once
+#include "script/state.h"
+
+void open_routes(lua_State *lua);
+bool to_route(lua_State *lua, int index, size_t *route);
