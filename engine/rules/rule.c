@@ -9,6 +9,8 @@
 
 enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32 };
 
+static const Place NOWHERE = {"", 0};
+
 struct Rule {
     const Host *host;
     Species *species;
@@ -97,18 +99,18 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
     Rule *rule = context;
     Batch *batch = &rule->batch;
     Machine *machine = &rule->machines[worker];
-    const Instruction *gave_up = NULL, *none = NULL;
-    if (!machine->has_uniforms) gave_up = WIDEST_CALL(machine_run)(machine, batch->program->uniform);
+    const Program *program = &rule->compilation.program;
+    const Instruction *gave_up = NULL;
+    const Place *none = NULL;
+    if (!machine->has_uniforms) gave_up = WIDEST_CALL(machine_run)(machine, program->uniform);
     machine->has_uniforms = true;
     for (size_t row = begin; row < end && !gave_up && !batch->gave_up; row += LANES) {
-        machine->first_row = row;
+        worker_begin_block(&machine->worker, row);
         machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
-        machine->lengths.count = 0;
-        value_map_clear(&machine->heap);
-        gave_up = cancel_requested(&batch->world->cancel) ? batch->program->code
-                                                          : WIDEST_CALL(machine_run)(machine, batch->program->code);
+        gave_up =
+            cancel_requested(&batch->world->cancel) ? program->code : WIDEST_CALL(machine_run)(machine, program->code);
     }
-    if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up);
+    if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up->place ? gave_up->place : &NOWHERE);
 }
 
 static void mark_written(const Program *program, Species *species) {
@@ -122,8 +124,7 @@ static void run_batch(Rule *rule) {
     const Compilation *compilation = &rule->compilation;
     for (size_t i = 0; i < world->species.count && compilation->needs_slots; i++)
         world_locate(world, world_species(world, i));
-    rule->batch = (Batch){.program = &compilation->program,
-                          .world = world,
+    rule->batch = (Batch){.world = world,
                           .species = rule->species,
                           .field = rule->field,
                           .object_fields = compilation->object_fields.items,
@@ -134,8 +135,8 @@ static void run_batch(Rule *rule) {
                           .tables = &compilation->fetches.tables,
                           .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
     for (int i = 0; i < rule->machine_count; i++) {
-        rule->machines[i].batch = &rule->batch;
-        rule->machines[i].outbox = &world->outboxes[i];
+        rule->machines[i].worker.batch = &rule->batch;
+        rule->machines[i].worker.outbox = &world->outboxes[i];
         rule->machines[i].has_uniforms = false;
     }
     if (rule->field)
@@ -153,22 +154,22 @@ Status rule_run(Rule *rule, bool *finished) {
         rule_phase_end_species(world, rule->species, false);
         TRY(search_prepare(world, rule->batch.unsorted));
     }
-    const Instruction *gave_up = rule->batch.gave_up;
+    const Place *gave_up = rule->batch.gave_up;
     *finished = !gave_up;
     rule->gave_up_note[0] = '\0';
-    if (gave_up && gave_up->place)
+    if (gave_up && gave_up != &NOWHERE)
         snprintf(rule->gave_up_note, sizeof rule->gave_up_note,
                  "%s:%d: note: step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
                  "string used as a number, or a list with gaps.",
-                 gave_up->place->file, gave_up->place->line);
+                 gave_up->file, gave_up->line);
     if (!gave_up) mark_written(&compilation->program, rule->species);
     return STATUS_OK;
 }
 
 const char *rule_gave_up_at(const Rule *rule, int *line) {
-    const Instruction *gave_up = rule->batch.gave_up;
-    *line = gave_up && gave_up->place ? gave_up->place->line : 0;
-    return *line ? gave_up->place->file : "";
+    const Place *gave_up = rule->batch.gave_up;
+    *line = gave_up ? gave_up->line : 0;
+    return *line ? gave_up->file : "";
 }
 
 const char *rule_slow_note(const Rule *rule) {

@@ -1,7 +1,13 @@
-/* Agents' properties and variables. Each rule here repeats one in script/api/agent.c. */
+#include "rules/builtins/lower_agent.h"
+
 #include "base/suggest.h"
+#include "rules/builtins/lower_vec.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/lower_number.h"
+#include "rules/front/masks.h"
+#include "rules/front/outside.h"
 
 #include <string.h>
 
@@ -28,7 +34,7 @@ static Sym read_columns(Compiler *c, const Species *species, int index, Node *ro
         sym.type.objects = (Objects){objects, variable->objects.count, false};
     }
     for (int part = 0; part < PARTS; part++) {
-        Node read = {.op = row ? OP_GATHER : OP_LOAD, .purity = row ? PINNED : FREE, .in = {row}};
+        Node read = {.op = row ? OP_GATHER : OP_LOAD, .in = {row}};
         read.a = (int)species->index;
         read.b = column_number(index, part);
         sym.part[part] = variable->columns[part].now ? emit(c, read) : constant(c, variable->columns[part].fill);
@@ -54,7 +60,6 @@ void store_self(Compiler *c) {
             if (!sym_uses(last, part) || last.part[part] == c->first_cells.items[index].part[part]) continue;
             must(c, species_open_column(c->species, species_column(c->species, index, part)));
             emit(c, (Node){.op = OP_STORE,
-                           .purity = EFFECT,
                            .a = (int)c->species->index,
                            .b = column_number(index, part),
                            .in = {last.part[part]}});
@@ -65,8 +70,8 @@ void store_self(Compiler *c) {
 /* Gathers read all lanes, so the idle ones need a real row too. Searches give them one. */
 Node *safe_row(Compiler *c, Node *row, size_t species) {
     const Node *source = row->op == OP_RESULT ? row->in[0] : row;
-    if ((source->op == OP_NEXT || source->routine == run_nearest) && source->b == (int)species) return row;
-    return emit(c, (Node){.op = OP_SELECT, .purity = PINNED, .in = {row, constant(c, 0), c->graph.mask}});
+    if ((source->op == OP_NEXT || source->routine == &ROUTINE_NEAREST) && source->b == (int)species) return row;
+    return emit(c, (Node){.op = OP_SAFE_ROW, .in = {row, c->graph.mask}});
 }
 
 static Node *is_self(Compiler *c, Sym agent) {
@@ -114,11 +119,8 @@ static Sym convert_agents(Compiler *c, Sym sym, Sym (*convert)(Compiler *c, Sym 
 
 static Sym find_agent(Compiler *c, Sym stored) {
     c->result->needs_slots = true;
-    Node *found = emit(c, (Node){.op = OP_ROUTINE,
-                                 .routine = run_find_agent,
-                                 .purity = PINNED,
-                                 .outputs = 2,
-                                 .in = {stored.part[PART_X], stored.part[PART_Y]}});
+    Node *found = emit(
+        c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_FIND_AGENT, .in = {stored.part[PART_X], stored.part[PART_Y]}});
     return sym_vector(c, found, stored.part[PART_Z], found->out[1]);
 }
 
@@ -242,7 +244,7 @@ static void check_color(Compiler *c, Sym value) {
     c->graph.mask = mask_and(c, outer, is_kind(c, value, KINDS(KIND_STRING)));
     Node *name = value.part[PART_X];
     if (reachable(c) && !(is_constant(name) && c->world->palette.items[(size_t)name->number]))
-        emit(c, (Node){.op = OP_ROUTINE, .routine = run_check_color, .purity = EFFECT, .in = {name}});
+        emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_CHECK_COLOR, .in = {name}});
     c->graph.mask = outer;
 }
 
@@ -288,7 +290,7 @@ static Syms lower_turn(Compiler *c, Syms arguments, int unused) {
 
 static Syms lower_die(Compiler *c, Syms arguments, int unused) {
     expect_self(c, nth(c, arguments, 0));
-    emit(c, (Node){.op = OP_ROUTINE, .routine = run_die, .purity = EFFECT});
+    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_DIE});
     return (Syms){0};
 }
 
@@ -300,12 +302,11 @@ static Syms lower_later(Compiler *c, Syms arguments, int unused) {
     for (size_t i = 0; i < functions.count; i++)
         if (!identify(c, functions.items[i]).is_function)
             give_up_if(c, compare(c, OP_EQUAL, function.part[PART_X], constant(c, functions.items[i])));
-    emit(c, (Node){.op = OP_ROUTINE, .routine = run_later, .purity = EFFECT, .a = arguments.count - 1});
+    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LATER, .a = arguments.count - 1});
     for (int i = 1; i < arguments.count; i++) {
         Sym value = to_stored(c, arguments.items[i]);
         emit(c, (Node){.op = OP_ROUTINE,
-                       .routine = run_later_value,
-                       .purity = EFFECT,
+                       .routine = &ROUTINE_LATER_VALUE,
                        .a = i - 1,
                        .in = {value.part[0], value.part[1], value.part[2], value.part[3]}});
     }

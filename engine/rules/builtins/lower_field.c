@@ -1,11 +1,14 @@
-/* Reading and adding to fields, and the ends of a field's own rule. Each repeats script/api/field_library.c. */
+#include "rules/builtins/lower_field.h"
+
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/outside.h"
 
 typedef enum { USE_GET, USE_AROUND, USE_GRADIENT, USE_ADD } Use;
 
-static Node *routine(Compiler *c, Routine *run, Purity purity, Node *a, Node *b) {
-    return emit(c, (Node){.op = OP_ROUTINE, .routine = run, .purity = purity, .a = is_constant(a), .in = {a, b}});
+static Node *routine(Compiler *c, const Routine *run, Node *a, Node *b) {
+    return emit(c, (Node){.op = OP_ROUTINE, .routine = run, .a = is_constant(a), .in = {a, b}});
 }
 
 /* Such a routine can give up, so it must run even if nothing uses its result. */
@@ -17,8 +20,7 @@ static Node *needed(Compiler *c, Node *node) {
 static Node *find_cell(Compiler *c, const Lattice *lattice, Sym pos) {
     Node *z = c->world->space.dims == 3 ? pos.part[PART_Z] : constant(c, 0);
     return needed(c, emit(c, (Node){.op = OP_ROUTINE,
-                                    .routine = run_find_cell,
-                                    .purity = PINNED,
+                                    .routine = &ROUTINE_FIND_CELL,
                                     .a = (int)lattice->index,
                                     .in = {pos.part[PART_X], pos.part[PART_Y], z}}));
 }
@@ -27,16 +29,16 @@ static Node *find_cell(Compiler *c, const Lattice *lattice, Sym pos) {
 static Syms use_cell(Compiler *c, Use use, Node *field, const Lattice *lattice, Syms arguments) {
     Node *cell = find_cell(c, lattice, vector_argument(c, arguments, 1));
     if (use == USE_GET || use == USE_AROUND)
-        return one(c, sym_float(c, routine(c, use == USE_GET ? run_field_get : run_field_around, PINNED, field, cell)));
+        return one(c,
+                   sym_float(c, routine(c, use == USE_GET ? &ROUTINE_FIELD_GET : &ROUTINE_FIELD_AROUND, field, cell)));
     if (use == USE_GRADIENT) {
-        Node slope = {
-            .op = OP_ROUTINE, .routine = run_field_gradient, .purity = PINNED, .outputs = 3, .in = {field, cell}};
+        Node slope = {.op = OP_ROUTINE, .routine = &ROUTINE_FIELD_GRADIENT, .in = {field, cell}};
         Node **parts = emit(c, slope)->out;
         return one(c, sym_vector(c, parts[0], parts[1], c->world->space.dims == 3 ? parts[2] : NULL));
     }
     Node *amount = number_argument(c, arguments, 2);
     check_below(c, c->graph.every, amount, FIELD_LIMIT);
-    emit(c, (Node){.op = OP_ROUTINE, .routine = run_field_add, .purity = EFFECT, .in = {field, cell, amount}});
+    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_FIELD_ADD, .in = {field, cell, amount}});
     return (Syms){0};
 }
 
@@ -63,8 +65,7 @@ static Syms lower_use(Compiler *c, Syms arguments, int use) {
     }
     if (!lattices) return one(c, abandon(c));
 
-    Node which = {
-        .op = OP_ROUTINE, .routine = run_which_field, .purity = PINNED, .outputs = 2, .in = {owner.part[PART_X]}};
+    Node which = {.op = OP_ROUTINE, .routine = &ROUTINE_WHICH_FIELD, .in = {owner.part[PART_X]}};
     Node *field = needed(c, emit(c, which));
     Cases cases = cases_begin(c);
     for (size_t i = 0, seen = 0; i < fields->lattices.count; i++)
@@ -83,7 +84,7 @@ const Builtin FIELD_BUILTINS[] = {
 
 void compile_cell_rule(Compiler *c, Value step) {
     Node *row = emit(c, (Node){.op = OP_ROW}), *index = constant(c, c->field->index);
-    Node **place = emit(c, (Node){.op = OP_ROUTINE, .routine = run_own_cell, .outputs = 5, .in = {row}})->out;
+    Node **place = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OWN_CELL, .in = {row}})->out;
     /* A cell's number is the key of its random numbers, as an agent's id is. */
     c->first_cells.items[VAR_ID] = sym_float(c, place[3]);
     state_load(c, (PathState){c->graph.mask, {0}, c->first_cells});
@@ -100,6 +101,6 @@ void compile_cell_rule(Compiler *c, Value step) {
     result = expect(c, result, NUMBERS | KINDS(KIND_NIL));
     Node *given = is_kind(c, result, NUMBERS);
     check_below(c, given, result.part[PART_X], FIELD_LIMIT);
-    Node *value = ir_select(c, given, result.part[PART_X], routine(c, run_field_get, PINNED, index, place[4]));
-    routine(c, run_store_cell, EFFECT, value, NULL);
+    Node *value = ir_select(c, given, result.part[PART_X], routine(c, &ROUTINE_FIELD_GET, index, place[4]));
+    routine(c, &ROUTINE_STORE_CELL, value, NULL);
 }

@@ -1,7 +1,12 @@
 /* The functions of `math`, as script/api/math_library.c and Lua itself define them. */
 #include "base/maths.h"
+#include "rules/builtins/lower_agent.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/lower_number.h"
+#include "rules/front/masks.h"
+#include "rules/front/outside.h"
 
 static Syms one_float(Compiler *c, Node *x) { return one(c, sym_float(c, x)); }
 
@@ -20,23 +25,24 @@ static double logarithm(double x, double unused) { return maths_log(x); }
 
 static Syms lower_inverse(Compiler *c, Syms arguments, int cosine) {
     Node *x = number_argument(c, arguments, 0);
-    return one_float(c, apply(c, cosine ? arccosine : arcsine, x, x));
+    return one_float(c, apply(c, cosine ? NAMED(arccosine) : NAMED(arcsine), x, x));
 }
 
 static Syms lower_atan(Compiler *c, Syms arguments, int unused) {
     Node *y = number_argument(c, arguments, 0);
-    return one_float(c, apply(c, maths_atan, y, optional_number(c, arguments, 1, 1)));
+    return one_float(c, apply(c, NAMED(maths_atan), y, optional_number(c, arguments, 1, 1)));
 }
 
 static Syms lower_pow(Compiler *c, Syms arguments, int unused) {
     Node *x = number_argument(c, arguments, 0);
-    return one_float(c, apply(c, maths_pow, x, number_argument(c, arguments, 1)));
+    return one_float(c, apply(c, NAMED(maths_pow), x, number_argument(c, arguments, 1)));
 }
 
 static Syms lower_log(Compiler *c, Syms arguments, int unused) {
     Node *x = number_argument(c, arguments, 0), *base = optional_number(c, arguments, 1, 2);
     Node *natural = is_kind(c, nth(c, arguments, 1), KINDS(KIND_NIL));
-    return one_float(c, ir_select(c, natural, apply(c, logarithm, x, x), apply(c, maths_log_base, x, base)));
+    return one_float(c,
+                     ir_select(c, natural, apply(c, NAMED(logarithm), x, x), apply(c, NAMED(maths_log_base), x, base)));
 }
 
 static Syms lower_angle_unit(Compiler *c, Syms arguments, int to_degrees) {
@@ -70,7 +76,7 @@ static Syms lower_fmod(Compiler *c, Syms arguments, int unused) {
     Sym a = expect(c, nth(c, arguments, 0), NUMBERS), b = expect(c, nth(c, arguments, 1), NUMBERS);
     Node *whole = mask_and(c, is_kind(c, a, KINDS(KIND_INTEGER)), is_kind(c, b, KINDS(KIND_INTEGER)));
     give_up_if(c, mask_and(c, whole, compare(c, OP_EQUAL, b.part[PART_X], constant(c, 0))));
-    Node *rest = apply(c, remainder_of, a.part[PART_X], b.part[PART_X]);
+    Node *rest = apply(c, NAMED(remainder_of), a.part[PART_X], b.part[PART_X]);
     return one(c,
                sym_select(c, whole, sym_integer(c, binary(c, OP_ADD, rest, constant(c, 0)), true), sym_float(c, rest)));
 }
@@ -103,10 +109,10 @@ static Node *draw(Compiler *c) {
     Node *id = c->first_cells.items[VAR_ID].part[PART_X], *draws = c->cells.items[draws_cell(c)].part[PART_X];
     Node *mask = c->graph.mask;
     c->graph.mask = c->graph.block;
-    Node *key = emit(c, (Node){.op = OP_ROUTINE, .routine = run_random_key, .in = {id}});
+    Node *key = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RANDOM_KEY, .in = {id}});
     c->graph.mask = mask;
     cell_set(c, draws_cell(c), sym_float(c, binary(c, OP_ADD, draws, constant(c, 1))));
-    return emit(c, (Node){.op = OP_ROUTINE, .routine = run_random, .purity = PINNED, .in = {key, draws}});
+    return emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RANDOM, .in = {key, draws}});
 }
 
 static Syms lower_random(Compiler *c, Syms arguments, int unused) {

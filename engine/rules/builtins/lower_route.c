@@ -1,12 +1,14 @@
 /* Asking a route the way. It repeats script/api/route_library.c. */
 #include "rules/front/compiler.h"
-#include "rules/machine/machine.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/outside.h"
+#include "rules/runtime/worker.h"
 
 typedef enum { ASK_DISTANCE, ASK_DIRECTION } Question;
 
 /* The route's object, x, y, z -> distance, direction. Lanes may hold different routes. */
-static bool run_find_way(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const Batch *batch = machine->batch;
+static bool run_find_way(Worker *worker, const Operands *operands, Mask lanes) {
+    const Batch *batch = worker->batch;
     EACH_LANE (lane, lanes) {
         size_t object = (size_t)IN(0)[lane];
         size_t route = object < batch->object_route_count ? batch->object_routes[object] : NO_ROUTE;
@@ -17,6 +19,7 @@ static bool run_find_way(Machine *machine, const Instruction *instruction, Mask 
     }
     return true;
 }
+static const Routine ROUTINE_FIND_WAY = {"find_way", "nnnn", "nnnn", PINNED, run_find_way};
 
 static void note_route(Compiler *c, size_t object, size_t route) {
     Compilation *result = c->result;
@@ -36,9 +39,7 @@ static Syms lower_ask(Compiler *c, Syms arguments, int question) {
     bool deep = c->world->space.dims == 3;
     Node *z = deep ? pos.part[PART_Z] : constant(c, 0);
     Node ask = {.op = OP_ROUTINE,
-                .routine = run_find_way,
-                .purity = PINNED,
-                .outputs = 4,
+                .routine = &ROUTINE_FIND_WAY,
                 .in = {owner.part[PART_X], pos.part[PART_X], pos.part[PART_Y], z}};
     Node **way = emit(c, ask)->out;
     check_below(c, c->graph.every, way[1], INFINITY); /* it can give up, so it must run even if unused */

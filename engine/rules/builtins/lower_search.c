@@ -1,7 +1,12 @@
-/* neighbors, nearest, near, and loops over a whole species. */
+#include "rules/builtins/lower_search.h"
+
 #include "base/maths.h"
+#include "rules/builtins/lower_agent.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/masks.h"
+#include "rules/front/outside.h"
 
 #include <string.h>
 
@@ -43,7 +48,7 @@ static Query read_query(Compiler *c, Syms arguments) {
     return query;
 }
 
-static Node probe(Compiler *c, const Query *query, size_t species, Routine *routine) {
+static Node probe(Compiler *c, const Query *query, size_t species, const Routine *routine) {
     Node *skip = constant(c, double_of(NO_ROW));
     if (!query->from_place) {
         Node *same_species = compare(c, OP_EQUAL, query->agent.part[PART_Y], constant(c, (double)species));
@@ -52,7 +57,6 @@ static Node probe(Compiler *c, const Query *query, size_t species, Routine *rout
     Node *const *center = query->center.part + PART_X;
     return (Node){.op = OP_ROUTINE,
                   .routine = routine,
-                  .purity = PINNED,
                   .b = (int)species,
                   .in = {center[0], center[1], center[2], query->radius, skip}};
 }
@@ -72,7 +76,7 @@ static int list_to_share(Compiler *c, const Node *search) {
 
 static Iterator open_list(Compiler *c, IteratorKind kind, Node *species) {
     Iterator iterator = {.kind = kind, .scope = c->graph.scope, .list = c->graph.lists++, .species = species};
-    emit(c, (Node){.op = OP_ROUTINE, .routine = run_open_list, .purity = EFFECT, .a = iterator.list});
+    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OPEN_LIST, .a = iterator.list});
     return iterator;
 }
 
@@ -95,14 +99,13 @@ static Syms list_found(Compiler *c, Query query, Node *most) {
     bool shared = !most && is_constant(query.species);
     if (!reachable(c)) return (Syms){0};
     Iterator iterator = open_list(c, ITERATE_NEIGHBORS, query.species);
-    iterator.limit = apply(c, square_limit, query.radius, query.radius);
+    iterator.limit = apply(c, NAMED(square_limit), query.radius, query.radius);
     iterator.maybe_self = may_find_self(&query);
     memcpy(iterator.center, query.center.part + PART_X, sizeof iterator.center);
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, query.species, species) {
-        Node search = probe(c, &query, species, most ? run_search_few : run_search);
+        Node search = probe(c, &query, species, most ? &ROUTINE_SEARCH_FEW : &ROUTINE_SEARCH);
         search.in[5] = most;
-        search.purity = EFFECT;
         search.a = iterator.list;
         search.number = shared ? list_to_share(c, &search) : -1;
         Node *added = emit(c, search);
@@ -131,9 +134,7 @@ static Syms lower_all(Compiler *c, Syms arguments, int unused) {
     iterator.maybe_self = c->result->needs_slots = true;
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, iterator.species, species) {
-        emit(
-            c,
-            (Node){.op = OP_ROUTINE, .routine = run_list_all, .purity = EFFECT, .a = iterator.list, .b = (int)species});
+        emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LIST_ALL, .a = iterator.list, .b = (int)species});
         case_leave(c, &cases, (Syms){0});
     }
     cases_end(c, &cases);
@@ -143,8 +144,6 @@ static Syms lower_all(Compiler *c, Syms arguments, int unused) {
 /* The offset to a row, and whether it is within the limit. */
 static Syms offset_to(Compiler *c, size_t species, Node *row, Node *const center[3], Node *limit, int list) {
     Node *offset = emit(c, (Node){.op = OP_OFFSET,
-                                  .purity = PINNED,
-                                  .outputs = 5,
                                   .a = (int)species,
                                   .b = list,
                                   .in = {safe_row(c, row, species), center[0], center[1], center[2], limit}});
@@ -154,7 +153,7 @@ static Syms offset_to(Compiler *c, size_t species, Node *row, Node *const center
 
 Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **inside) {
     int only = is_constant(iterator->species) ? (int)iterator->species->number : -1;
-    *more = emit(c, (Node){.op = OP_NEXT, .purity = EFFECT, .outputs = 2, .a = iterator->list, .b = only});
+    *more = emit(c, (Node){.op = OP_NEXT, .a = iterator->list, .b = only});
     Node *row = (*more)->out[1], *outer = c->graph.mask;
     Sym agent = sym_agent(c, row, iterator->species, iterator->maybe_self);
     if (iterator->kind == ITERATE_ALL) return one(c, agent);
@@ -170,8 +169,7 @@ Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **i
 }
 
 static Syms nearest_of_species(Compiler *c, const Query *query, size_t species) {
-    Node search = probe(c, query, species, run_nearest);
-    search.outputs = 2;
+    Node search = probe(c, query, species, &ROUTINE_NEAREST);
     Node *row = emit(c, search), *found = compare(c, OP_EQUAL, row->out[1], constant(c, 1)), *outer = c->graph.mask;
     c->graph.mask = mask_and(c, outer, found);
     Sym offset = offset_to(c, species, row, query->center.part + PART_X, constant(c, 0), -1).items[0];

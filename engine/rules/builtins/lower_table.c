@@ -1,8 +1,11 @@
-/* Indexing, and the tables that a rule makes.
- * Such a table is split into registers while its keys are constants and it is the only one that a variable can hold.
- * Otherwise compilation starts again with it in the machine's heap, where its fields are typed by where it was made. */
+#include "rules/builtins/lower_table.h"
+
+#include "rules/builtins/lower_agent.h"
+#include "rules/builtins/lower_vec.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/outside.h"
 
 enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 
@@ -18,7 +21,7 @@ Sym new_table(Compiler *c, int pc) {
     Sym table = sym_special(c, KIND_SPLIT_TABLE, c->split_tables++);
     if (c->heap_sites & site) {
         table = sym_special(c, KIND_HEAP_TABLE, 0);
-        table.part[PART_X] = emit(c, (Node){.op = OP_ROUTINE, .routine = run_new_table, .purity = ORDERED});
+        table.part[PART_X] = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_NEW_TABLE});
     }
     table.type.sites = site;
     return table;
@@ -61,9 +64,7 @@ static Sym heap_get(Compiler *c, Sym table, Sym key) {
             add_shape(c, &speculation, &field->speculation);
     }
     Node *found = emit(c, (Node){.op = OP_ROUTINE,
-                                 .routine = run_table_get,
-                                 .purity = ORDERED,
-                                 .outputs = PARTS,
+                                 .routine = &ROUTINE_TABLE_GET,
                                  .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
     return sym_of_speculation(c, &speculation, found->out);
 }
@@ -83,8 +84,7 @@ static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
         if (table.type.sites >> site & 1)
             c->heap_changed |= speculation_add(c, heap_shape(c, site, heap_key(key)), value);
     emit(c, (Node){.op = OP_ROUTINE,
-                   .routine = run_table_set,
-                   .purity = EFFECT,
+                   .routine = &ROUTINE_TABLE_SET,
                    .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X], sym_kind(c, value),
                           value.part[PART_X], value.part[PART_Y], value.part[PART_Z]}});
 }
@@ -196,7 +196,7 @@ Sym length_of(Compiler *c, Sym object) {
     if (object.type.kinds == KINDS(KIND_SPLIT_TABLE)) return split_length(c, object);
     Cases cases = cases_begin(c);
     if (case_enter(c, &cases, is_kind(c, object, KINDS(KIND_HEAP_TABLE)))) {
-        Node length = {.op = OP_ROUTINE, .routine = run_table_length, .purity = ORDERED, .in = {object.part[PART_X]}};
+        Node length = {.op = OP_ROUTINE, .routine = &ROUTINE_TABLE_LENGTH, .in = {object.part[PART_X]}};
         case_leave(c, &cases, one(c, sym_integer(c, emit(c, length), false)));
     }
     Objects tables = object.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, object) : (Objects){0};

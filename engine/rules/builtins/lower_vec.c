@@ -1,6 +1,9 @@
-/* Vectors, split into three numbers. Each formula repeats base/vec.h operation for operation. */
+#include "rules/builtins/lower_vec.h"
+
 #include "base/maths.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/outside.h"
 
 #include <string.h>
 
@@ -114,7 +117,7 @@ static Syms lower_rotate(Compiler *c, Syms arguments, int unused) {
 
 static Syms lower_angle(Compiler *c, Syms arguments, int unused) {
     Sym a = vector_argument(c, arguments, 0);
-    return one(c, sym_float(c, apply(c, maths_atan, a.Y, a.X)));
+    return one(c, sym_float(c, apply(c, NAMED(maths_atan), a.Y, a.X)));
 }
 
 static Node *wrapped_difference(Compiler *c, Node *difference, double period) {

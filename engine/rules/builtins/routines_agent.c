@@ -1,47 +1,47 @@
 #include "rules/builtins/routines.h"
-#include "rules/machine/machine.h"
+#include "rules/runtime/worker.h"
 #include "sim/query/search.h"
 
 #include <string.h>
 
-bool run_open_list(Machine *machine, const Instruction *instruction, Mask lanes) {
-    (void)lanes;
-    List *list = &machine->lists[instruction->a];
+static bool run_open_list(Worker *worker, const Operands *operands, Mask lanes) {
+    List *list = &worker->lists[operands->a];
     list->own = (Candidates){.rows = list->own.rows};
     list->own.rows.count = list->cursor = 0;
     list->source = &list->own;
     return true;
 }
+const Routine ROUTINE_OPEN_LIST = {"open_list", "", "", EFFECT, run_open_list};
 
-static bool pad(Candidates *found) {
+static bool pad(Candidates *found, int width) {
     uint32_t longest = 0;
-    for (int lane = 0; lane < LANES; lane++) longest = MAX(longest, found->count[lane]);
+    for (int lane = 0; lane < width; lane++) longest = MAX(longest, found->count[lane]);
     if (ARRAY_RESERVE(found->rows, found->rows.count + longest + 1) != STATUS_OK) return false;
     memset(found->rows.items + found->rows.count, 0, longest * sizeof *found->rows.items);
     return true;
 }
 
 /* NaN if the lanes differ. */
-static double common_value(const double *values, Mask lanes) {
+static double common_value(const double *values, Mask lanes, int width) {
     double first = values[__builtin_ctzll(lanes)];
     Mask same = 0;
-    for (int i = 0; i < LANES; i += DOUBLES) same |= (Mask)longs_bits(DOUBLES_AT(values + i) == first) << i;
+    for (int i = 0; i < width; i += DOUBLES) same |= (Mask)longs_bits(DOUBLES_AT(values + i) == first) << i;
     return lanes & ~same ? NAN : first;
 }
 
 /* A species is sorted only once a search really comes, so a branch that no agent takes costs nothing. */
-static bool is_searchable(Machine *machine, const Instruction *instruction) {
-    Species *species = world_species(machine->batch->world, (size_t)instruction->b);
+static bool is_searchable(Worker *worker, const Operands *operands) {
+    Species *species = world_species(worker->batch->world, (size_t)operands->b);
     if (!species->searched) species->searched = true;
-    if (!species->sorted) machine->batch->unsorted = species;
+    if (!species->sorted) worker->batch->unsorted = species;
     return species->sorted;
 }
 
-bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
-    if (!is_searchable(machine, instruction)) return false;
-    List *list = &machine->lists[instruction->a];
-    RadiusStats *radius_stats = &machine->outbox->radius_stats.items[instruction->b];
-    list->radius = common_value(IN(3), lanes);
+static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
+    if (!is_searchable(worker, operands)) return false;
+    List *list = &worker->lists[operands->a];
+    RadiusStats *radius_stats = &worker->outbox->radius_stats.items[operands->b];
+    list->radius = common_value(IN(3), lanes, worker->width);
     if (isnan(list->radius)) {
         EACH_LANE (lane, lanes) radius_stats_add(radius_stats, IN(3)[lane], 1);
     } else {
@@ -49,40 +49,42 @@ bool run_search(Machine *machine, const Instruction *instruction, Mask lanes) {
     }
 
     /* Going through a much longer list would cost more than searching again. */
-    const List *earlier = instruction->number < 0 ? NULL : &machine->lists[(int)instruction->number];
+    const List *earlier = operands->number < 0 ? NULL : &worker->lists[(int)operands->number];
     if (earlier && list->radius <= earlier->radius && list->radius >= earlier->radius * 0.85) {
         list->source = earlier->source;
         return true;
     }
-    const Index *index = &world_species(machine->batch->world, (size_t)instruction->b)->lookup;
+    const Index *index = &world_species(worker->batch->world, (size_t)operands->b)->lookup;
     Probes probes = {lanes, {IN(0), IN(1), IN(2)}, IN(3), (const LaneRow *)IN(4)};
     if (index_collect(index, &probes, &list->own) != STATUS_OK) return false;
-    outbox_count_tests(machine->outbox, &list->own);
-    return pad(&list->own);
+    outbox_count_tests(worker->outbox, &list->own);
+    return pad(&list->own, worker->width);
 }
+const Routine ROUTINE_SEARCH = {"search", "nnnnr", "", EFFECT, run_search};
 
-bool run_search_few(Machine *machine, const Instruction *instruction, Mask lanes) {
-    if (!is_searchable(machine, instruction)) return false;
-    const World *world = machine->batch->world;
-    Candidates *found = &machine->lists[instruction->a].own;
-    const Rows *few = &machine->scratch.rows;
+static bool run_search_few(Worker *worker, const Operands *operands, Mask lanes) {
+    if (!is_searchable(worker, operands)) return false;
+    const World *world = worker->batch->world;
+    Candidates *found = &worker->lists[operands->a].own;
+    const Rows *few = &worker->scratch.rows;
     found->crosses_edge = true;
     EACH_LANE (lane, lanes) {
         uint32_t skip = (uint32_t)((const LaneRow *)IN(4))[lane];
-        Search search = {world_species(world, (size_t)instruction->b), IN_VEC(0, lane), IN(3)[lane], skip, true};
-        if (search_few(world, &search, floor(IN(5)[lane]), &machine->scratch) != STATUS_OK) return false;
+        Search search = {world_species(world, (size_t)operands->b), IN_VEC(0, lane), IN(3)[lane], skip, true};
+        if (search_few(world, &search, floor(IN(5)[lane]), &worker->scratch) != STATUS_OK) return false;
         found->begin[lane] = (uint32_t)found->rows.count;
         found->count[lane] = (uint32_t)few->count;
         for (size_t i = 0; i < few->count; i++)
             if (ARRAY_PUSH(found->rows, few->items[i]) != STATUS_OK) return false;
     }
-    return pad(found);
+    return pad(found, worker->width);
 }
+const Routine ROUTINE_SEARCH_FEW = {"search_few", "nnnnrn", "", EFFECT, run_search_few};
 
-bool run_list_all(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
-    const Species *species = world_species(world, (size_t)instruction->b);
-    Candidates *found = &machine->lists[instruction->a].own;
+static bool run_list_all(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
+    const Species *species = world_species(world, (size_t)operands->b);
+    Candidates *found = &worker->lists[operands->a].own;
     EACH_LANE (lane, lanes) {
         found->begin[lane] = (uint32_t)found->rows.count;
         found->count[lane] = (uint32_t)species->living;
@@ -92,27 +94,29 @@ bool run_list_all(Machine *machine, const Instruction *instruction, Mask lanes) 
         if (world_alive(world, agent) && ARRAY_PUSH(found->rows, world->slots.items[agent.slot].row) != STATUS_OK)
             return false;
     }
-    return pad(found);
+    return pad(found, worker->width);
 }
+const Routine ROUTINE_LIST_ALL = {"list_all", "", "", EFFECT, run_list_all};
 
-bool run_nearest(Machine *machine, const Instruction *instruction, Mask lanes) {
-    if (!is_searchable(machine, instruction)) return false;
-    const World *world = machine->batch->world;
+static bool run_nearest(Worker *worker, const Operands *operands, Mask lanes) {
+    if (!is_searchable(worker, operands)) return false;
+    const World *world = worker->batch->world;
     Probes probes = {lanes, {IN(0), IN(1), IN(2)}, IN(3), (const LaneRow *)IN(4)};
     uint32_t rows[LANES];
-    if (search_nearest_each(world, world_species(world, (size_t)instruction->b), &probes, &machine->scratch, rows))
+    if (search_nearest_each(world, world_species(world, (size_t)operands->b), &probes, &worker->scratch, rows))
         return false;
-    outbox_count_tests(machine->outbox, &machine->scratch);
-    memset(OUT(0), 0, sizeof OUT(0));
+    outbox_count_tests(worker->outbox, &worker->scratch);
+    memset(OUT(0), 0, (size_t)worker->width * sizeof *OUT(0));
     EACH_LANE (lane, lanes) {
         ((LaneRow *)OUT(0))[lane] = rows[lane] == NO_ROW ? 0 : rows[lane];
         OUT(1)[lane] = rows[lane] != NO_ROW;
     }
     return true;
 }
+const Routine ROUTINE_NEAREST = {"nearest", "nnnnr", "rn", PINNED, run_nearest};
 
-bool run_find_agent(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
+static bool run_find_agent(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
     EACH_LANE (lane, lanes) {
         Agent agent = {.id = (int64_t)IN(0)[lane], .slot = (uint32_t)IN(1)[lane]};
         bool here = world_holds(world, agent);
@@ -121,47 +125,53 @@ bool run_find_agent(Machine *machine, const Instruction *instruction, Mask lanes
     }
     return true;
 }
+const Routine ROUTINE_FIND_AGENT = {"find_agent", "nn", "rn", PINNED, run_find_agent};
 
-bool run_random_key(Machine *machine, const Instruction *instruction, Mask lanes) {
-    uint64_t key = machine->batch->random_key;
+static bool run_random_key(Worker *worker, const Operands *operands, Mask lanes) {
+    uint64_t key = worker->batch->random_key;
     const double *ids = IN(0);
     LaneRow *keys = (LaneRow *)OUT(0);
     EACH_LANE (lane, lanes) keys[lane] = (int64_t)hash_combine(key, (uint64_t)(int64_t)ids[lane]);
     return true;
 }
+const Routine ROUTINE_RANDOM_KEY = {"random_key", "n", "r", FREE, run_random_key};
 
-bool run_random(Machine *machine, const Instruction *instruction, Mask lanes) {
+static bool run_random(Worker *worker, const Operands *operands, Mask lanes) {
     const double *keys = IN(0), *draws = IN(1);
     double *out = OUT(0);
     EACH_LANE (lane, lanes) out[lane] = random_unit(bits_of(keys[lane]), (uint64_t)(int64_t)draws[lane]);
     return true;
 }
+const Routine ROUTINE_RANDOM = {"random", "rn", "n", PINNED, run_random};
 
-bool run_check_color(Machine *machine, const Instruction *instruction, Mask lanes) {
+static bool run_check_color(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes)
-        if (!machine->batch->world->palette.items[(size_t)IN(0)[lane]]) return false;
+        if (!worker->batch->world->palette.items[(size_t)IN(0)[lane]]) return false;
     return true;
 }
+const Routine ROUTINE_CHECK_COLOR = {"check_color", "n", "", EFFECT, run_check_color};
 
-bool run_die(Machine *machine, const Instruction *instruction, Mask lanes) {
-    (void)instruction;
+static bool run_die(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes)
-        if (ARRAY_PUSH(machine->outbox->deaths, species_agent(machine->batch->species, machine->first_row + lane)))
+        if (ARRAY_PUSH(worker->outbox->deaths, species_agent(worker->batch->species, worker->first_row + lane)))
             return false;
     return true;
 }
+const Routine ROUTINE_DIE = {"die", "", "", EFFECT, run_die};
 
-bool run_later(Machine *machine, const Instruction *instruction, Mask lanes) {
+static bool run_later(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
-        Agent agent = species_agent(machine->batch->species, machine->first_row + lane);
-        machine->later_at[lane] = machine->outbox->values.count;
-        if (!outbox_add_later(machine->outbox, agent, (size_t)instruction->a)) return false;
+        Agent agent = species_agent(worker->batch->species, worker->first_row + lane);
+        worker->later_at[lane] = worker->outbox->values.count;
+        if (!outbox_add_later(worker->outbox, agent, (size_t)operands->a)) return false;
     }
     return true;
 }
+const Routine ROUTINE_LATER = {"later", "", "", EFFECT, run_later};
 
-bool run_later_value(Machine *machine, const Instruction *instruction, Mask lanes) {
+static bool run_later_value(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes)
-        machine->outbox->values.items[machine->later_at[lane] + (size_t)instruction->a] = IN_VALUE(0, lane);
+        worker->outbox->values.items[worker->later_at[lane] + (size_t)operands->a] = IN_VALUE(0, lane);
     return true;
 }
+const Routine ROUTINE_LATER_VALUE = {"later_value", "nnnn", "", EFFECT, run_later_value};

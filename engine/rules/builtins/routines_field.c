@@ -1,12 +1,12 @@
 #include "rules/builtins/routines.h"
-#include "rules/machine/machine.h"
+#include "rules/runtime/worker.h"
 
 #include <string.h>
 
 #define FIELD(lane) world_field(world, (size_t)(int)fields[lane])
 
-bool run_which_field(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const Batch *batch = machine->batch;
+static bool run_which_field(Worker *worker, const Operands *operands, Mask lanes) {
+    const Batch *batch = worker->batch;
     const double *objects = IN(0);
     double *fields = OUT(0), *lattices = OUT(1);
     EACH_LANE (lane, lanes) {
@@ -18,38 +18,49 @@ bool run_which_field(Machine *machine, const Instruction *instruction, Mask lane
     }
     return true;
 }
+const Routine ROUTINE_WHICH_FIELD = {"which_field", "n", "nn", PINNED, run_which_field};
 
-bool run_find_cell(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const Lattice *lattice = machine->batch->world->fields.lattices.items[instruction->a];
-    return WIDE_CALL(lattice_find_each)(lattice, lanes, (const double *[]){IN(0), IN(1), IN(2)}, (int64_t *)OUT(0));
+static bool run_find_cell(Worker *worker, const Operands *operands, Mask lanes) {
+    const Lattice *lattice = worker->batch->world->fields.lattices.items[operands->a];
+    int64_t *cells = (int64_t *)OUT(0);
+    if (worker->width == BLOCK_ROWS) return WIDE_CALL(lattice_find_each)(lattice, lanes, operands->in, cells);
+    memset(cells, 0, (size_t)worker->width * sizeof *cells);
+    EACH_LANE (lane, lanes) {
+        if (!vec_is_finite(IN_VEC(0, lane))) return false;
+        cells[lane] = lattice_find(lattice, IN_VEC(0, lane));
+    }
+    return true;
 }
+const Routine ROUTINE_FIND_CELL = {"find_cell", "nnn", "r", PINNED, run_find_cell};
 
-bool run_field_get(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
+static bool run_field_get(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
     const double *fields = IN(0);
     const LaneRow *cells = (const LaneRow *)IN(1);
     double *out = OUT(0);
-    if (instruction->a) {
+    if (operands->a) {
         const double *values = FIELD(__builtin_ctzll(lanes))->values;
 #pragma GCC unroll 8
-        for (int lane = 0; lane < LANES; lane++) out[lane] = values[cells[lane]];
+        for (int lane = 0, width = worker->width; lane < width; lane++) out[lane] = values[cells[lane]];
     } else {
         EACH_LANE (lane, lanes) out[lane] = FIELD(lane)->values[cells[lane]];
     }
     return true;
 }
+const Routine ROUTINE_FIELD_GET = {"field_get", "nr", "n", PINNED, run_field_get};
 
-bool run_field_around(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
+static bool run_field_around(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
     const double *fields = IN(0);
     const LaneRow *cells = (const LaneRow *)IN(1);
     double *out = OUT(0);
     EACH_LANE (lane, lanes) out[lane] = field_around(FIELD(lane), (uint32_t)cells[lane]);
     return true;
 }
+const Routine ROUTINE_FIELD_AROUND = {"field_around", "nr", "n", PINNED, run_field_around};
 
-bool run_field_gradient(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
+static bool run_field_gradient(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
     const double *fields = IN(0);
     const LaneRow *cells = (const LaneRow *)IN(1);
     double *out[3] = {OUT(0), OUT(1), OUT(2)};
@@ -59,24 +70,26 @@ bool run_field_gradient(Machine *machine, const Instruction *instruction, Mask l
     }
     return true;
 }
+const Routine ROUTINE_FIELD_GRADIENT = {"field_gradient", "nr", "nnn", PINNED, run_field_gradient};
 
-bool run_field_add(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const World *world = machine->batch->world;
+static bool run_field_add(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
     const double *fields = IN(0), *amounts = IN(2);
     const LaneRow *cells = (const LaneRow *)IN(1);
     EACH_LANE (lane, lanes)
-        if (outbox_add_deposit(machine->outbox, FIELD(lane), (uint32_t)cells[lane], amounts[lane]) != STATUS_OK)
+        if (outbox_add_deposit(worker->outbox, FIELD(lane), (uint32_t)cells[lane], amounts[lane]) != STATUS_OK)
             return false;
     return true;
 }
+const Routine ROUTINE_FIELD_ADD = {"field_add", "nrn", "", EFFECT, run_field_add};
 
-bool run_own_cell(Machine *machine, const Instruction *instruction, Mask lanes) {
-    const Lattice *lattice = machine->batch->field->lattice;
+static bool run_own_cell(Worker *worker, const Operands *operands, Mask lanes) {
+    const Lattice *lattice = worker->batch->field->lattice;
     double *center[3] = {OUT(0), OUT(1), OUT(2)}, *numbers = OUT(3);
     LaneRow *cells = (LaneRow *)OUT(4);
-    uint32_t first = (uint32_t)machine->first_row, at[3];
+    uint32_t first = (uint32_t)worker->first_row, at[3];
     for (int a = 0; a < 3; a++) at[a] = lattice_index(lattice, first, a);
-    for (uint32_t lane = 0; lane < LANES; lane++) {
+    for (uint32_t lane = 0, width = (uint32_t)worker->width; lane < width; lane++) {
         for (int a = 0; a < 3; a++) center[a][lane] = lattice_middle(lattice, a, at[a]);
         numbers[lane] = first + lane;
         cells[lane] = MIN(first + lane, lattice->cells);
@@ -84,8 +97,10 @@ bool run_own_cell(Machine *machine, const Instruction *instruction, Mask lanes) 
     }
     return true;
 }
+const Routine ROUTINE_OWN_CELL = {"own_cell", "r", "nnnnr", FREE, run_own_cell};
 
-bool run_store_cell(Machine *machine, const Instruction *instruction, Mask lanes) {
-    memcpy(machine->batch->field->spare + machine->first_row, IN(0), sizeof IN(0));
+static bool run_store_cell(Worker *worker, const Operands *operands, Mask lanes) {
+    memcpy(worker->batch->field->spare + worker->first_row, IN(0), (size_t)worker->width * sizeof *IN(0));
     return true;
 }
+const Routine ROUTINE_STORE_CELL = {"store_cell", "n", "", EFFECT, run_store_cell};

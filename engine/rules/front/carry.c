@@ -2,7 +2,10 @@
  *
  * Whatever a turn changes is carried in a variable, which is updated only in the lanes that go round again. Which parts
  * change, and their types, is found by compiling the turn until its end agrees with its beginning. */
+#include "rules/front/carry.h"
+
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
 
 enum { MAX_ATTEMPTS = 50, MAX_SELECTS_UNPICKED = 8 };
 

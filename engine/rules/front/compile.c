@@ -1,4 +1,10 @@
+#include "rules/front/compile.h"
+
+#include "rules/builtins/lower_agent.h"
+#include "rules/builtins/lower_field.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
+#include "rules/machine/schedule.h"
 
 #include <stdarg.h>
 #include <stdio.h>

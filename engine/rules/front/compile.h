@@ -1,7 +1,7 @@
 /* Turns a Lua function into a program for the batch machine. docs/architecture.md describes the method. */
 #pragma once
-#include "rules/ir/program.h"
-#include "rules/machine/fetch.h"
+#include "rules/machine/program.h"
+#include "rules/runtime/fetch.h"
 
 enum { NOTE_SIZE = 512 };
 

@@ -1,5 +1,12 @@
-/* One turn of each kind of Lua loop, and whether to unroll it. carry.c makes a turn into a real loop. */
+#include "rules/front/loops.h"
+
+#include "rules/builtins/lower_search.h"
+#include "rules/builtins/lower_table.h"
+#include "rules/front/carry.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_number.h"
+#include "rules/front/masks.h"
+#include "rules/front/walk.h"
 
 enum { MAX_UNROLLED_TURNS = 12, MAX_UNROLLED_COPIES = 64 };
 

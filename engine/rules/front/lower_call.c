@@ -1,5 +1,10 @@
-/* Calls: Lua functions are inlined, and builtins are looked up by name. Lua's basic library is here too. */
+#include "rules/front/lower_call.h"
+
+#include "rules/builtins/lower_table.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_number.h"
+#include "rules/front/outside.h"
+#include "rules/front/walk.h"
 
 #include <string.h>
 

@@ -1,5 +1,9 @@
-/* Lua's operators. Integers are held as doubles, which is exact below 2^53; past that the rule gives up. */
+#include "rules/front/lower_number.h"
+
+#include "rules/builtins/lower_vec.h"
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
+#include "rules/front/outside.h"
 
 static bool is_whole(double x) { return fabs(x) < EXACT_INTEGERS && x == (double)(int64_t)x; }
 
@@ -73,8 +77,8 @@ static Sym mixed(Compiler *c, Opcode opcode, Sym a, Sym b) {
         may_overflow = true;
     } else {
         give_up_if(c, mask_and(c, whole, compare(c, OP_EQUAL, y, constant(c, 0))));
-        as_float = opcode == BC_MOD ? apply(c, modulo, x, y) : unary(c, OP_FLOOR, binary(c, OP_DIVIDE, x, y));
-        as_whole = opcode == BC_MOD ? unsigned_zero(c, as_float) : apply(c, whole_quotient, x, y);
+        as_float = opcode == BC_MOD ? apply(c, NAMED(modulo), x, y) : unary(c, OP_FLOOR, binary(c, OP_DIVIDE, x, y));
+        as_whole = opcode == BC_MOD ? unsigned_zero(c, as_float) : apply(c, NAMED(whole_quotient), x, y);
         big = opcode == BC_MOD ? b.type.big : a.type.big;
     }
     if (may_overflow) check_below(c, whole, as_whole, EXACT_INTEGERS);
@@ -82,14 +86,15 @@ static Sym mixed(Compiler *c, Opcode opcode, Sym a, Sym b) {
 }
 
 static Sym number_arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
-    static NumberFunction *const BITWISE[] = {bit_and, bit_or, bit_xor, shift_left, shift_right};
+    const NamedFunction bitwise[] = {NAMED(bit_and), NAMED(bit_or), NAMED(bit_xor), NAMED(shift_left),
+                                     NAMED(shift_right)};
     Node *x = a.part[PART_X], *y = b.part[PART_X];
-    if (opcode >= BC_BAND) return whole_number(c, apply(c, BITWISE[opcode - BC_BAND], x, y));
+    if (opcode >= BC_BAND) return whole_number(c, apply(c, bitwise[opcode - BC_BAND], x, y));
     if (opcode == BC_DIV) return sym_float(c, binary(c, OP_DIVIDE, x, y));
     if (opcode != BC_POW) return mixed(c, opcode, a, b);
     if (is_constant(y) && y->number == 2) return sym_float(c, binary(c, OP_MULTIPLY, x, x));
     remark(c, "this ^ can differ in its last digit between computers. math.pow and math.sqrt are the same everywhere.");
-    return sym_float(c, apply(c, power, x, y));
+    return sym_float(c, apply(c, NAMED(power), x, y));
 }
 
 static Sym operand(Compiler *c, Sym a, Kinds accepted) {

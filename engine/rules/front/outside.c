@@ -1,4 +1,6 @@
-/* Compiles reads of what lies outside the rule into fetches (fetch.h). */
+#include "rules/front/outside.h"
+
+#include "rules/builtins/lower_agent.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 
@@ -134,8 +136,7 @@ Sym look_up(Compiler *c, Sym table, Sym key) {
     }
     all.speculation.type.objects = sorted_objects(all.objects.items, all.objects.count);
     Node *found = emit(c, (Node){.op = OP_ROUTINE,
-                                 .routine = run_look_up,
-                                 .outputs = PARTS,
+                                 .routine = &ROUTINE_LOOK_UP,
                                  .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
     return from_stored(c, sym_of_speculation(c, &all.speculation, found->out));
 }

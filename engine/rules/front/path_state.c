@@ -1,5 +1,7 @@
-/* Splitting the compiler's state at branches, and joining it again. */
+#include "rules/front/path_state.h"
+
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
-/* Symbolic values: making them, asking about them, and joining them where paths meet. */
+#include "rules/front/sym.h"
+
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
 
 #include <string.h>
 

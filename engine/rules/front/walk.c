@@ -1,5 +1,12 @@
-/* Goes through a function's bytecode in order. Forward jumps wait as edges until the walk reaches their target. */
+#include "rules/front/walk.h"
+
+#include "rules/builtins/lower_table.h"
 #include "rules/front/compiler.h"
+#include "rules/front/loops.h"
+#include "rules/front/lower_call.h"
+#include "rules/front/lower_number.h"
+#include "rules/front/masks.h"
+#include "rules/front/outside.h"
 
 enum { MAX_DEPTH = 40, LIST_BATCH_SHIFT = 8 };
 

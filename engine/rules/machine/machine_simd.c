@@ -13,6 +13,8 @@
 #define HEAVY static
 #endif
 
+#define INPUT(n) (machine->registers[instruction->in[n]])
+#define OUTPUT(n) (machine->registers[instruction->out[n]])
 #define EACH_WIDE(i) UNROLLED for (int i = 0; i < LANES; i += DOUBLES)
 #define A DOUBLES_AT(a + i)
 #define B DOUBLES_AT(b + i)
@@ -32,7 +34,7 @@
     break
 
 INLINE Column *column_of(const Machine *machine, const Instruction *instruction) {
-    const Species *species = world_species(machine->batch->world, (size_t)instruction->a);
+    const Species *species = world_species(machine->worker.batch->world, (size_t)instruction->a);
     return species_column(species, instruction->b / PARTS, instruction->b % PARTS);
 }
 
@@ -57,14 +59,15 @@ INLINE Mask next_candidate(List *list, double *out) {
 }
 
 INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int dims, bool wrapping) {
-    const Space *space = &machine->batch->world->space;
-    const Column *pos = species_column(world_species(machine->batch->world, (size_t)instruction->a), VAR_POS, PART_X);
-    const double *rows = IN(0), *limit = IN(4), *columns[3], *center[3];
-    double *gaps[3], *squares = OUT(4), period[3];
+    const Space *space = &machine->worker.batch->world->space;
+    const Column *pos =
+        species_column(world_species(machine->worker.batch->world, (size_t)instruction->a), VAR_POS, PART_X);
+    const double *rows = INPUT(0), *limit = INPUT(4), *columns[3], *center[3];
+    double *gaps[3], *squares = OUTPUT(4), period[3];
     for (int a = 0; a < dims; a++) {
         columns[a] = pos[a].now;
-        center[a] = IN(1 + a);
-        gaps[a] = OUT(1 + a);
+        center[a] = INPUT(1 + a);
+        gaps[a] = OUTPUT(1 + a);
         period[a] = space->wraps[a] ? space->size.axis[a] : INFINITY;
     }
     Mask bits = 0;
@@ -87,8 +90,8 @@ INLINE Mask find_offsets(Machine *machine, const Instruction *instruction, int d
 }
 
 HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
-    bool wrapping = instruction->b < 0 || machine->lists[instruction->b].source->crosses_edge;
-    if (machine->batch->world->space.dims == 3)
+    bool wrapping = instruction->b < 0 || machine->worker.lists[instruction->b].source->crosses_edge;
+    if (machine->worker.batch->world->space.dims == 3)
         return wrapping ? find_offsets(machine, instruction, 3, true) : find_offsets(machine, instruction, 3, false);
     return wrapping ? find_offsets(machine, instruction, 2, true) : find_offsets(machine, instruction, 2, false);
 }
@@ -96,10 +99,10 @@ HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
 /* One pass for a run of updates shares the work on its mask, and on the rows that it gathers. */
 INLINE void update(Machine *machine, const Instruction *instruction, Mask when, Op op, int run) {
     double *targets[LONGEST_RUN];
-    const double *sources[LONGEST_RUN], *rows = IN(1);
+    const double *sources[LONGEST_RUN], *rows = INPUT(1);
     UNROLLED_FOR (int n = 0; n < run; n++, instruction++) {
-        targets[n] = IN(0);
-        sources[n] = op == OP_ADD_GATHERED ? column_of(machine, instruction)->now : IN(1);
+        targets[n] = INPUT(0);
+        sources[n] = op == OP_ADD_GATHERED ? column_of(machine, instruction)->now : INPUT(1);
     }
     EACH_WIDE (i) {
         Doubles gathered[LONGEST_RUN];
@@ -131,8 +134,19 @@ INLINE Doubles wrapped(Doubles x, double size) {
 }
 
 INLINE Doubles dot(Machine *machine, const Instruction *instruction, int dims, int i) {
-    Doubles sum = DOUBLES_AT(IN(0) + i) * DOUBLES_AT(IN(1) + i) + DOUBLES_AT(IN(2) + i) * DOUBLES_AT(IN(3) + i);
-    return dims == 3 ? sum + DOUBLES_AT(IN(4) + i) * DOUBLES_AT(IN(5) + i) : sum + 0.0;
+    Doubles sum =
+        DOUBLES_AT(INPUT(0) + i) * DOUBLES_AT(INPUT(1) + i) + DOUBLES_AT(INPUT(2) + i) * DOUBLES_AT(INPUT(3) + i);
+    return dims == 3 ? sum + DOUBLES_AT(INPUT(4) + i) * DOUBLES_AT(INPUT(5) + i) : sum + 0.0;
+}
+
+HEAVY bool call_routine(Machine *machine, const Instruction *instruction, Mask when) {
+    Operands operands;
+    UNROLLED_FOR (int n = 0; n < MAX_INPUTS; n++) operands.in[n] = INPUT(n);
+    UNROLLED_FOR (int n = 0; n < MAX_OUTPUTS; n++) operands.out[n] = OUTPUT(n);
+    operands.a = instruction->a;
+    operands.b = instruction->b;
+    operands.number = instruction->number;
+    return instruction->routine->run(&machine->worker, &operands, when);
 }
 
 const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *code) {
@@ -156,8 +170,8 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_MASK_ADD_TO: masks[in[0]] |= when; break;
         case OP_REPEAT:
             masks[in[0]] = when;
-            if (atomic_load_explicit(&machine->batch->gave_up, memory_order_relaxed)) return instruction;
-            if (when && cancel_requested(&machine->batch->world->cancel)) return instruction;
+            if (atomic_load_explicit(&machine->worker.batch->gave_up, memory_order_relaxed)) return instruction;
+            if (when && cancel_requested(&machine->worker.batch->world->cancel)) return instruction;
             if (when) instruction = code + instruction->a - 1;
             break;
 
@@ -166,19 +180,20 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_EQUAL: TEST(doubles_equal(A, B));
         case OP_SAME_BITS: TEST(longs_bits((Longs)A == (Longs)B));
         case OP_NEXT:
-            masks[instruction->out[0]] = next_candidate(&machine->lists[instruction->a], OUT(1)) & when;
+            masks[instruction->out[0]] = next_candidate(&machine->worker.lists[instruction->a], OUTPUT(1)) & when;
             break;
         case OP_OFFSET: masks[instruction->out[0]] = offsets(machine, instruction) & when; break;
 
         case OP_CONSTANT: COMPUTE_LONG((Doubles)((Words){0} + bits_of(number)));
-        case OP_INPUT: COMPUTE_LONG(doubles_all(machine->batch->inputs[instruction->a].part[instruction->b]));
-        case OP_ROW: COMPUTE((Doubles)((Longs){EVERY_DOUBLE(LANE_NUMBER)} + (int64_t)machine->first_row + i));
+        case OP_INPUT: COMPUTE_LONG(doubles_all(machine->worker.batch->inputs[instruction->a].part[instruction->b]));
+        case OP_ROW: COMPUTE((Doubles)((Longs){EVERY_DOUBLE(LANE_NUMBER)} + (int64_t)machine->worker.first_row + i));
         case OP_LOAD:
-            column = column_of(machine, instruction)->now + machine->first_row;
+            column = column_of(machine, instruction)->now + machine->worker.first_row;
             COMPUTE(DOUBLES_AT(column + i));
-        case OP_STORE: out = column_of(machine, instruction)->next + machine->first_row; COMPUTE(A);
+        case OP_STORE: out = column_of(machine, instruction)->next + machine->worker.first_row; COMPUTE(A);
         case OP_GATHER: column = column_of(machine, instruction)->now; COMPUTE(gather(column, a + i));
         case OP_COPY: COMPUTE(A);
+        case OP_SAFE_ROW: when = masks[in[1]]; COMPUTE(doubles_where(MASKED, A));
         case OP_SELECT: when = masks[in[2]]; COMPUTE(PICK(A, B));
 
         case OP_ADD: COMPUTE(A + B);
@@ -215,7 +230,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
             if (when & ~bits) return instruction;
             break;
         case OP_ROUTINE:
-            if (!instruction->routine(machine, instruction, when)) return instruction;
+            if (!call_routine(machine, instruction, when)) return instruction;
             break;
         default: return instruction;
         }

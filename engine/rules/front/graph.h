@@ -3,20 +3,12 @@
  * Building a node folds constants, reuses an equal node, and lifts it out of the loops that it does not depend on.
  * Every node is built under the current mask, and means something only in those lanes. */
 #pragma once
-#include "rules/ir/program.h"
+#include "rules/ir/op.h"
 
 typedef struct Compiler Compiler;
 typedef struct Node Node;
 typedef struct Scope Scope;
 typedef const struct Decision *Truth;
-
-typedef enum {
-    FREE,    /* depends only on its inputs, and is safe on rubbish */
-    PINNED,  /* depends only on its inputs, but stays under its mask */
-    ORDERED, /* reads something that changes */
-    EFFECT,  /* is needed even if nothing uses its result */
-    UPDATE,  /* changes the variable in[0], and is needed if that is */
-} Purity;
 
 struct Node {
     Op op;
@@ -24,8 +16,8 @@ struct Node {
     Node *when, *in[MAX_INPUTS];
     int a, b;
     double number;
-    Routine *routine;
-    NumberFunction *function;
+    const Routine *routine;
+    NamedFunction function;
     int outputs;            /* 0 means one, or none for an effect */
     Node *out[MAX_OUTPUTS]; /* out[0] is the node itself */
     Truth truth;            /* set for masks only */
@@ -58,13 +50,15 @@ typedef struct {
     int nodes, atoms, lists;
 } Graph;
 
-/* graph.c */
 void graph_begin(Compiler *c);
+
+/* Give the operation, its inputs and its immediates. Its purity and results come from its row in op.c, or its routine.
+ */
 Node *emit(Compiler *c, Node node);
 Node *constant(Compiler *c, double number);
 Node *unary(Compiler *c, Op op, Node *a);
 Node *binary(Compiler *c, Op op, Node *a, Node *b);
-Node *apply(Compiler *c, NumberFunction *function, Node *a, Node *b);
+Node *apply(Compiler *c, NamedFunction function, Node *a, Node *b);
 Node *ir_select(Compiler *c, Node *mask, Node *yes, Node *no);
 Node *compare(Compiler *c, Op op, Node *a, Node *b);
 
@@ -81,17 +75,3 @@ Node *node_in_scope(Compiler *c, Scope *scope, Node node);
 void give_up_if(Compiler *c, Node *mask);
 void give_up_unless(Compiler *c, Node *mask);
 void check_below(Compiler *c, Node *mask, Node *x, double limit);
-
-/* masks.c: masks carry a binary decision diagram, so those that are equal by logic are one node. */
-void masks_begin(Compiler *c);
-Node *mask_and(Compiler *c, Node *a, Node *b);
-Node *mask_or(Compiler *c, Node *a, Node *b);
-Node *except(Compiler *c, Node *a, Node *b);
-Node *negation(Compiler *c, Node *a);
-bool implies(Compiler *c, const Node *a, const Node *b);
-
-/* Makes a node a mask of which nothing is known but that it lies within another. */
-Node *mask_within(Compiler *c, Node *node, const Node *outer);
-
-/* schedule.c */
-Program schedule(Compiler *c);

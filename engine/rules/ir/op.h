@@ -1,9 +1,4 @@
-/* What the compiler makes and the batch machine runs.
- *
- * A program works on a block of 64 agents, one to a lane. A register holds a double for each lane, and a mask a bit.
- * Every instruction names the mask of the lanes that need it, and is skipped if that is empty. Otherwise cheap ones
- * compute all lanes, so lanes outside the mask hold rubbish, which only a select or a masked write can leave out.
- * Rows are held as integers, in the bits of a double. */
+/* The operations that a compiled rule is made of. */
 #pragma once
 #include "sim/species.h"
 
@@ -34,6 +29,7 @@ typedef enum {
     OP_STORE,
     OP_GATHER,
     OP_COPY,
+    OP_SAFE_ROW,
     OP_SELECT,
     OP_ADD,
     OP_SUBTRACT,
@@ -72,36 +68,48 @@ typedef enum {
 } Op;
 
 enum { FIRST_TEST = OP_LESS, LAST_TEST = OP_OFFSET };
-enum { MASK_NONE, MASK_EVERY, MASK_BLOCK, FIXED_MASKS };
-
-typedef struct Machine Machine;
-typedef struct Instruction Instruction;
-typedef double NumberFunction(double a, double b);
-
-/* An operation too rare or too irregular for the machine's main loop. Returns false to give up. */
-typedef bool Routine(Machine *machine, const Instruction *instruction, Mask lanes);
+typedef enum {
+    FREE,    /* depends only on its inputs, and is safe on rubbish */
+    PINNED,  /* depends only on its inputs, but stays under its mask */
+    ORDERED, /* reads something that changes */
+    EFFECT,  /* is needed even if nothing uses its result */
+    UPDATE,  /* changes the variable in[0], and is needed if that is */
+} Purity;
 
 typedef struct {
     const char *file;
     int line;
 } Place;
 
-struct Instruction {
-    uint16_t op, when, out[MAX_OUTPUTS], in[MAX_INPUTS];
-    uint16_t run; /* of an update: how many from here on differ only in their operands, and so can share one pass */
-    int32_t a, b;
-    double number;
-    union {
-        Routine *routine;
-        NumberFunction *function;
-    };
-    const Place *place;
-};
+typedef double NumberFunction(double a, double b);
 
 typedef struct {
-    Instruction *uniform; /* the same for every agent, so run once in a step */
-    Instruction *code;
-    int registers, masks, lists;
-} Program;
+    const char *name;
+    NumberFunction *run;
+} NamedFunction;
+#define NAMED(function) ((NamedFunction){#function, function})
+
+typedef struct Worker Worker; /* runtime/worker.h */
+
+/* Each input and output is an array with a value for each lane, and room up to the next multiple of OPERAND_PADDING.
+ * No output overlaps an input. */
+typedef struct {
+    const double *in[MAX_INPUTS];
+    double *out[MAX_OUTPUTS];
+    int a, b;
+    double number;
+} Operands;
+enum { OPERAND_PADDING = 8 };
+
+/* An operation too rare or too irregular for a back end to know: all call the same C function, at their own width.
+ * `lanes` is never empty. It returns false to give up. */
+typedef bool RoutineFunction(Worker *worker, const Operands *operands, Mask lanes);
+
+/* `in` and `out` have a letter for each operand: n for a number, r for a row, and w for a word, which may be either. */
+typedef struct {
+    const char *name, *in, *out;
+    Purity purity;
+    RoutineFunction *run;
+} Routine;
 
 static inline int column_number(int variable, int part) { return variable * PARTS + part; }

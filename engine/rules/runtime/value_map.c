@@ -1,4 +1,4 @@
-#include "rules/machine/value_map.h"
+#include "rules/runtime/value_map.h"
 
 #include "base/memory.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 #include "rules/host.h"
 #include "rules/ir/type.h"
-#include "rules/machine/value_map.h"
+#include "rules/runtime/value_map.h"
 
 typedef enum {
     FETCH_UPVALUE,  /* of the function `from`, numbered key.x */

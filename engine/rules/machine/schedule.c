@@ -1,5 +1,8 @@
 /* From graph to program: drops what nothing needs, fuses neighbours, and gives each value a register. */
+#include "rules/machine/schedule.h"
+
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
 
 typedef struct {
     int *free, free_count, total;
@@ -110,7 +113,7 @@ static Instruction instruction_for(const Node *node) {
     instruction.place = node->place;
     if (node->op == OP_VARIABLE) instruction.op = node->truth ? OP_MASK_COPY : OP_COPY;
     if (node->routine) instruction.routine = node->routine;
-    if (node->function) instruction.function = node->function;
+    if (node->function.run) instruction.function = node->function.run;
     for (int i = 0; i < MAX_INPUTS && node->in[i]; i++) instruction.in[i] = (uint16_t)node->in[i]->slot;
     for (int i = 0; i < output_count(node); i++) instruction.out[i] = (uint16_t)node->out[i]->slot;
     return instruction;

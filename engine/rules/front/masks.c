@@ -1,4 +1,7 @@
+#include "rules/front/masks.h"
+
 #include "rules/front/compiler.h"
+#include "rules/machine/program.h"
 
 enum { MEMOS = 2048 };
 

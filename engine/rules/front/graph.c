@@ -1,5 +1,8 @@
+#include "rules/front/graph.h"
+
 #include "base/maths.h"
 #include "rules/front/compiler.h"
+#include "rules/front/masks.h"
 
 #include <string.h>
 
@@ -54,7 +57,7 @@ static size_t hash_node(const Node *node) {
 
 static bool same_operation(const Node *a, const Node *b) {
     return a->op == b->op && a->a == b->a && a->b == b->b && bits_of(a->number) == bits_of(b->number) &&
-           a->routine == b->routine && a->function == b->function && memcmp(a->in, b->in, sizeof a->in) == 0;
+           a->routine == b->routine && a->function.run == b->function.run && memcmp(a->in, b->in, sizeof a->in) == 0;
 }
 
 /* Lifts a free node to the outermost scope that has all of its inputs, under the mask of the loop that it leaves. */
@@ -69,6 +72,11 @@ static Scope *place_node(Compiler *c, Node *node) {
 }
 
 Node *emit(Compiler *c, Node node) {
+    if (node.routine) node.purity = node.routine->purity;
+    if (node.routine) node.outputs = (int)strlen(node.routine->out);
+    if (node.op == OP_GATHER || node.op == OP_SAFE_ROW || node.op == OP_OFFSET) node.purity = PINNED;
+    if (node.op == OP_STORE || node.op == OP_NEXT) node.purity = EFFECT;
+    if (node.op == OP_OFFSET || node.op == OP_NEXT) node.outputs = node.op == OP_NEXT ? 2 : 5;
     Scope *scope = place_node(c, &node);
     Node **bucket = &c->graph.buckets[hash_node(&node) % GRAPH_BUCKETS];
     bool reusable = node.purity <= PINNED || node.op == OP_CHECK || node.op == OP_GIVE_UP;
@@ -106,8 +114,8 @@ Node *binary(Compiler *c, Op op, Node *a, Node *b) {
     return emit(c, (Node){.op = op, .in = {a, b}});
 }
 
-Node *apply(Compiler *c, NumberFunction *function, Node *a, Node *b) {
-    if (is_constant(a) && is_constant(b)) return constant(c, function(a->number, b->number));
+Node *apply(Compiler *c, NamedFunction function, Node *a, Node *b) {
+    if (is_constant(a) && is_constant(b)) return constant(c, function.run(a->number, b->number));
     return emit(c, (Node){.op = OP_FUNCTION, .function = function, .in = {a, b}});
 }
 
@@ -137,9 +145,11 @@ static bool is_length(const Node *node) {
 /* Comparing a length with a uniform number needs no square root, given the exact threshold for its square. */
 static Node *compare_squares(Compiler *c, Op op, Node *a, Node *b) {
     if (is_length(a) && b->scope == c->graph.uniform)
-        return compare(c, OP_LESS_EQUAL, a->in[0], apply(c, op == OP_LESS ? square_below : square_at_most, b, b));
+        return compare(c, OP_LESS_EQUAL, a->in[0],
+                       apply(c, op == OP_LESS ? NAMED(square_below) : NAMED(square_at_most), b, b));
     if (is_length(b) && a->scope == c->graph.uniform)
-        return compare(c, OP_LESS, apply(c, op == OP_LESS ? square_at_most : square_below, a, a), b->in[0]);
+        return compare(c, OP_LESS, apply(c, op == OP_LESS ? NAMED(square_at_most) : NAMED(square_below), a, a),
+                       b->in[0]);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-#include "rules/machine/fetch.h"
+#include "rules/runtime/fetch.h"
 
 #include <lauxlib.h>
 

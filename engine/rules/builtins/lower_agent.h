@@ -1,0 +1,24 @@
+/* Agents' properties and variables. Each rule here repeats one in script/api/agent.c. */
+#pragma once
+#include "rules/front/path_state.h"
+
+void load_self(Compiler *c);
+void store_self(Compiler *c);
+Sym sym_self(Compiler *c);
+int draws_cell(const Compiler *c);
+Sym from_stored(Compiler *c, Sym sym);
+Sym to_stored(Compiler *c, Sym sym);
+Sym expect_present(Compiler *c, Sym agent);
+void expect_self(Compiler *c, Sym agent);
+Node *safe_row(Compiler *c, Node *row, size_t species);
+Sym agent_variable(Compiler *c, Sym agent, size_t species, int variable);
+Sym placed_in_world(Compiler *c, Sym pos); /* as space_place does */
+Sym agent_position(Compiler *c, Sym agent);
+Sym agent_index(Compiler *c, Sym agent, Value key);
+void agent_assign(Compiler *c, Sym agent, Value key, Sym value);
+
+/* Runs the statement that follows once for each species that x may be, with its number in `species`. */
+#define EACH_SPECIES(c, cases, x, number)                                                                              \
+    for (size_t number = 0; number < (c)->world->species.count; number++)                                              \
+        if (case_enter(c, cases, species_mask(c, x, number)))
+Node *species_mask(Compiler *c, Node *x, size_t species);

@@ -1,0 +1,6 @@
+/* neighbors, nearest, near, and loops over a whole species. */
+#pragma once
+#include "rules/front/loops.h"
+#include "rules/front/sym.h"
+
+Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **inside);

@@ -1,0 +1,16 @@
+/* Goes through a function's bytecode in order. Forward jumps wait as edges until the walk reaches their target. */
+#pragma once
+#include "rules/front/bytecode.h"
+#include "rules/front/path_state.h"
+
+typedef struct CallFrame {
+    struct CallFrame *caller;
+    const Prototype *function;
+    Value closure;
+    Syms extra_arguments;
+    Edge *edges;
+    int top; /* past the last of a variable number of values */
+} CallFrame;
+
+Syms inline_function(Compiler *c, Value closure, Syms arguments);
+void walk(Compiler *c, int begin, int end, bool in_plain_loop);
