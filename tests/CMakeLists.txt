@@ -51,9 +51,20 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
   add_subdirectory(window)
 endif()
 
-# ThreadSanitizer slows the kernels some forty times. These tests run small worlds for a long time, almost wholly on one
-# thread; e2e/determinism, fields, indexes and snapshots take the same code through the pool.
-if(THRONG_SANITIZE STREQUAL "thread")
-  set_tests_properties(unit/scene_memory e2e/ants e2e/crowds e2e/flock_scenes e2e/lessons e2e/neighbors e2e/obstacles
-                       e2e/random_rules e2e/vicsek PROPERTIES DISABLED ON)
+# ThreadSanitizer slows the kernels some forty times. CI gives it the tests that take each part of the engine through
+# several threads. ./dev check-all gives it all but the long ones, which run small worlds almost wholly on one thread.
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+function(throng_label label)
+  list(JOIN ARGN "|" names)
+  list(FILTER all_tests INCLUDE REGEX "^(${names})$")
+  set_property(TEST ${all_tests} APPEND PROPERTY LABELS ${label})
+endfunction()
+throng_label(threads unit/pool unit/index unit/library unit/memory
+             e2e/determinism e2e/fields e2e/indexes e2e/limits e2e/snapshots)
+throng_label(long unit/scene_memory e2e/ants e2e/crowds e2e/flock_scenes e2e/lessons e2e/neighbors e2e/obstacles
+             e2e/random_rules e2e/vicsek)
+
+# See test.size in support/test.lua.
+if(THRONG_SANITIZE)
+  set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT THRONG_SMALL=1)
 endif()

@@ -1,5 +1,8 @@
 # Configures and builds the project. The plain build is in build/, and each variant in a folder below it.
 
+# With paths relative to the project, a clone elsewhere finds its objects in the cache.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$PWD} CCACHE_NOHASHDIR=1
+
 core_count() { getconf _NPROCESSORS_ONLN; }
 
 # configure FOLDER [CMAKE OPTIONS]
@@ -23,7 +26,7 @@ configure_variant() {
   folder=$(variant_folder "$1")
   case $1 in
     plain) configure "$folder" ;;
-    gcc | clang) CC=$1 configure "$folder" -DTHRONG_WERROR=ON ;;
+    clang) CC=clang configure "$folder" -DTHRONG_WERROR=ON ;;
     asan) CC=clang configure "$folder" -DTHRONG_SANITIZE=address,undefined ;;
     fuzz) CC=clang configure "$folder" -DTHRONG_SANITIZE=address,undefined -DTHRONG_FUZZ=ON ;;
     tsan) configure "$folder" -DTHRONG_SANITIZE=thread ;;

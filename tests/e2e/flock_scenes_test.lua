@@ -75,13 +75,13 @@ local CLEARANCE = [[
 
 test("no fish enters a rock or the floor in 10,000 steps, and antennas spare them nine bumps in ten", function()
   local function reef(antennas)
-    local options = { steps = 10000, threads = 1, set = { fish = 48, antennas = antennas } }
+    local options = { steps = test.size(10000, 3000), threads = 1, set = { fish = 48, antennas = antennas } }
     return scene.assert_compiled(throng.run(altered("reef", SURVEY, CLEARANCE), options)).measures
   end
   local feeling, blind = reef(true), reef(false)
   test.near(blind.clearance, 0.5, 0.05, "a blind fish comes as near as its radius")
   assert(feeling.clearance > 0.45, feeling.clearance)
-  assert(blind["bumps per fish"] > 1, blind["bumps per fish"])
+  assert(blind["bumps per fish"] > test.size(1, 0.3), blind["bumps per fish"])
   assert(feeling["bumps per fish"] < blind["bumps per fish"] / 10, feeling["bumps per fish"] .. " bumps per fish")
 end)
 

@@ -22,7 +22,7 @@ local VICSEK = [[
 
 for noise, order in ipairs { 0.95, 0.82, 0.62, 0.36, 0.13 } do
   test(("noise %d gives order %.2f"):format(noise, order), function()
-    local run = throng.run(throng.scene(VICSEK), { steps = 5000, set = { noise = noise } })
-    test.near(scene.assert_compiled(run).measures.order, order, 0.03)
+    local run = throng.run(throng.scene(VICSEK), { steps = test.size(5000, 1500), set = { noise = noise } })
+    test.near(scene.assert_compiled(run).measures.order, order, test.size(0.03, 0.06))
   end)
 end

@@ -33,6 +33,9 @@ function test.matches(text, pattern, what)
   if not text:find(pattern) then fail(what, ("expected the pattern %s in %s"):format(show(pattern), show(text))) end
 end
 
+-- A long run is there for its statistics. A sanitizer needs only to see each line run, so it gets the small size.
+function test.size(full, small) return os.getenv "THRONG_SMALL" and small or full end
+
 local Skip = {}
 
 -- Ends a case that cannot run here, and says why.

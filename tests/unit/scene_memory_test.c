@@ -101,8 +101,9 @@ TEST(a_million_births_and_deaths_leave_memory_flat) {
         "function Fly:step() self:later(lay) end\n";
     Scene *scene;
     assert_int_equal(scene_open(&scene, SOURCE(MAYFLIES), &OPTIONS), STATUS_OK);
-    assert_flat(take_step, scene, 1000);
-    assert_int_equal(scene_world(scene)->last_id, 1001000);
+    int steps = test_size(1000, 200);
+    assert_flat(take_step, scene, steps);
+    assert_int_equal(scene_world(scene)->last_id, 1000 + 1000 * steps);
     assert_int_equal(world_population(scene_world(scene)), 1000);
     scene_close(scene);
 }

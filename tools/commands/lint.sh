@@ -1,6 +1,7 @@
 ## lint [CHECK...]: check format, lua, types, shell, web, warnings and tidy, or only those named
 source tools/packages.sh
 source tools/build.sh
+source tools/changes.sh
 source tools/sources.sh
 source tools/web/site.sh
 
@@ -24,16 +25,17 @@ check_types() {
 
 check_web() { run_npm_script lint; }
 
-check_warnings() { build_variant gcc && build_variant clang; }
+# The tests use these two builds as they are.
+check_warnings() { configure build -DTHRONG_WERROR=ON && build build && build_variant clang; }
 
 check_tidy() {
   local folder
   folder=$(variant_folder clang)
   configure_variant clang || return
   # Only what CMake compiles has flags to check it with.
-  c_files | grep '\.c$' | while read -r file; do
+  { if has_changed .clang-tidy cmake/Flags.cmake; then c_files; else affected_c_files; fi; } | sed -n '/\.c$/p' | while read -r file; do
     if grep -qF "/$file\"" "$folder/compile_commands.json"; then echo "$file"; fi
-  done | xargs -P "$(core_count)" -n 4 clang-tidy -p "$folder" --quiet 2>&1 | sed '/ warnings* generated\.$/d'
+  done | xargs -r -P "$(core_count)" -n 4 clang-tidy -p "$folder" --quiet 2>&1 | sed '/ warnings* generated\.$/d'
 }
 
 checks=(format lua types shell web warnings tidy)

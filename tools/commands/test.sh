@@ -14,5 +14,8 @@ build_variant "$variant"
 launcher="env"
 if [[ $variant = ?san ]]; then launcher=sanitized; fi
 
+# With no options, ThreadSanitizer leaves out the long tests: see tests/CMakeLists.txt.
+if [ "$variant" = tsan ] && [ $# = 0 ]; then set -- --label-exclude long; fi
+
 cd "$(variant_folder "$variant")" || exit
 "$launcher" ctest --output-on-failure --no-tests=error --parallel "$(core_count)" "$@"
