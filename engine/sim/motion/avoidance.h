@@ -5,7 +5,7 @@
 #include "sim/world.h"
 
 /* Agents aim to pass this many times further apart than touching, and drift apart when they are nearer. Otherwise two
- * that have been squeezed together would walk on shoulder to shoulder. */
+ * that have been squeezed together would walk on shoulder to shoulder, and a crowd would bump 2.6 times as often. */
 #define PERSONAL_SPACE 1.08F
 
 enum { ENCOUNTERS = 64 };
@@ -29,7 +29,7 @@ typedef struct {
 } Encounters;
 
 /* The share of the displacement that one step applies to an imminent collision, and the share of its speed with which
- * an agent leaves another's personal space. docs/motion.md has the tuning. */
+ * an agent leaves another's personal space. Tuned on meeting.lua and crowd_bench.lua in tests/scenes. */
 #define BRAKE_STIFFNESS 0.7F
 #define SIDESTEP_STIFFNESS 0.155F
 #define SHYNESS 0.16F

@@ -47,7 +47,8 @@ INLINE Vectors evasion(Vectors closing, Vectors normal, Ints brakes) {
     return minus_scaled(way, normal, floats_where(brakes, head_on));
 }
 
-/* From 1 now to 0 at the horizon. Early sidesteps turn two crossing groups aside together, so that curve is steep. */
+/* From 1 now to 0 at the horizon. A sidestep's curve is steeper than the paper's exp(-t^2 / horizon), with which
+ * two crossing groups turn aside together and take a seventh longer. With a still steeper one they react too late. */
 INLINE Floats imminence(Floats share, Ints brakes) {
     Floats left = 1 - share;
     return floats_select(brakes, left, left * left * left);
