@@ -1,6 +1,7 @@
 #include "app/simulation.h"
 
 #include "base/os/system.h"
+#include "base/os/thread.h"
 #include "script/live/live.h"
 
 #include <stdatomic.h>

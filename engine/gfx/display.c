@@ -1,7 +1,7 @@
 #include "gfx/display.h"
 
 #include "base/memory.h"
-#include "base/os/work_clock.h"
+#include "base/os/clock.h"
 
 #include <SDL.h>
 

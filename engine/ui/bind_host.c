@@ -1,6 +1,6 @@
 /* native.host: the clock, the window, the clipboard and the built-in scenes. */
+#include "base/os/clock.h"
 #include "base/os/own_folder.h"
-#include "base/os/work_clock.h"
 #include "base/text.h"
 #include "ui/bindings.h"
 

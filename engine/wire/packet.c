@@ -1,17 +1,13 @@
-#define _POSIX_C_SOURCE 200809L
 #include "wire/packet.h"
 
 #include "base/memory.h"
 #include "base/os/system.h"
+#include "base/os/thread.h"
 
-#include <pthread.h>
-#include <time.h>
-
-static const double LONGEST_WAIT = 3600;
+#include <assert.h>
 
 struct Channel {
-    pthread_mutex_t lock;
-    pthread_cond_t filled;
+    Monitor *monitor;
     Packet *first, *last;
 };
 
@@ -26,44 +22,36 @@ void packet_free(Packet *packet) { memory_free(packet); }
 Status channel_create(Channel **channel) {
     *channel = memory_new(1, sizeof **channel);
     if (!*channel) return FAIL_NO_MEMORY();
-    pthread_mutex_init(&(*channel)->lock, NULL);
-    pthread_cond_init(&(*channel)->filled, NULL);
-    return STATUS_OK;
+    if (monitor_create(&(*channel)->monitor) == STATUS_OK) return STATUS_OK;
+    memory_free(*channel);
+    *channel = NULL;
+    return FAIL_NO_MEMORY();
 }
 
 void channel_destroy(Channel *channel) {
     if (!channel) return;
     while (channel->first) packet_free(channel_take(channel, 0));
-    pthread_cond_destroy(&channel->filled);
-    pthread_mutex_destroy(&channel->lock);
+    monitor_destroy(channel->monitor);
     memory_free(channel);
 }
 
 void channel_put(Channel *channel, Packet *packet) {
     packet->next = NULL;
     packet->sent_at = system_seconds();
-    pthread_mutex_lock(&channel->lock);
+    monitor_lock(channel->monitor);
+    assert(!channel->first || (channel->last != packet && !channel->last->next));
     *(channel->first ? &channel->last->next : &channel->first) = packet;
     channel->last = packet;
-    pthread_cond_signal(&channel->filled);
-    pthread_mutex_unlock(&channel->lock);
-}
-
-static struct timespec time_after(double seconds) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    long long nanoseconds = now.tv_nsec + (long long)(MIN(seconds, LONGEST_WAIT) * 1e9);
-    return (struct timespec){now.tv_sec + (time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    monitor_wake_all(channel->monitor);
+    monitor_unlock(channel->monitor);
 }
 
 Packet *channel_take(Channel *channel, double seconds) {
-    pthread_mutex_lock(&channel->lock);
-    if (!channel->first && seconds > 0) {
-        struct timespec deadline = time_after(seconds);
-        while (!channel->first && pthread_cond_timedwait(&channel->filled, &channel->lock, &deadline) == 0) continue;
-    }
+    monitor_lock(channel->monitor);
+    for (double until = system_seconds() + seconds; !channel->first && seconds > 0; seconds = until - system_seconds())
+        monitor_wait(channel->monitor, seconds);
     Packet *packet = channel->first;
     if (packet) channel->first = packet->next;
-    pthread_mutex_unlock(&channel->lock);
+    monitor_unlock(channel->monitor);
     return packet;
 }

@@ -1,8 +1,9 @@
 #include "app/sweep/runner.h"
 
+#include "base/os/clock.h"
+
 enum { DEFAULT_TIME_LIMIT = 60, ATTEMPTS = 2 };
 
-/* Time is counted in these, and not by the clock, so that a sweep which was suspended does not seem stuck. */
 static const double TICK = 0.05;
 
 typedef struct {
@@ -32,12 +33,14 @@ static void do_run(Process *runner, void *context) {
 }
 
 static bool ends_in_time(const Assignment *assignment, const Process *run) {
-    int64_t calls = 0, quiet_ticks = 0;
-    while (process_await(run, 1, TICK) < 0) {
+    Stopwatch stopwatch = stopwatch_start();
+    double call_began = 0;
+    for (int64_t calls = 0; process_await(run, 1, TICK) < 0;) {
+        double now = stopwatch_read(&stopwatch);
         int64_t calls_now = assignment->pulse->calls;
-        quiet_ticks = calls_now == calls ? quiet_ticks + 1 : 0;
+        if (calls_now != calls) call_began = now;
         calls = calls_now;
-        if ((double)quiet_ticks * TICK >= runner_time_limit(assignment->plan)) return false;
+        if (now - call_began >= runner_time_limit(assignment->plan)) return false;
     }
     return true;
 }

@@ -7,12 +7,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#ifndef __has_feature
-#define __has_feature(name) 0
-#endif
-
-/* ThreadSanitizer holds a signal back until its thread calls the C library, which a Lua loop never does. */
-#if defined(__EMSCRIPTEN__) || defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+#ifdef __EMSCRIPTEN__
 
 bool system_on_thread_signal(void (*handler)(void)) { return false; }
 void system_signal_thread(uintptr_t thread) {}
@@ -40,6 +35,8 @@ void system_signal_thread(uintptr_t thread) { pthread_kill((pthread_t)thread, TH
 #endif
 
 uintptr_t system_this_thread(void) { return (uintptr_t)pthread_self(); }
+
+void system_admit_signals(void) { poll(NULL, 0, 0); }
 
 void system_nap(double seconds) { poll(NULL, 0, (int)(seconds * 1000)); }
 

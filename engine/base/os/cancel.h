@@ -1,14 +1,20 @@
 /* Getting a busy thread's attention, with what each platform has for it. */
 #pragma once
 #include "base/os/system.h"
+#include "base/os/thread.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
 
-#if defined(__EMSCRIPTEN__)
-enum { SYSTEM_HAS_THREADS = false };
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+/* ThreadSanitizer holds a signal back until its thread calls the C library, which a Lua loop never does. */
+#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+enum { SYSTEM_DEFERS_SIGNALS = true };
 #else
-enum { SYSTEM_HAS_THREADS = true };
+enum { SYSTEM_DEFERS_SIGNALS = false };
 #endif
 
 /* Tells long loops to give up. Another thread sets it; where there is none, whoever asks looks at the clock. */
@@ -29,6 +35,9 @@ static inline bool cancel_requested(CancelFlag *cancel) {
 bool system_on_thread_signal(void (*handler)(void));
 uintptr_t system_this_thread(void);
 void system_signal_thread(uintptr_t thread);
+
+/* Runs the handler of a signal that was held back. */
+void system_admit_signals(void);
 
 /* May be called from a signal's handler. */
 void system_nap(double seconds);

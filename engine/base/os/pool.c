@@ -2,8 +2,9 @@
 
 #include "base/memory.h"
 #include "base/os/system.h"
+#include "base/os/thread.h"
 
-#include <pthread.h>
+#include <math.h>
 #include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -29,8 +30,7 @@ struct Pool {
     atomic_uint round; /* odd while a job is open to workers */
     atomic_int inside, asleep;
     atomic_bool closing;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
+    Monitor *monitor;
 };
 
 static void run_piece(const Pool *pool, size_t piece, int worker) {
@@ -50,17 +50,17 @@ static bool has_news(Pool *pool, unsigned seen) { return pool->round != seen || 
 static void wait_for_news(Pool *pool, unsigned seen) {
     for (double until = system_seconds() + SPIN_SECONDS; system_seconds() < until; sched_yield())
         if (has_news(pool, seen)) return;
-    pthread_mutex_lock(&pool->lock);
+    monitor_lock(pool->monitor);
     pool->asleep++;
-    while (!has_news(pool, seen)) pthread_cond_wait(&pool->wake, &pool->lock);
+    while (!has_news(pool, seen)) monitor_wait(pool->monitor, INFINITY);
     pool->asleep--;
-    pthread_mutex_unlock(&pool->lock);
+    monitor_unlock(pool->monitor);
 }
 
 static void wake_workers(Pool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    pthread_cond_broadcast(&pool->wake);
-    pthread_mutex_unlock(&pool->lock);
+    monitor_lock(pool->monitor);
+    monitor_wake_all(pool->monitor);
+    monitor_unlock(pool->monitor);
 }
 
 static void work(void *argument) {
@@ -80,10 +80,8 @@ static void work(void *argument) {
 Status pool_create(Pool **created, int workers) {
     Pool *pool = memory_new(1, sizeof *pool);
     if (!pool) return FAIL_NO_MEMORY();
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->wake, NULL);
     pool->workers = memory_new_aligned((size_t)workers, sizeof(Worker));
-    Status status = pool->workers ? STATUS_OK : FAIL_NO_MEMORY();
+    Status status = pool->workers ? monitor_create(&pool->monitor) : FAIL_NO_MEMORY();
     for (pool->worker_count = 1; status == STATUS_OK && pool->worker_count < workers;) {
         Worker *worker = &pool->workers[pool->worker_count];
         worker->pool = pool;
@@ -98,10 +96,9 @@ Status pool_create(Pool **created, int workers) {
 void pool_destroy(Pool *pool) {
     if (!pool) return;
     pool->closing = true;
-    wake_workers(pool);
+    if (pool->monitor) wake_workers(pool);
     for (int i = 1; i < pool->worker_count; i++) thread_join(pool->workers[i].thread);
-    pthread_mutex_destroy(&pool->lock);
-    pthread_cond_destroy(&pool->wake);
+    monitor_destroy(pool->monitor);
     memory_free(pool->workers);
     memory_free(pool);
 }

@@ -25,13 +25,7 @@
 #include <malloc.h>
 #endif
 
-enum { STACK_SIZE = 8 << 20, READ_SIZE = 1 << 16 };
-
-struct Thread {
-    pthread_t handle;
-    void (*run)(void *context);
-    void *context;
-};
+enum { READ_SIZE = 1 << 16 };
 
 double system_seconds(void) {
     struct timespec now;
@@ -104,35 +98,6 @@ void system_catch_interrupt(void) {
 }
 
 bool system_interrupted(void) { return interrupted; }
-
-static void *thread_main(void *argument) {
-    Thread *thread = argument;
-    thread->run(thread->context);
-    return NULL;
-}
-
-Status thread_start(Thread **thread, void (*run)(void *context), void *context) {
-    Thread *started = memory_new(1, sizeof *started);
-    if (!started) return FAIL_NO_MEMORY();
-    started->run = run;
-    started->context = context;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    int error = pthread_create(&started->handle, &attributes, thread_main, started);
-    pthread_attr_destroy(&attributes);
-    if (error) {
-        memory_free(started);
-        return FAIL(STATUS_ERROR, "cannot start a thread: %s", strerror(error));
-    }
-    *thread = started;
-    return STATUS_OK;
-}
-
-void thread_join(Thread *thread) {
-    pthread_join(thread->handle, NULL);
-    memory_free(thread);
-}
 
 static locale_t c_locale;
 

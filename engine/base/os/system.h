@@ -37,12 +37,6 @@ enum { EXIT_INTERRUPTED = 130 };
 void system_catch_interrupt(void);
 bool system_interrupted(void);
 
-typedef struct Thread Thread;
-
-/* Threads get a stack deep enough for Lua on every platform. */
-Status thread_start(Thread **thread, void (*run)(void *context), void *context);
-void thread_join(Thread *thread);
-
 /* Between these two, the calling thread reads and writes numbers with a point, whatever locale the process has set. */
 void *system_use_c_locale(void);
 void system_restore_locale(void *previous);

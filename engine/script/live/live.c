@@ -4,7 +4,7 @@
 #include "script/libraries.h"
 
 #include "base/files.h"
-#include "base/os/work_clock.h"
+#include "base/os/clock.h"
 #include "script/live/timeline.h"
 
 #include <stdio.h>

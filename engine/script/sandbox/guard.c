@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "script/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,6 +43,7 @@ static void *resize(Guard *guard, void *block, size_t old_size, size_t size) {
     void *resized = !size ? (free(block), NULL) : block ? realloc(block, size) : malloc(size);
     if (size && !resized) return NULL;
     guard->heap_used = needed;
+    assert(guard->heap_used <= guard->heap_claimed);
     if (guard->heap_claimed > needed + 2 * CLAIM_SIZE) {
         memory_release(guard->heap_claimed - needed - CLAIM_SIZE);
         guard->heap_claimed = needed + CLAIM_SIZE;
@@ -76,13 +78,17 @@ Status guard_open(Scene *scene) {
 }
 
 void guard_close(Scene *scene) {
+    assert(scene->guard.depth == 0);
     scene->guard.running = NULL;
     if (scene->lua) lua_close(scene->lua);
+    assert(scene->guard.heap_used == 0);
     memory_release(scene->guard.heap_claimed);
     watchdog_destroy(scene->guard.own_watchdog);
 }
 
 static void hook(lua_State *lua, lua_Debug *unused) { script_poll(lua, NULL); }
+
+static void admit_signals(lua_State *lua, lua_Debug *unused) { system_admit_signals(); }
 
 void guard_arm(Scene *scene) { lua_sethook(scene->guard.running, hook, LUA_MASKCOUNT, 1); }
 
@@ -90,7 +96,9 @@ void guard_arm(Scene *scene) { lua_sethook(scene->guard.running, hook, LUA_MASKC
 void guard_switch_to(lua_State *lua) {
     Scene *scene = scene_of(lua);
     scene->guard.running = lua;
-    if (!scene->guard.polls)
+    if (SYSTEM_DEFERS_SIGNALS && scene->guard.watchdog && !scene->guard.polls)
+        lua_sethook(lua, admit_signals, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
+    else if (!scene->guard.polls)
         lua_sethook(lua, NULL, 0, 0);
     else if (lua_gethookcount(lua) != POLL_INSTRUCTIONS)
         lua_sethook(lua, hook, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
@@ -108,12 +116,14 @@ void guard_enter(Scene *scene) {
 }
 
 void guard_leave(Scene *scene) {
+    assert(scene->guard.depth > 0);
     if (--scene->guard.depth == 0 && scene->guard.watchdog) watchdog_leave(scene->guard.watchdog);
 }
 
 static _Noreturn void halt_at(lua_State *lua, Status status, const SourceLine *line) {
     Scene *scene = scene_of(lua);
     Guard *guard = &scene->guard;
+    assert(status != STATUS_OK && guard->depth > 0);
     if (!guard->halted) {
         SourceLine here;
         if (!line) find_line(lua, &here);

@@ -1,9 +1,9 @@
 #include "base/limits.h"
+#include "base/os/clock.h"
 #include "script/state.h"
 
-#include <pthread.h>
+#include <assert.h>
 #include <string.h>
-#include <time.h>
 
 static const double TICK = 0.02, INTERRUPT_GRACE = 1, NAP = 0.5;
 
@@ -15,21 +15,24 @@ struct Watchdog {
     WatchdogOptions options;
     bool can_signal;
     Thread *thread;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
+
+    /* The monitor guards all that follows. A signal's handler cannot lock it, and so it shares only the atomics. */
+    Monitor *monitor;
+    Stopwatch stopwatch;
     bool closing;
+    double interrupt_due; /* when Ctrl-C has gone unheeded for long enough; infinite before Ctrl-C */
 
     /* The call in progress. */
     Scene *scene;
     char scene_name[MESSAGE_SIZE]; /* a copy, because the call may rename the scene */
     uintptr_t scene_thread;
-    double began, rang, interrupted;
+    double began, stuck_due; /* the latter is infinite until the call is cancelled */
     atomic_bool stopped, stuck, placed;
     atomic_int signals;
-    SourceLine stuck_at; /* once `placed` */
+    SourceLine stuck_at; /* the handler's until `placed` */
 };
 
-static _Thread_local Watchdog *volatile watching;
+static _Thread_local Watchdog *_Atomic watching;
 
 static void on_thread_signal(void) {
     Watchdog *watchdog = watching;
@@ -51,7 +54,8 @@ Status watchdog_verdict(const Watchdog *watchdog) {
 }
 
 static void request_cancel(Watchdog *watchdog) {
-    if (!watchdog->rang) watchdog->rang = system_seconds();
+    assert(watchdog->scene);
+    watchdog->stuck_due = MIN(watchdog->stuck_due, stopwatch_read(&watchdog->stopwatch) + STUCK_SECONDS);
     watchdog->scene->world->cancel.requested = true;
     if (watchdog->can_signal) system_signal_thread(watchdog->scene_thread);
 }
@@ -65,42 +69,33 @@ static void report_stuck(Watchdog *watchdog) {
     else
         status_set_message("%s: %s", watchdog->scene_name, status_message());
     if (watchdog->options.on_stuck) {
-        pthread_mutex_unlock(&watchdog->lock);
+        monitor_unlock(watchdog->monitor);
         watchdog->options.on_stuck(watchdog->options.context, status_message());
-        pthread_mutex_lock(&watchdog->lock);
+        monitor_lock(watchdog->monitor);
         return;
     }
     text_printf_line(stderr, "%s", status_message());
     system_exit_now(system_interrupted() ? EXIT_INTERRUPTED : 1);
 }
 
-static void inspect(Watchdog *watchdog) {
-    double now = system_seconds();
-    if (watchdog->options.heeds_interrupt && system_interrupted() && !watchdog->interrupted)
-        watchdog->interrupted = now;
-    if (watchdog->interrupted && now > watchdog->interrupted + INTERRUPT_GRACE) watchdog->stopped = true;
+static void inspect(Watchdog *watchdog, double now) {
+    if (watchdog->options.heeds_interrupt && system_interrupted())
+        watchdog->interrupt_due = MIN(watchdog->interrupt_due, now + INTERRUPT_GRACE);
+    if (now > watchdog->interrupt_due) watchdog->stopped = true;
     if (!watchdog->stopped && now < watchdog->began + limit_of(LIMIT_TIME)) return;
     request_cancel(watchdog);
-    if (!watchdog->stuck && (watchdog->placed || now > watchdog->rang + STUCK_SECONDS)) report_stuck(watchdog);
-}
-
-static void wait_for(Watchdog *watchdog, double seconds) {
-    struct timespec until;
-    timespec_get(&until, TIME_UTC);
-    long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
-    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    pthread_cond_timedwait(&watchdog->wake, &watchdog->lock, &until);
+    if (!watchdog->stuck && (watchdog->placed || now > watchdog->stuck_due)) report_stuck(watchdog);
 }
 
 static void watch(void *context) {
     Watchdog *watchdog = context;
-    pthread_mutex_lock(&watchdog->lock);
+    monitor_lock(watchdog->monitor);
     while (!watchdog->closing) {
         /* A stuck thread runs only between the end of one nap and the next signal. */
-        wait_for(watchdog, watchdog->stuck ? NAP + TICK / 4 : TICK);
-        if (watchdog->scene) inspect(watchdog);
+        monitor_wait(watchdog->monitor, watchdog->stuck ? NAP + TICK / 4 : TICK);
+        if (watchdog->scene) inspect(watchdog, stopwatch_read(&watchdog->stopwatch));
     }
-    pthread_mutex_unlock(&watchdog->lock);
+    monitor_unlock(watchdog->monitor);
 }
 
 Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
@@ -108,9 +103,10 @@ Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
     if (!watchdog) return FAIL_NO_MEMORY();
     watchdog->options = *options;
     watchdog->can_signal = !options->sends_no_signal && system_on_thread_signal(on_thread_signal);
-    pthread_mutex_init(&watchdog->lock, NULL);
-    pthread_cond_init(&watchdog->wake, NULL);
-    Status status = SYSTEM_HAS_THREADS ? thread_start(&watchdog->thread, watch, watchdog) : STATUS_OK;
+    watchdog->stopwatch = stopwatch_start();
+    watchdog->interrupt_due = watchdog->stuck_due = INFINITY;
+    Status status = monitor_create(&watchdog->monitor);
+    if (status == STATUS_OK && SYSTEM_HAS_THREADS) status = thread_start(&watchdog->thread, watch, watchdog);
     if (status != STATUS_OK) watchdog_destroy(watchdog);
     *created = status == STATUS_OK ? watchdog : NULL;
     return status;
@@ -118,59 +114,63 @@ Status watchdog_create(Watchdog **created, const WatchdogOptions *options) {
 
 void watchdog_destroy(Watchdog *watchdog) {
     if (!watchdog) return;
-    pthread_mutex_lock(&watchdog->lock);
-    watchdog->closing = true;
-    pthread_cond_signal(&watchdog->wake);
-    pthread_mutex_unlock(&watchdog->lock);
-    if (watchdog->thread) thread_join(watchdog->thread);
-    pthread_cond_destroy(&watchdog->wake);
-    pthread_mutex_destroy(&watchdog->lock);
+    if (watchdog->thread) {
+        monitor_lock(watchdog->monitor);
+        watchdog->closing = true;
+        monitor_wake_all(watchdog->monitor);
+        monitor_unlock(watchdog->monitor);
+        thread_join(watchdog->thread);
+    }
+    assert(!watchdog->scene);
+    monitor_destroy(watchdog->monitor);
     memory_free(watchdog);
 }
 
 bool watchdog_can_signal(const Watchdog *watchdog) { return watchdog->can_signal; }
 
 void watchdog_enter(Watchdog *watchdog, Scene *scene) {
-    pthread_mutex_lock(&watchdog->lock);
+    monitor_lock(watchdog->monitor);
+    assert(!watchdog->scene);
     watchdog->scene = scene;
     watchdog->scene_name[0] = '\0';
     strncat(watchdog->scene_name, scene->name, sizeof watchdog->scene_name - 1);
     watchdog->scene_thread = system_this_thread();
-    watchdog->began = system_seconds();
-    scene->world->cancel.deadline = watchdog->began + limit_of(LIMIT_TIME);
+    watchdog->began = stopwatch_read(&watchdog->stopwatch);
+    if (!SYSTEM_HAS_THREADS) scene->world->cancel.deadline = system_seconds() + limit_of(LIMIT_TIME);
     watching = watchdog;
-    pthread_mutex_unlock(&watchdog->lock);
+    monitor_unlock(watchdog->monitor);
 }
 
 void watchdog_leave(Watchdog *watchdog) {
     watching = NULL;
-    pthread_mutex_lock(&watchdog->lock);
+    monitor_lock(watchdog->monitor);
+    assert(watchdog->scene && watchdog->scene_thread == system_this_thread());
     watchdog->scene->world->cancel.requested = false;
     watchdog->scene->world->cancel.deadline = 0;
     watchdog->scene = NULL;
-    if (watchdog->rang) {
-        watchdog->rang = watchdog->interrupted = 0;
+    if (isfinite(watchdog->stuck_due)) {
+        watchdog->stuck_due = watchdog->interrupt_due = INFINITY;
         watchdog->signals = 0;
         watchdog->stopped = false;
         watchdog->stuck = false;
         watchdog->placed = false;
         watchdog->stuck_at.file[0] = '\0';
     }
-    pthread_mutex_unlock(&watchdog->lock);
+    monitor_unlock(watchdog->monitor);
 }
 
 void watchdog_stop(Watchdog *watchdog) {
-    pthread_mutex_lock(&watchdog->lock);
+    monitor_lock(watchdog->monitor);
     if (watchdog->scene) {
         watchdog->stopped = true;
         request_cancel(watchdog);
     }
-    pthread_mutex_unlock(&watchdog->lock);
+    monitor_unlock(watchdog->monitor);
 }
 
 double watchdog_busy_seconds(Watchdog *watchdog) {
-    pthread_mutex_lock(&watchdog->lock);
-    double seconds = watchdog->scene ? system_seconds() - watchdog->began : 0;
-    pthread_mutex_unlock(&watchdog->lock);
+    monitor_lock(watchdog->monitor);
+    double seconds = watchdog->scene ? stopwatch_read(&watchdog->stopwatch) - watchdog->began : 0;
+    monitor_unlock(watchdog->monitor);
     return seconds;
 }
