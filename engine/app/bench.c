@@ -60,19 +60,19 @@ static double processor_seconds(void) { return (double)clock() / CLOCKS_PER_SEC;
 /* The fastest step is the one that other programs disturbed least. On one thread, waiting for them is left out too. */
 static Status time_steps(Scene *scene, Timing *timing) {
     const World *world = scene_world(scene);
-    double (*now)(void) = pool_workers(world->pool) == 1 ? processor_seconds : system_seconds;
+    double (*now)(void) = pool_workers(world->runtime.pool) == 1 ? processor_seconds : system_seconds;
     for (int i = 0; i < WARM_UP_STEPS; i++) TRY(scene_step(scene));
     *timing = (Timing){INFINITY, INFINITY, .width = world->space.size.x, .dt = world->dt};
     double until = now() + REPEAT_SECONDS;
     for (int i = 0; i < MAX_STEPS && (i < MIN_STEPS || now() < until); i++) {
-        double began = now(), wall_began = system_seconds(), indexing = world->seconds[PHASE_INDEX];
+        double began = now(), wall_began = system_seconds(), indexing = world->runtime.seconds[PHASE_INDEX];
         TRY(scene_step(scene));
         double wall = system_seconds() - wall_began, seconds = now() - began;
         /* The processor's clock may be too coarse for a short step. */
         if (wall < SHORT_STEP || seconds <= 0) seconds = wall;
-        if (i == 0) timing->pairs = (double)world->index_work.pairs;
+        if (i == 0) timing->pairs = (double)world->runtime.index_work.pairs;
         timing->step = MIN(timing->step, seconds);
-        if (wall < seconds * 1.05) timing->index = MIN(timing->index, world->seconds[PHASE_INDEX] - indexing);
+        if (wall < seconds * 1.05) timing->index = MIN(timing->index, world->runtime.seconds[PHASE_INDEX] - indexing);
     }
     return STATUS_OK;
 }

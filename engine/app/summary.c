@@ -44,7 +44,7 @@ static void print_json(const Summary *summary) {
     printf("\"ms_per_step\": %.6g, \"slowdown\": %.6g, \"phases\": {", summary->step_seconds * 1e3, summary->slowdown);
     for (int phase = 0, entries = 0; phase < PHASE_COUNT; phase++) {
         begin_entry(PHASE_NAMES[phase], &entries);
-        printf("%.6g", world->seconds[phase] * 1e3 / summary->steps);
+        printf("%.6g", world->runtime.seconds[phase] * 1e3 / summary->steps);
     }
     fputs("}, \"rules\": {", stdout);
     for (int i = 0, entries = 0; i < (int)scene_rule_count(summary->scene); i++) {
@@ -64,8 +64,8 @@ static void print_text(const Summary *summary) {
     const World *world = summary->world;
     printf("%" PRId64 " steps, %zu agents, seed %" PRId64 ", hash %016" PRIx64 "\n", world->steps,
            world_population(world), world->seed, summary->hash);
-    printf("%.3g ms per step on %d thread%s\n", summary->step_seconds * 1e3, pool_workers(world->pool),
-           pool_workers(world->pool) == 1 ? "" : "s");
+    printf("%.3g ms per step on %d thread%s\n", summary->step_seconds * 1e3, pool_workers(world->runtime.pool),
+           pool_workers(world->runtime.pool) == 1 ? "" : "s");
     for (size_t i = 0; i < scene_rule_count(summary->scene); i++)
         if (summary->rules[i] != RULE_NONE)
             text_printf_line(stdout, "%s: step is %s", scene_rule_name(summary->scene, i),

@@ -26,7 +26,7 @@ struct Rule {
 };
 
 Status rule_create(Rule **created, const Host *host, Species *species) {
-    int workers = pool_workers(host->world->pool);
+    int workers = pool_workers(host->world->runtime.pool);
     Rule *rule = memory_new(1, sizeof *rule);
     Machine *machines = memory_new_aligned((size_t)workers, sizeof *machines);
     if (!rule || !machines) {
@@ -107,8 +107,8 @@ static void run_blocks(void *context, size_t begin, size_t end, int worker) {
     for (size_t row = begin; row < end && !gave_up && !batch->gave_up; row += LANES) {
         worker_begin_block(&machine->worker, row);
         machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
-        gave_up =
-            cancel_requested(&batch->world->cancel) ? program->code : WIDEST_CALL(machine_run)(machine, program->code);
+        gave_up = cancel_requested(&batch->world->runtime.cancel) ? program->code
+                                                                  : WIDEST_CALL(machine_run)(machine, program->code);
     }
     if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up->place ? gave_up->place : &NOWHERE);
 }
@@ -136,13 +136,13 @@ static void run_batch(Rule *rule) {
                           .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
     for (int i = 0; i < rule->machine_count; i++) {
         rule->machines[i].worker.batch = &rule->batch;
-        rule->machines[i].worker.outbox = &world->outboxes[i];
+        rule->machines[i].worker.outbox = &world->runtime.outboxes[i];
         rule->machines[i].has_uniforms = false;
     }
     if (rule->field)
-        pool_run(world->pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
+        pool_run(world->runtime.pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
     else
-        pool_run(world->pool, rule->species->rows, GRAIN, run_blocks, rule);
+        pool_run(world->runtime.pool, rule->species->rows, GRAIN, run_blocks, rule);
 }
 
 Status rule_run(Rule *rule, bool *finished) {

@@ -119,8 +119,9 @@ static void run_in_sequence(Scene *scene, void *unused) {
     script_check(scene->lua, rule_phase_deliver(world));
     world->steps++;
     publish_clock(scene);
-    for (size_t i = 0; i < world->laters.count; i++)
-        if (world_alive(world, world->laters.items[i].agent)) call_later(scene, &world->laters.items[i]);
+    for (size_t i = 0; i < world->runtime.laters.count; i++)
+        if (world_alive(world, world->runtime.laters.items[i].agent))
+            call_later(scene, &world->runtime.laters.items[i]);
     call_scene_function(scene, "update", true);
     world_bury(world);
     sweep_values(scene);
@@ -128,8 +129,8 @@ static void run_in_sequence(Scene *scene, void *unused) {
 
 /* Books the time since the last call to a phase, less what the index has booked itself. */
 static void lap(World *world, Phase phase, double *since) {
-    double now = system_seconds() - world->seconds[PHASE_INDEX];
-    world->seconds[phase] += now - *since;
+    double now = system_seconds() - world->runtime.seconds[PHASE_INDEX];
+    world->runtime.seconds[phase] += now - *since;
     *since = now;
 }
 
@@ -140,7 +141,7 @@ static void heed_settings(Scene *scene, void *unused) {
 
 static Status step(Scene *scene) {
     World *world = scene->world;
-    double since = system_seconds() - world->seconds[PHASE_INDEX];
+    double since = system_seconds() - world->runtime.seconds[PHASE_INDEX];
     TRY(script_protect(scene, MODE_SEQUENCE, heed_settings, NULL));
     TRY(run_rules(scene));
     lap(world, PHASE_RULES, &since);

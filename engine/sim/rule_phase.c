@@ -7,13 +7,14 @@
 #include <stdlib.h>
 
 #define EACH_OUTBOX(outbox, world)                                                                                     \
-    for (Outbox *outbox = (world)->outboxes; outbox < (world)->outboxes + pool_workers((world)->pool); outbox++)
+    for (Outbox *outbox = (world)->runtime.outboxes;                                                                   \
+         outbox < (world)->runtime.outboxes + pool_workers((world)->runtime.pool); outbox++)
 
 Status rule_phase_begin(World *world) {
     world_bury(world);
     TRY(obstacles_prepare(&world->obstacles));
     fields_refresh(&world->fields);
-    world->index_work = (IndexWork){.began = system_seconds()};
+    world->runtime.index_work = (IndexWork){.began = system_seconds()};
     EACH_OUTBOX (outbox, world) {
         outbox_drop(outbox, NULL);
         outbox->tested = 0;
@@ -32,7 +33,7 @@ void rule_phase_end_species(World *world, Species *species, bool keep) {
     deposits_end_rule(world, keep);
     EACH_OUTBOX (outbox, world) {
         if (!keep) outbox_drop(outbox, species);
-        if (keep) world->index_work.pairs += outbox->tested;
+        if (keep) world->runtime.index_work.pairs += outbox->tested;
         outbox->tested = 0;
         for (size_t i = 0; i < world->species.count; i++) {
             if (!world_species(world, i)->searched) continue;
@@ -43,7 +44,7 @@ void rule_phase_end_species(World *world, Species *species, bool keep) {
 }
 
 void rule_phase_end(World *world, bool keep) {
-    world->index_work.seconds = system_seconds() - world->index_work.began;
+    world->runtime.index_work.seconds = system_seconds() - world->runtime.index_work.began;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
         world->obstacles.may_trap |= species_column(species, VAR_POS, PART_X)->written ||
@@ -64,16 +65,17 @@ static int by_turn(const void *left, const void *right) {
 
 Status rule_phase_deliver(World *world) {
     uint64_t shuffle = hash_mix(world_step_key(world));
-    world->laters.count = 0;
+    world->runtime.laters.count = 0;
     EACH_OUTBOX (outbox, world) {
         for (size_t i = 0; i < outbox->deaths.count; i++) TRY(world_kill(world, outbox->deaths.items[i]));
         for (size_t i = 0; i < outbox->laters.count; i++) {
             Later later = outbox->laters.items[i];
-            later.worker = (uint32_t)(outbox - world->outboxes);
+            later.worker = (uint32_t)(outbox - world->runtime.outboxes);
             later.turn = hash_combine(shuffle, (uint64_t)later.agent.id);
-            TRY(ARRAY_PUSH(world->laters, later));
+            TRY(ARRAY_PUSH(world->runtime.laters, later));
         }
     }
-    if (world->laters.count) qsort(world->laters.items, world->laters.count, sizeof(Later), by_turn);
+    if (world->runtime.laters.count)
+        qsort(world->runtime.laters.items, world->runtime.laters.count, sizeof(Later), by_turn);
     return STATUS_OK;
 }

@@ -12,9 +12,9 @@ void rule_phase_end_species(World *world, Species *species, bool keep);
 /* Keeps or forgets what all rules did. */
 void rule_phase_end(World *world, bool keep);
 
-/* Carries out the deaths that rules asked for, and shuffles their calls into world->laters. */
+/* Carries out the deaths that rules asked for, and shuffles their calls into world->runtime.laters. */
 Status rule_phase_deliver(World *world);
 
 static inline const Value *later_values(const World *world, const Later *later) {
-    return world->outboxes[later->worker].values.items + later->first;
+    return world->runtime.outboxes[later->worker].values.items + later->first;
 }

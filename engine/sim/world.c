@@ -3,8 +3,6 @@
 #include "base/limits.h"
 #include "base/maths.h"
 
-const char *const PHASE_NAMES[PHASE_COUNT] = {"index", "rules", "motion", "fields", "sequence"};
-
 enum { STREAM_SEQUENCE = 1, STREAM_RULES };
 
 Status world_create(World **created, int64_t seed, int threads) {
@@ -15,8 +13,7 @@ Status world_create(World **created, int64_t seed, int threads) {
     world->seed = seed;
     world->index = (IndexChoice){INDEX_GRID, INDEX_LEAF_CAPACITY};
     world->random.key = hash_combine((uint64_t)seed, STREAM_SEQUENCE);
-    world->outboxes = memory_new_aligned((size_t)threads, sizeof *world->outboxes);
-    Status status = world->outboxes ? pool_create(&world->pool, threads) : FAIL_NO_MEMORY();
+    Status status = runtime_start(&world->runtime, threads);
     if (status != STATUS_OK) world_destroy(world);
     *created = status == STATUS_OK ? world : NULL;
     return status;
@@ -25,30 +22,22 @@ Status world_create(World **created, int64_t seed, int threads) {
 void world_destroy(World *world) {
     if (!world) return;
     for (size_t i = 0; i < world->species.count; i++) species_destroy(world_species(world, i));
-    for (int i = 0; world->pool && i < pool_workers(world->pool); i++) outbox_free(&world->outboxes[i]);
     fields_free(&world->fields);
-    solver_destroy(world->solver);
     routes_free(&world->routes);
     obstacles_free(&world->obstacles);
-    ARRAY_FREE(world->scratch.rows);
-    pool_destroy(world->pool);
-    memory_free(world->outboxes);
     ARRAY_FREE(world->species);
     ARRAY_FREE(world->slots);
     ARRAY_FREE(world->free_slots);
     ARRAY_FREE(world->dead);
     ARRAY_FREE(world->palette);
-    ARRAY_FREE(world->laters);
-    grouping_free(&world->grouping);
+    runtime_free(&world->runtime);
     memory_free(world);
 }
 
 Status world_add_species(World *world, const char *name, Value color, Species **species) {
     size_t count = world->species.count + 1;
     TRY(ARRAY_RESERVE(world->species, count));
-    for (int i = 0; i < pool_workers(world->pool); i++)
-        while (world->outboxes[i].radius_stats.count < count)
-            TRY(ARRAY_PUSH(world->outboxes[i].radius_stats, (RadiusStats){0}));
+    TRY(runtime_reserve_species(&world->runtime, count));
     TRY(species_create(species, name, color));
     (*species)->index = (uint32_t)world->species.count;
     return ARRAY_PUSH(world->species, *species);

@@ -1,15 +1,14 @@
 /* The world: its space, its species and their agents, and its clock. It owns all of their memory.
+ * What it only runs with, and is neither saved nor hashed, is in its `runtime`.
  *
  * An agent is named by its id, which is never used again, and found through its slot, which is. So a name kept past the
  * agent's death finds a slot with another id, and never another agent. */
 #pragma once
 #include "base/color.h"
-#include "base/os/cancel.h"
 #include "base/random.h"
 #include "sim/maps/route.h"
 #include "sim/obstacles/obstacles.h"
-#include "sim/outbox.h"
-#include "sim/query/grouping.h"
+#include "sim/runtime.h"
 #include "sim/species.h"
 
 typedef struct {
@@ -17,9 +16,6 @@ typedef struct {
     uint32_t row;
     bool alive;
 } Slot;
-
-typedef enum { PHASE_INDEX, PHASE_RULES, PHASE_MOTION, PHASE_FIELDS, PHASE_SEQUENCE, PHASE_COUNT } Phase;
-extern const char *const PHASE_NAMES[PHASE_COUNT];
 
 typedef struct World {
     Space space;
@@ -37,16 +33,8 @@ typedef struct World {
     ARRAY(Color) palette; /* the colour that each numbered string names, or 0 */
     Obstacles obstacles;
     Routes routes;
-    Solver *solver;
-    Candidates scratch;
-    CancelFlag cancel; /* set when the step must be given up */
-    Pool *pool;
-    Outbox *outboxes; /* one for each worker */
-    ARRAY(Later) laters;
     IndexChoice index;
-    IndexWork index_work; /* of the latest step */
-    Grouping grouping;
-    double seconds[PHASE_COUNT]; /* wall time, summed over all steps */
+    Runtime runtime;
 } World;
 
 Status world_create(World **world, int64_t seed, int threads);

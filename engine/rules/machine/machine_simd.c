@@ -171,7 +171,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_REPEAT:
             masks[in[0]] = when;
             if (atomic_load_explicit(&machine->worker.batch->gave_up, memory_order_relaxed)) return instruction;
-            if (when && cancel_requested(&machine->worker.batch->world->cancel)) return instruction;
+            if (when && cancel_requested(&machine->worker.batch->world->runtime.cancel)) return instruction;
             if (when) instruction = code + instruction->a - 1;
             break;
 

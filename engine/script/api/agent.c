@@ -129,7 +129,7 @@ static int agent_die(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Agent agent = check_self(lua, "die");
     require_writable(lua, agent);
-    script_check(lua, scene->mode == MODE_RULE ? ARRAY_PUSH(scene->world->outboxes->deaths, agent)
+    script_check(lua, scene->mode == MODE_RULE ? ARRAY_PUSH(scene->world->runtime.outboxes->deaths, agent)
                                                : world_kill(scene->world, agent));
     return 0;
 }
@@ -153,7 +153,7 @@ static int agent_later(lua_State *lua) {
         lua_call(lua, count, 0);
         return 0;
     }
-    Value *values = outbox_add_later(scene->world->outboxes, agent, (size_t)count);
+    Value *values = outbox_add_later(scene->world->runtime.outboxes, agent, (size_t)count);
     if (!values) script_check(lua, STATUS_NO_MEMORY);
     for (int i = 0; values && i < count; i++) values[i] = read_value(lua, i + 2);
     return 0;

@@ -89,7 +89,7 @@ static int method_add(lua_State *lua) {
     uint32_t cell = check_cell(lua, field);
     double amount = check_amount(lua, 3, field, "a deposit");
     if (scene->mode == MODE_RULE) {
-        script_check(lua, outbox_add_deposit(scene->world->outboxes, field, cell, amount));
+        script_check(lua, outbox_add_deposit(scene->world->runtime.outboxes, field, cell, amount));
     } else {
         require_sequence(lua, "add to a field");
         field_set(field, cell, field->values[cell] + amount);

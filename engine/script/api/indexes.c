@@ -22,9 +22,9 @@ static int world_index_report(lua_State *lua) {
     lua_createtable(lua, 0, 3);
     lua_pushstring(lua, INDEX_NAMES[scene->world->index.kind]);
     lua_setfield(lua, -2, "name");
-    lua_pushinteger(lua, (lua_Integer)scene->world->index_work.pairs);
+    lua_pushinteger(lua, (lua_Integer)scene->world->runtime.index_work.pairs);
     lua_setfield(lua, -2, "pairs");
-    lua_pushnumber(lua, scene->world->index_work.seconds);
+    lua_pushnumber(lua, scene->world->runtime.index_work.seconds);
     lua_setfield(lua, -2, "seconds");
     return 1;
 }
@@ -48,7 +48,7 @@ static int engine_find_clusters(lua_State *lua) {
     if (into != MEMBER_NONE) require_sequence(lua, "number the agents");
     script_check(lua, grouping_find(scene->world, species, lua_tonumber(lua, 2), (size_t)lua_tointeger(lua, 3)));
 
-    const Grouping *found = &scene->world->grouping;
+    const Grouping *found = &scene->world->runtime.grouping;
     for (size_t i = 0; into != MEMBER_NONE && i < found->rows.count; i++)
         member_set(lua, species, found->rows.items[i], COPY_NOW, into, value_of(KIND_FLOAT, found->numbers.items[i]));
     lua_createtable(lua, (int)found->sizes.count, 0);

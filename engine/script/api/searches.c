@@ -62,12 +62,13 @@ static Listed listed_at(const World *world, const Search *search, uint32_t row) 
 
 static Status find_all(Scene *scene, const Search *search) {
     if (search->in_rule)
-        radius_stats_add(&scene->world->outboxes->radius_stats.items[search->species->index], search->radius, 1);
+        radius_stats_add(&scene->world->runtime.outboxes->radius_stats.items[search->species->index], search->radius,
+                         1);
     return search_within(scene->world, search, &scene->found);
 }
 
 static int push_found(Scene *scene, lua_State *lua, const Search *search) {
-    outbox_count_tests(scene->world->outboxes, &scene->found);
+    outbox_count_tests(scene->world->runtime.outboxes, &scene->found);
     const Rows *rows = &scene->found.rows;
     size_t count = rows->count;
     Listed *items = push_agent_iterator(lua, count, true);
@@ -104,7 +105,7 @@ static int agent_nearest(lua_State *lua) {
     Search search = read_search(lua, "nearest");
     uint32_t row;
     script_check(lua, search_nearest(scene->world, &search, &scene->found, &row));
-    outbox_count_tests(scene->world->outboxes, &scene->found);
+    outbox_count_tests(scene->world->runtime.outboxes, &scene->found);
     if (row == NO_ROW) {
         lua_pushnil(lua);
         lua_pushnil(lua);

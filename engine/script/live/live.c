@@ -272,13 +272,13 @@ static void take_step(Live *live, double allowed) {
     Watch *watch = &live->watch;
     if (live->sampled_steps < 0 || watch->scene->world->steps < live->sampled_steps) sample_if_new(live);
     double before[PHASE_COUNT], began = system_seconds();
-    memcpy(before, watch->scene->world->seconds, sizeof before);
+    memcpy(before, watch->scene->world->runtime.seconds, sizeof before);
     if (can_step(live)) halt_on(live, timeline_step(&live->timeline));
     const World *world = watch->scene->world;
     double took = system_seconds() - began;
     approach(&watch->step_seconds, took);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
-        approach(&watch->phase_seconds[phase], MAX(world->seconds[phase] - before[phase], 0));
+        approach(&watch->phase_seconds[phase], MAX(world->runtime.seconds[phase] - before[phase], 0));
     live->stale = true;
     live->report_stale |= world->stopped;
     /* A measure that takes a few microseconds is never worth skipping. */

@@ -102,7 +102,7 @@ void guard_switch_to(lua_State *lua) {
         lua_sethook(lua, NULL, 0, 0);
     else if (lua_gethookcount(lua) != POLL_INSTRUCTIONS)
         lua_sethook(lua, hook, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
-    if (scene->guard.halted || cancel_requested(&scene->world->cancel)) guard_arm(scene);
+    if (scene->guard.halted || cancel_requested(&scene->world->runtime.cancel)) guard_arm(scene);
 }
 
 void guard_enter(Scene *scene) {
@@ -142,7 +142,7 @@ void script_halt(lua_State *lua, Status status) { halt_at(lua, status, NULL); }
 void script_poll(lua_State *lua, const SourceLine *line) {
     Scene *scene = scene_of(lua);
     if (scene->guard.halted) halt_at(lua, scene->guard.halted, line);
-    if (cancel_requested(&scene->world->cancel)) halt_at(lua, watchdog_verdict(scene->guard.watchdog), line);
+    if (cancel_requested(&scene->world->runtime.cancel)) halt_at(lua, watchdog_verdict(scene->guard.watchdog), line);
 }
 
 int script_check_outcome(lua_State *lua, int outcome) {

@@ -36,7 +36,7 @@ static _Thread_local Watchdog *_Atomic watching;
 
 static void on_thread_signal(void) {
     Watchdog *watchdog = watching;
-    if (!watchdog || !cancel_requested(&watchdog->scene->world->cancel)) return;
+    if (!watchdog || !cancel_requested(&watchdog->scene->world->runtime.cancel)) return;
     Guard *guard = &watchdog->scene->guard;
     guard_arm(watchdog->scene);
     if (watchdog->stuck) system_nap(NAP);
@@ -56,7 +56,7 @@ Status watchdog_verdict(const Watchdog *watchdog) {
 static void request_cancel(Watchdog *watchdog) {
     assert(watchdog->scene);
     watchdog->stuck_due = MIN(watchdog->stuck_due, stopwatch_read(&watchdog->stopwatch) + STUCK_SECONDS);
-    watchdog->scene->world->cancel.requested = true;
+    watchdog->scene->world->runtime.cancel.requested = true;
     if (watchdog->can_signal) system_signal_thread(watchdog->scene_thread);
 }
 
@@ -136,7 +136,7 @@ void watchdog_enter(Watchdog *watchdog, Scene *scene) {
     strncat(watchdog->scene_name, scene->name, sizeof watchdog->scene_name - 1);
     watchdog->scene_thread = system_this_thread();
     watchdog->began = stopwatch_read(&watchdog->stopwatch);
-    if (!SYSTEM_HAS_THREADS) scene->world->cancel.deadline = system_seconds() + limit_of(LIMIT_TIME);
+    if (!SYSTEM_HAS_THREADS) scene->world->runtime.cancel.deadline = system_seconds() + limit_of(LIMIT_TIME);
     watching = watchdog;
     monitor_unlock(watchdog->monitor);
 }
@@ -145,8 +145,8 @@ void watchdog_leave(Watchdog *watchdog) {
     watching = NULL;
     monitor_lock(watchdog->monitor);
     assert(watchdog->scene && watchdog->scene_thread == system_this_thread());
-    watchdog->scene->world->cancel.requested = false;
-    watchdog->scene->world->cancel.deadline = 0;
+    watchdog->scene->world->runtime.cancel.requested = false;
+    watchdog->scene->world->runtime.cancel.deadline = 0;
     watchdog->scene = NULL;
     if (isfinite(watchdog->stuck_due)) {
         watchdog->stuck_due = watchdog->interrupt_due = INFINITY;

@@ -32,7 +32,7 @@ static void add_to_heap(Heap *heap, double amount) {
 
 /* Finds each cell's count and largest amount. A cell's only deposit is its sum already. */
 static Status survey(const Delivery *delivery, const Outbox *from, uint32_t share) {
-    Outbox *own = &delivery->world->outboxes[share];
+    Outbox *own = &delivery->world->runtime.outboxes[share];
     for (size_t i = 0; i < from->deposits.count; i++) {
         const Deposit *deposit = &from->deposits.items[i];
         if (!is_in_share(delivery, deposit, share)) continue;
@@ -51,7 +51,7 @@ static Status survey(const Delivery *delivery, const Outbox *from, uint32_t shar
 }
 
 static void pile_up(const Delivery *delivery, const Outbox *from, uint32_t share) {
-    Heap *heaps = delivery->world->outboxes[share].heaps.items;
+    Heap *heaps = delivery->world->runtime.outboxes[share].heaps.items;
     for (size_t i = 0; i < from->deposits.count; i++) {
         const Deposit *deposit = &from->deposits.items[i];
         if (!is_in_share(delivery, deposit, share)) continue;
@@ -61,8 +61,8 @@ static void pile_up(const Delivery *delivery, const Outbox *from, uint32_t share
 }
 
 static Status deliver_share(const Delivery *delivery, uint32_t share) {
-    Outbox *outboxes = delivery->world->outboxes, *own = &outboxes[share];
-    int workers = pool_workers(delivery->world->pool);
+    Outbox *outboxes = delivery->world->runtime.outboxes, *own = &outboxes[share];
+    int workers = pool_workers(delivery->world->runtime.pool);
     own->heaps.count = 0;
     for (int i = 0; i < workers; i++) TRY(survey(delivery, &outboxes[i], share));
     for (int i = 0; i < workers; i++) pile_up(delivery, &outboxes[i], share);
@@ -80,20 +80,21 @@ static void deliver_shares(void *context, size_t begin, size_t end, int worker) 
 }
 
 Status deposits_deliver(World *world) {
-    size_t total = 0, workers = (size_t)pool_workers(world->pool);
-    for (size_t i = 0; i < workers; i++) total += world->outboxes[i].deposits.count;
+    size_t total = 0, workers = (size_t)pool_workers(world->runtime.pool);
+    for (size_t i = 0; i < workers; i++) total += world->runtime.outboxes[i].deposits.count;
     if (!total) return STATUS_OK;
     Delivery delivery = {.world = world, .shares = 1};
     while (delivery.shares * 2 <= MIN(MIN(workers, MAX_SHARES), total / DEPOSITS_FOR_A_SHARE)) delivery.shares *= 2;
-    pool_run(world->pool, delivery.shares, 1, deliver_shares, &delivery);
-    for (size_t i = 0; i < workers; i++) world->outboxes[i].deposits.count = world->outboxes[i].deposits_kept = 0;
+    pool_run(world->runtime.pool, delivery.shares, 1, deliver_shares, &delivery);
+    for (size_t i = 0; i < workers; i++)
+        world->runtime.outboxes[i].deposits.count = world->runtime.outboxes[i].deposits_kept = 0;
     for (size_t i = 0; i < world->fields.list.count; i++) field_changed(world_field(world, i));
     return delivery.out_of_memory ? FAIL_NO_MEMORY() : STATUS_OK;
 }
 
 void deposits_end_rule(World *world, bool keep) {
-    for (int i = 0; i < pool_workers(world->pool); i++) {
-        Outbox *outbox = &world->outboxes[i];
+    for (int i = 0; i < pool_workers(world->runtime.pool); i++) {
+        Outbox *outbox = &world->runtime.outboxes[i];
         outbox->deposits.count = outbox->deposits_kept = keep ? outbox->deposits.count : outbox->deposits_kept;
     }
 }

@@ -37,7 +37,7 @@ static Status step_implicitly(Spread spread, Pool *pool) {
 
 Status field_spread_and_fade(Field *field, World *world) {
     const Lattice *lattice = field->lattice;
-    Spread spread = {.field = field, .keep = maths_exp(-field->decay * world->dt), .outboxes = world->outboxes};
+    Spread spread = {.field = field, .keep = maths_exp(-field->decay * world->dt), .outboxes = world->runtime.outboxes};
     double given_away = 0;
     for (int a = 0; a < 3; a++) {
         double side = lattice->side.axis[a];
@@ -48,10 +48,10 @@ Status field_spread_and_fade(Field *field, World *world) {
     if (steps == 0 && field->decay == 0) return STATUS_OK;
     field_changed(field);
     if (steps > 0 && steps <= MAX_EXPLICIT_STEPS) {
-        step_explicitly(spread, (int)steps, world->pool);
+        step_explicitly(spread, (int)steps, world->runtime.pool);
         return STATUS_OK;
     }
-    TRY(step_implicitly(spread, world->pool));
-    pool_run(world->pool, lattice->cells, GRAIN_CELLS, WIDE_CALL(diffusion_fade), &spread);
+    TRY(step_implicitly(spread, world->runtime.pool));
+    pool_run(world->runtime.pool, lattice->cells, GRAIN_CELLS, WIDE_CALL(diffusion_fade), &spread);
     return STATUS_OK;
 }

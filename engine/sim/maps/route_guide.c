@@ -285,7 +285,7 @@ static void lay_out(Guide *guide, const World *world, const Route *route) {
 
 Status guide_draw(World *world, const Route *route, double radius, Guide **drawn) {
     size_t count = (size_t)guide_size(world, route);
-    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station)), &world->cancel};
+    Drawing drawing = {memory_new(1, sizeof(Guide) + count * sizeof(Station)), &world->runtime.cancel};
     if (!drawing.guide) return FAIL_NO_MEMORY();
     drawing.guide->station_count = count;
     drawing.guide->radius = radius;

@@ -89,7 +89,7 @@ static double survey_speeds(Solver *solver, double widest) {
     for (size_t i = 0; i < world->species.count && horizon > 0; i++) {
         census.species = world_species(world, i);
         if (!takes_part(&census.species->body)) continue;
-        pool_run(world->pool, census.species->rows, GRAIN, count_speeds, &census);
+        pool_run(world->runtime.pool, census.species->rows, GRAIN, count_speeds, &census);
         bodies += (double)census.species->rows;
     }
     solver->fastest = sqrt(double_of(census.fastest));
@@ -180,9 +180,9 @@ Status bodies_gather(Solver *solver) {
                          tier->columns[ID_COLUMN].items,
                          tier->sources.count};
         double cell = MAX(tier->widest * (world->space.dims == 3 ? 5 : 8), sight / 2);
-        TRY(grid_build(&tier->grid, &world->space, &points, cell, world->pool));
+        TRY(grid_build(&tier->grid, &world->space, &points, cell, world->runtime.pool));
         tier->first = first;
-        pool_run(world->pool, points.count, GRAIN, load_bodies, &(Loading){solver, tier});
+        pool_run(world->runtime.pool, points.count, GRAIN, load_bodies, &(Loading){solver, tier});
     }
     return STATUS_OK;
 }

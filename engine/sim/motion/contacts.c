@@ -115,7 +115,7 @@ static void relax_bodies(void *context, size_t begin, size_t end, int worker) {
 void contacts_relax(Solver *solver, Goal goal, int most_rounds) {
     for (int i = 0; i < most_rounds; i++) {
         Round round = {solver, goal};
-        pool_run(solver->world->pool, solver->touching.count, GRAIN, relax_bodies, &round);
+        pool_run(solver->world->runtime.pool, solver->touching.count, GRAIN, relax_bodies, &round);
         __typeof__(solver->pushes) done = solver->shifts[1];
         solver->shifts[1] = solver->shifts[0];
         solver->shifts[0] = done;

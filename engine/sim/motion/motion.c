@@ -26,7 +26,7 @@ static void free_the_trapped(World *world) {
     Rescue job = {world};
     for (size_t i = 0; i < world->species.count && world->obstacles.list.count; i++) {
         job.species = world_species(world, i);
-        pool_run(world->pool, job.species->rows, CAREFUL_GRAIN, rescue_rows, &job);
+        pool_run(world->runtime.pool, job.species->rows, CAREFUL_GRAIN, rescue_rows, &job);
     }
     world->obstacles.may_trap = job.trapped;
 }
@@ -37,7 +37,7 @@ Status motion_solve(World *world) {
     size_t grain = world->obstacles.list.count ? CAREFUL_GRAIN : OPEN_GRAIN;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
-        pool_run(world->pool, species->rows, grain, WIDE_CALL(motion_drift), &(Drift){world, species});
+        pool_run(world->runtime.pool, species->rows, grain, WIDE_CALL(motion_drift), &(Drift){world, species});
     }
     return solver_run(world);
 }

@@ -55,7 +55,7 @@ static Status sense_all(Solver *solver) {
     for (Workspace *each = solver->workspaces; each < end; each++)
         each->contacts.count = each->moved.count = each->touching.count = 0;
     solver->out_of_memory = false;
-    pool_run(solver->world->pool, solver->bodies.count, BODY_BLOCK, sense, solver);
+    pool_run(solver->world->runtime.pool, solver->bodies.count, BODY_BLOCK, sense, solver);
     if (solver->out_of_memory) return FAIL_NO_MEMORY();
     solver->moved.count = solver->touching.count = 0;
     for (Workspace *each = solver->workspaces; each < end; each++) {
@@ -99,13 +99,13 @@ static Status create(World *world) {
     Solver *solver = memory_new(1, sizeof *solver);
     if (!solver) return FAIL_NO_MEMORY();
     solver->world = world;
-    solver->workers = pool_workers(world->pool);
+    solver->workers = pool_workers(world->runtime.pool);
     solver->workspaces = memory_new_aligned((size_t)solver->workers, sizeof *solver->workspaces);
     if (!solver->workspaces) {
         memory_free(solver);
         return FAIL_NO_MEMORY();
     }
-    world->solver = solver;
+    world->runtime.solver = solver;
     return STATUS_OK;
 }
 
@@ -114,14 +114,14 @@ Status solver_run(World *world) {
     for (size_t i = 0; i < world->species.count; i++)
         needed |= takes_part(&world_species(world, i)->body) && world_species(world, i)->rows;
     if (!needed) return STATUS_OK;
-    if (!world->solver) TRY(create(world));
-    Solver *solver = world->solver;
+    if (!world->runtime.solver) TRY(create(world));
+    Solver *solver = world->runtime.solver;
     TRY(bodies_gather(solver));
     TRY(sense_all(solver));
     contacts_relax(solver, GOAL_NO_NEARER, VELOCITY_ROUNDS);
-    pool_run(world->pool, solver->touching.count, 8 * GRAIN, keep_pushes, solver);
+    pool_run(world->runtime.pool, solver->touching.count, 8 * GRAIN, keep_pushes, solver);
     contacts_relax(solver, GOAL_APART, PARTING_ROUNDS);
-    pool_run(world->pool, solver->moved.count, GRAIN, apply_shifts, solver);
+    pool_run(world->runtime.pool, solver->moved.count, GRAIN, apply_shifts, solver);
     return STATUS_OK;
 }
 

@@ -46,14 +46,15 @@ static void number_by_id(Grouping *grouping) {
 }
 
 Status grouping_find(World *world, Species *species, double radius, size_t least) {
-    Grouping *grouping = &world->grouping;
+    Grouping *grouping = &world->runtime.grouping;
     TRY(list_living(world, species, &grouping->rows));
     TRY(ARRAY_RESERVE(grouping->copies, padded(grouping->rows.count) * COPIED_COLUMNS));
     TRY(ARRAY_RESERVE(grouping->numbers, grouping->rows.count));
     Points points = copy_points(grouping, species, NULL);
-    TRY(grid_build(&grouping->grid, &world->space, &points, radius, world->pool));
+    TRY(grid_build(&grouping->grid, &world->space, &points, radius, world->runtime.pool));
     points = copy_points(grouping, species, grouping->grid.order.items);
-    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->pool, &world->cancel));
+    TRY(clusters_find(&grouping->clusters, &grouping->grid, &points, radius, least, world->runtime.pool,
+                      &world->runtime.cancel));
     TRY(ARRAY_RESERVE(grouping->sizes, grouping->clusters.count));
     TRY(ARRAY_RESERVE(grouping->number_of_label, grouping->clusters.count));
     number_by_id(grouping);

@@ -15,6 +15,6 @@ typedef struct {
     Clusters clusters;
 } Grouping;
 
-/* Leaves the result in world->grouping. */
+/* Leaves the result in world->runtime.grouping. */
 Status grouping_find(struct World *world, struct Species *species, double radius, size_t least);
 void grouping_free(Grouping *grouping);

@@ -26,9 +26,9 @@ static Status overlaps_agent(World *world, Vec pos, double radius, bool *overlap
         if (!species->body.solid || !species->living) continue;
         const Column *radii = species_column(species, VAR_RADIUS, PART_X);
         Search search = {species, pos, radius + MAX(radii->fill, species->widest), NO_ROW};
-        TRY(search_within(world, &search, &world->scratch));
-        for (size_t n = 0; n < world->scratch.rows.count && !*overlaps; n++) {
-            uint32_t row = world->scratch.rows.items[n];
+        TRY(search_within(world, &search, &world->runtime.scratch));
+        for (size_t n = 0; n < world->runtime.scratch.rows.count && !*overlaps; n++) {
+            uint32_t row = world->runtime.scratch.rows.items[n];
             Vec gap = space_gap(&world->space, pos, species_vec(species, VAR_POS, row));
             *overlaps = vec_length(gap) < radius + column_get(radii, row);
         }

@@ -14,13 +14,13 @@ Status search_prepare(World *world, Species *species) {
     double began = system_seconds();
     Points points = points_of(species);
     species->lookup.grid = NULL;
-    TRY(grid_build(&species->grid, &world->space, &points, species->cell, world->pool));
-    TRY(species_reorder(species, species->grid.order.items, world->pool));
+    TRY(grid_build(&species->grid, &world->space, &points, species->cell, world->runtime.pool));
+    TRY(species_reorder(species, species->grid.order.items, world->runtime.pool));
     species->nearby.ready = false;
     points = points_of(species);
-    TRY(index_build(&species->lookup, world->index, &species->grid, &points, species->cell > 0, world->pool));
+    TRY(index_build(&species->lookup, world->index, &species->grid, &points, species->cell > 0, world->runtime.pool));
     species->sorted = true;
-    world->seconds[PHASE_INDEX] += system_seconds() - began;
+    world->runtime.seconds[PHASE_INDEX] += system_seconds() - began;
     return STATUS_OK;
 }
 

@@ -1,0 +1,25 @@
+#include "sim/runtime.h"
+
+const char *const PHASE_NAMES[PHASE_COUNT] = {"index", "rules", "motion", "fields", "sequence"};
+
+Status runtime_start(Runtime *runtime, int threads) {
+    runtime->outboxes = memory_new_aligned((size_t)threads, sizeof *runtime->outboxes);
+    return runtime->outboxes ? pool_create(&runtime->pool, threads) : FAIL_NO_MEMORY();
+}
+
+void runtime_free(Runtime *runtime) {
+    for (int i = 0; runtime->pool && i < pool_workers(runtime->pool); i++) outbox_free(&runtime->outboxes[i]);
+    pool_destroy(runtime->pool);
+    memory_free(runtime->outboxes);
+    ARRAY_FREE(runtime->laters);
+    solver_destroy(runtime->solver);
+    ARRAY_FREE(runtime->scratch.rows);
+    grouping_free(&runtime->grouping);
+}
+
+Status runtime_reserve_species(Runtime *runtime, size_t count) {
+    for (int i = 0; i < pool_workers(runtime->pool); i++)
+        while (runtime->outboxes[i].radius_stats.count < count)
+            TRY(ARRAY_PUSH(runtime->outboxes[i].radius_stats, (RadiusStats){0}));
+    return STATUS_OK;
+}
