@@ -2,6 +2,7 @@
 #include "app/catalog.h"
 #include "app/commands.h"
 #include "base/text.h"
+#include "session/picture.h"
 
 #include <stdio.h>
 
@@ -27,7 +28,7 @@ static Status report_rules(Scene *scene) {
 /* One step finds most errors that loading does not. */
 static Status check_scene(Scene *scene) {
     TRY(scene_step(scene));
-    TRY(scene_try_watchers(scene));
+    TRY(scene_try_watchers(scene, scene_try_picture));
     TRY(scene_note_slips(scene));
     TRY(report_rules(scene));
     puts("No errors in loading, setup and the first step.");

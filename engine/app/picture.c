@@ -2,7 +2,7 @@
 
 #include "gfx/raster/image.h"
 #include "gfx/scene/stage.h"
-#include "script/live/live.h"
+#include "session/picture.h"
 
 #include <stdlib.h>
 

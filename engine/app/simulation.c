@@ -2,7 +2,7 @@
 
 #include "base/os/system.h"
 #include "base/os/thread.h"
-#include "script/live/live.h"
+#include "session/live.h"
 
 #include <stdatomic.h>
 

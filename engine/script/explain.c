@@ -1,9 +1,6 @@
 #include "script/explain.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/live.h"
-
-enum { TRIAL_PIXELS = 64 };
 
 static int explain(lua_State *lua) {
     push_script_function(lua, "scene.explain.explain", "explain");
@@ -47,17 +44,15 @@ static void try_panels(Scene *scene, void *unused) {
     lua_call(scene->lua, 0, 0);
 }
 
-Status scene_try_watchers(Scene *scene) {
+Status scene_try_watchers(Scene *scene, Status (*draw)(Scene *scene)) {
     TRY(script_protect(scene, MODE_WATCHING, try_panels, NULL));
     for (lua_Integer measure = 1; measure <= (lua_Integer)scene_measure_count(scene); measure++) {
         TRY(script_protect(scene, MODE_WATCHING, remember_variables, &measure));
         TRY(scene_measure(scene, (size_t)measure - 1, &(double){0}));
         TRY(script_protect(scene, MODE_WATCHING, note_writes, NULL));
     }
-    Packet *frame;
     TRY(script_protect(scene, MODE_WATCHING, remember_variables, &(lua_Integer){0}));
-    TRY(scene_picture(scene, TRIAL_PIXELS, &frame));
-    packet_free(frame);
+    TRY(draw(scene));
     return script_protect(scene, MODE_WATCHING, note_writes, NULL);
 }
 

@@ -4,15 +4,16 @@
 #include "script/api/field_library.h"
 #include "script/api/indexes.h"
 #include "script/api/math_library.h"
+#include "script/api/members.h"
 #include "script/api/obstacle_library.h"
 #include "script/api/route_library.h"
 #include "script/api/searches.h"
+#include "script/api/species_declaration.h"
 #include "script/api/species_library.h"
 #include "script/api/vec_library.h"
 #include "script/api/world_library.h"
 #include "script/errors.h"
 #include "script/explain.h"
-#include "script/live/inspect.h"
 #include "script/sandbox/deterministic_names.h"
 #include "script/sandbox/deterministic_order.h"
 #include "script/sandbox/guarded_library.h"
@@ -136,12 +137,27 @@ static int engine_wrong_usage(lua_State *lua) {
     return lua_error(lua);
 }
 
+static int engine_color(lua_State *lua) {
+    lua_pushinteger(lua, world_color(scene_of(lua)->world, check_color(lua, 1)));
+    return 1;
+}
+
+/* Lua's own `next`, in whatever order the table has. */
+static int engine_raw_next(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 2);
+    return lua_next(lua, 1) ? 2 : 0;
+}
+
 static void open_engine(Scene *scene) {
     static const luaL_Reg FUNCTIONS[] = {
+        {"color", engine_color},
         {"describe", engine_describe},
         {"is_vec", engine_is_vec},
+        {"raw_next", engine_raw_next},
         {"require_sequence", engine_require_sequence},
         {"suggest", engine_suggest},
+        {"tune_species", engine_tune_species},
         {"wrong_usage", engine_wrong_usage},
         {NULL, NULL},
     };
@@ -153,6 +169,13 @@ static void open_engine(Scene *scene) {
     lua_setfield(lua, -2, "globals");
     push_table(lua, TABLE_SCENE);
     lua_setfield(lua, -2, "scene");
+    push_table(lua, TABLE_AGENT_METHODS);
+    lua_setfield(lua, -2, "agent_methods");
+    lua_pushcfunction(lua, luaopen_debug);
+    lua_call(lua, 0, 1);
+    lua_setfield(lua, -2, "debug");
+    lua_newtable(lua);
+    lua_setfield(lua, -2, "g"); /* empty until the scene is drawn */
     lua_newtable(lua);
     for (size_t i = 0; i < scene->options.setting_count; i++) {
         lua_pushstring(lua, scene->options.settings[i].value);
@@ -203,7 +226,6 @@ void open_libraries(Scene *scene) {
     open_world(lua);
     open_obstacles(lua);
     open_indexes(lua);
-    open_live(lua);
     push_table(lua, TABLE_VEC);
     name_builtin(lua, "", "vec");
     lua_setglobal(lua, "vec");

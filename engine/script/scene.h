@@ -60,9 +60,9 @@ Status scene_hash(Scene *scene, uint64_t *hash);
 /* Gives the options' `note` a line for each slip that Lua accepts, such as a name that is never set. */
 Status scene_note_slips(Scene *scene);
 
-/* Runs each panel, each measure and the drawing once. The options' `note` hears if either of the last two writes a Lua
+/* Runs each panel, each measure and `draw` once. The options' `note` hears if either of the last two writes a Lua
  * variable. */
-Status scene_try_watchers(Scene *scene);
+Status scene_try_watchers(Scene *scene, Status (*draw)(Scene *scene));
 
 typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 

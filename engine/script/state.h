@@ -85,6 +85,13 @@ typedef struct {
     int function;
 } Measure;
 
+/* How a layer above looks on while the scene's code runs. All zeros while none does. */
+typedef struct {
+    void *context;
+    /* May replace the method on top of the stack, which `agent` was asked for by the key at index `name`. */
+    void (*on_method)(lua_State *lua, Agent agent, int name);
+} Observer;
+
 struct Scene {
     lua_State *lua;
     World *world;
@@ -115,7 +122,7 @@ struct Scene {
     int64_t last_printed;
     unsigned notes_given;
 
-    struct Watch *watch; /* NULL unless frames are being made of it */
+    Observer observer;
 };
 
 static inline Scene *scene_of(lua_State *lua) { return *(Scene **)lua_getextraspace(lua); }

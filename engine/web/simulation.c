@@ -1,7 +1,7 @@
 /* The scene's side of the wire, in a worker. Ending the worker frees it. */
 #include "base/limits.h"
 #include "page.h"
-#include "script/live/live.h"
+#include "session/live.h"
 
 static Live *live;
 

@@ -2,8 +2,8 @@
  * The envelope is mended first, since a fuzzer would never get past the checksum. */
 #include "base/limits.h"
 #include "fuzz.h"
-#include "script/live/live.h"
 #include "script/snapshot/snapshot.h"
+#include "session/picture.h"
 
 enum { WORD = 8, HEADER = 3 * WORD, STEPS = 2 };
 

@@ -2,6 +2,7 @@
 #include "base/assets.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "session/bindings.h"
 #include "unit.h"
 
 #include <lualib.h>
@@ -54,6 +55,7 @@ static void compare(Scene *scene, void *unused) {
 static void every_function_and_option_has_its_annotation_and_no_more(void **state) {
     Scene *scene;
     assert_int_equal(scene_open(&scene, &(SceneSource){"empty", "", 0}, &(SceneOptions){.threads = 1}), STATUS_OK);
+    assert_int_equal(bindings_open(scene), STATUS_OK);
     Status status = script_protect(scene, MODE_SEQUENCE, compare, NULL);
     scene_close(scene);
     if (status != STATUS_OK) fail_msg("%s", status_message());

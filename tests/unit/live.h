@@ -1,7 +1,7 @@
 /* Drives a watched scene as the window does, by commands and frames alone. */
 #pragma once
 #include "base/assets.h"
-#include "script/live/live.h"
+#include "session/live.h"
 #include "unit.h"
 #include "wire/frame.h"
 

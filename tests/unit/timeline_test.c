@@ -2,8 +2,8 @@
 #define _GNU_SOURCE
 #include "base/bytes.h"
 #include "base/limits.h"
-#include "script/live/live.h"
-#include "script/live/timeline.h"
+#include "session/live.h"
+#include "session/timeline.h"
 #include "unit.h"
 #include "wire/frame.h"
 
@@ -289,7 +289,7 @@ static void checkpoints_are_thinned_to_fit_the_budget(void **state) {
     assert_int_equal(scene_open(&scene, &(SceneSource){"heavy.lua", HEAVY, strlen(HEAVY)}, &options), STATUS_OK);
     Watch watch;
     watch_begin(&watch);
-    watch_instead(&watch, scene);
+    assert_int_equal(watch_instead(&watch, scene), STATUS_OK);
     Timeline timeline = {&watch, &options};
     timeline_restart(&timeline);
     uint64_t hashes[STEPS], hash;

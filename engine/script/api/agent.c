@@ -3,7 +3,6 @@
 #include "script/api/members.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/inspect.h"
 #include "script/values.h"
 
 enum { AGENT_TAG = 0x6167656e };
@@ -81,7 +80,7 @@ static int meta_index(lua_State *lua) {
         lua_pushvalue(lua, 2);
         push_method(lua, agent.species);
         if (lua_isnil(lua, -1)) no_such_member(lua, agent.species, 2, true);
-        if (scene_of(lua)->watch) live_spy_on_method(lua, agent, 2);
+        if (scene_of(lua)->observer.on_method) scene_of(lua)->observer.on_method(lua, agent, 2);
     } else {
         Copy copy;
         size_t row = readable_row(lua, agent, &copy);

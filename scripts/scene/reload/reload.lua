@@ -1,4 +1,4 @@
--- Lets new code take over a running scene. engine/script/live/reload.c has already run it in a world of its own, so it
+-- Lets new code take over a running scene. engine/session/reload.c has already run it in a world of its own, so it
 -- loads without error, and its world and its species' variables suit the agents.
 local check = require "scene.check"
 local declarations = require "scene.declarations"

@@ -1,4 +1,4 @@
--- Notes what the inspected agent's rule asks and finds, and draws it. See engine/script/live/inspect.c.
+-- Notes what the inspected agent's rule asks and finds, and draws it. See engine/session/capture/inspect.c.
 local engine = require "engine"
 local species = require "scene.api.species"
 

@@ -1,19 +1,23 @@
-#include "script/live/inspect.h"
+/* The inspected agent, and what its rule senses.
+ *
+ * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter
+ * runs its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like
+ * a step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
 #include "script/api/agent.h"
 #include "script/api/field_library.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 #include "sim/motion/avoidance.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
 enum { MAX_FORECASTS = 32 };
 
-void live_spy_on_method(lua_State *lua, Agent agent, int name) {
+void spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE || agent.id != scene->watch->inspected.id || agent.id != scene->self.id) return;
+    if (scene->mode != MODE_RULE || agent.id != watch_of(scene)->inspected.id || agent.id != scene->self.id) return;
     push_script_function(lua, "scene.session.senses", "spy");
     lua_insert(lua, -2);
     lua_pushvalue(lua, name);
@@ -21,7 +25,7 @@ void live_spy_on_method(lua_State *lua, Agent agent, int name) {
 }
 
 static void rehearse(Scene *scene, void *unused) {
-    scene->self = scene->watch->inspected;
+    scene->self = watch_of(scene)->inspected;
     scene->rule_random = (Random){hash_combine(world_step_key(scene->world), (uint64_t)scene->self.id), 0};
     push_script_function(scene->lua, "scene.session.senses", "rehearse");
     push_agent(scene->lua, scene->self);
@@ -47,7 +51,7 @@ static Status rehearse_if_harmless(Watch *watch) {
 
 static void draw_senses(Scene *scene, void *unused) {
     push_script_function(scene->lua, "scene.session.senses", "draw");
-    push_agent(scene->lua, scene->watch->inspected);
+    push_agent(scene->lua, watch_of(scene)->inspected);
     lua_call(scene->lua, 1, 0);
 }
 
@@ -63,7 +67,7 @@ Status capture_senses(Watch *watch) {
 /* (agent or nil) */
 static int engine_inspect(lua_State *lua) {
     const Agent *agent = to_agent(lua, 1);
-    scene_of(lua)->watch->inspected = agent ? *agent : (Agent){0};
+    watch_of(scene_of(lua))->inspected = agent ? *agent : (Agent){0};
     return 0;
 }
 
@@ -128,14 +132,5 @@ void open_inspection(lua_State *lua) {
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", FUNCTIONS);
-    push_table(lua, TABLE_AGENT_METHODS);
-    lua_setfield(lua, -2, "agent_methods");
     lua_pop(lua, 1);
-}
-
-void open_live(lua_State *lua) {
-    open_marks(lua);
-    open_inspection(lua);
-    open_obstacle_tools(lua);
-    open_reloading(lua);
 }

@@ -1,7 +1,7 @@
 /* Agents and their shapes, as a frame holds them. */
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * Any step is reached by restoring the checkpoint before it and running on. Playing from the past repeats the commands
  * that were recorded, until a new one takes the run elsewhere. Restoring replaces watch->scene. */
 #pragma once
-#include "script/live/watch.h"
 #include "script/snapshot/snapshot.h"
+#include "session/watch.h"
 
 /* A command, or else a checkpoint. */
 typedef struct {
@@ -48,4 +48,4 @@ int64_t timeline_first_step(const Timeline *timeline);
 bool timeline_in_past(const Timeline *timeline);
 
 /* Closes the watched scene, and watches this one. */
-void watch_instead(Watch *watch, Scene *scene);
+Status watch_instead(Watch *watch, Scene *scene);

@@ -46,6 +46,8 @@ typedef struct Watch {
     double step_seconds, frame_seconds, phase_seconds[PHASE_COUNT]; /* recent means */
 } Watch;
 
+static inline Watch *watch_of(const Scene *scene) { return scene->observer.context; }
+
 void watch_begin(Watch *watch);
 void watch_free(Watch *watch);
 
@@ -72,6 +74,9 @@ Status capture_index(Watch *watch, const Species *species, Section section, Mark
 void open_marks(lua_State *lua);
 
 /* inspect.c */
+
+/* If this is the inspected agent in its own rule, replaces the method on top by one that notes what it senses. */
+void spy_on_method(lua_State *lua, Agent agent, int name);
 void open_inspection(lua_State *lua);
 Status capture_senses(Watch *watch);
 

@@ -1,8 +1,7 @@
 /* Puts a frame together. */
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/live.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 /* A float places an agent well within a pixel up to this many pixels from the frame's origin. */
 static const double EXACT_PIXELS = 1 << 18;
@@ -68,20 +67,5 @@ Status capture_drawing(Watch *watch) {
     watch->marks_into = SECTION_MARKS;
     Status status = script_protect(watch->scene, MODE_WATCHING, call_draw, NULL);
     watch->marks_into = SECTION_COUNT;
-    return status;
-}
-
-Status scene_picture(Scene *scene, int pixels, Packet **frame) {
-    Watch watch;
-    watch_begin(&watch);
-    watch.scene = scene;
-    watch.view = (View){scene->world->origin, scene->world->space.size,
-                        pixels / (scene->world->space.size.x - scene->world->origin.x)};
-    scene->watch = &watch;
-    Status status = capture_world(&watch);
-    if (status == STATUS_OK) status = capture_drawing(&watch);
-    if (status == STATUS_OK) status = draft_pack(&watch.draft, frame);
-    scene->watch = NULL;
-    watch_free(&watch);
     return status;
 }

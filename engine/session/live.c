@@ -1,11 +1,11 @@
 /* Applies commands, and decides when steps, measures and frames are due. */
-#include "script/live/live.h"
+#include "session/live.h"
 #include "script/errors.h"
 #include "script/libraries.h"
 
 #include "base/files.h"
 #include "base/os/clock.h"
-#include "script/live/timeline.h"
+#include "session/timeline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -125,8 +125,7 @@ static uint64_t code_checksum(const Live *live) {
     return span_checksum((Span){source.text, source.size});
 }
 
-static void begin_run(Live *live, Scene *scene) {
-    watch_instead(&live->watch, scene);
+static void begin_run(Live *live) {
     live->latest_code = code_checksum(live);
     live->sampled_steps = -1;
     /* From now on they only meet new code and checkpoints, which they need not suit. */
@@ -141,8 +140,9 @@ static void open_scene(Live *live, const Command *command) {
     SceneSource source = {command->name, command->text, command->text_size, command->numbers[1] != 0};
     Scene *scene;
     Status status = scene_open(&scene, &source, &live->options);
+    if (status == STATUS_OK) status = watch_instead(&live->watch, scene);
     set_fault(live, status == STATUS_OK ? FAULT_NONE : status == STATUS_USAGE ? FAULT_USAGE : FAULT_RUN);
-    if (status == STATUS_OK) begin_run(live, scene);
+    if (status == STATUS_OK) begin_run(live);
 }
 
 typedef struct {
@@ -216,11 +216,12 @@ static Status load(Live *live, const Command *command) {
     Scene *scene;
     TRY(scene_restore(&scene, &(SceneSource){command->name, command->text, command->text_size},
                       (Restoring){files_folder_of(command->name, folder) ? folder : NULL}, &options));
+    TRY(watch_instead(&live->watch, scene));
     if (!keeps_settings) forget_settings(live);
     live->options.seed = scene->world->seed;
     live->speed = 0;
     set_fault(live, FAULT_NONE);
-    begin_run(live, scene);
+    begin_run(live);
 
     Draft *draft = &live->watch.draft;
     SceneSource source = scene_source(scene);

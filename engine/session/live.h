@@ -21,6 +21,3 @@ Packet *live_frame(Live *live);
 
 /* Seconds until live_advance has something to do, unless a command comes first. It may be infinite. */
 double live_rest(const Live *live);
-
-/* One frame of a scene that nobody is watching, for a picture so many pixels wide. */
-Status scene_picture(Scene *scene, int pixels, Packet **frame);

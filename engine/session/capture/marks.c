@@ -4,7 +4,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ typedef struct {
 } Style;
 
 static Watch *begin_mark(lua_State *lua, const char *method) {
-    Watch *watch = scene_of(lua)->watch;
+    Watch *watch = watch_of(scene_of(lua));
     if (!lua_istable(lua, 1) || !lua_rawequal(lua, 1, lua_upvalueindex(1)))
         script_error(lua, "%s needs a colon, as in g:%s(...).", method, method);
     if (!watch || watch->marks_into == SECTION_COUNT) script_error(lua, "g can only draw inside scene.draw.");
@@ -66,7 +66,7 @@ static Style read_style(lua_State *lua, int index) {
 }
 
 static int finish_mark(lua_State *lua, Mark mark, Style style) {
-    Watch *watch = scene_of(lua)->watch;
+    Watch *watch = watch_of(scene_of(lua));
     mark.color = style.color;
     mark.width = style.width;
     script_check(lua, draft_append(&watch->draft, style.under ? SECTION_SCENERY : watch->marks_into, &mark, 1));
@@ -145,21 +145,14 @@ static int g_index(lua_State *lua) {
     return 0;
 }
 
-static int engine_color(lua_State *lua) {
-    lua_pushinteger(lua, world_color(scene_of(lua)->world, check_color(lua, 1)));
-    return 1;
-}
-
 void open_marks(lua_State *lua) {
     static const luaL_Reg METHODS[] = {
         {"arrow", g_arrow}, {"box", g_box},         {"circle", g_circle}, {"index", g_index},
         {"line", g_line},   {"polygon", g_polygon}, {"text", g_text},     {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
-    add_builtins(lua, "engine", (const luaL_Reg[]){{"color", engine_color}, {NULL, NULL}});
-    lua_newtable(lua);
+    lua_getfield(lua, -1, "g");
     lua_pushvalue(lua, -1);
     luaL_setfuncs(lua, METHODS, 1);
-    lua_setfield(lua, -2, "g");
-    lua_pop(lua, 1);
+    lua_pop(lua, 2);
 }

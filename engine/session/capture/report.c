@@ -1,7 +1,7 @@
 /* The engine's part of a frame's report. scripts/scene/session/report.lua adds the scene's part, and encodes it. */
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -59,7 +59,7 @@ static void put_hash(Scene *scene) {
 
 static void add_report(Scene *scene, void *at_rest) {
     lua_State *lua = scene->lua;
-    Watch *watch = scene->watch;
+    Watch *watch = watch_of(scene);
     push_script_function(lua, "scene.session.report", "encode");
     lua_newtable(lua);
     put_text(lua, "title", scene_title(scene));

@@ -1,6 +1,6 @@
 /* Mixes the fields into one picture, each over those declared before it. The picture has the cells of the finest field,
  * cut to the view, and thinned out where they are smaller than the screen can show. */
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 #include <string.h>
 

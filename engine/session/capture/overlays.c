@@ -1,5 +1,5 @@
 /* Marks that show on request: where agents have been, and the cells of the index. */
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 enum { MAX_TRAILS = 500, MAX_CELL_BOXES = 1200, MAX_CELL_LINES = 600, MAX_INDEX_LINES = 40000 };
 

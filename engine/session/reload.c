@@ -4,12 +4,11 @@
 #include "script/api/species_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
 #include "script/sandbox/sandbox.h"
 #include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
+#include "session/watch.h"
 
-#include <lualib.h>
 #include <string.h>
 
 static Status compare_species(const Species *running, const Species *wanted) {
@@ -154,27 +153,15 @@ static int engine_variables_with_objects(lua_State *lua) {
     return 1;
 }
 
-/* Lua's own `next`, in whatever order the table has. */
-static int engine_raw_next(lua_State *lua) {
-    luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_settop(lua, 2);
-    return lua_next(lua, 1) ? 2 : 0;
-}
-
 void open_reloading(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
         {"change_variables", engine_change_variables},
-        {"tune_species", engine_tune_species},
         {"forget_measures", engine_forget_measures},
         {"prototypes", engine_prototypes},
-        {"raw_next", engine_raw_next},
         {"variables_with_objects", engine_variables_with_objects},
         {NULL, NULL},
     };
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", FUNCTIONS);
-    lua_pushcfunction(lua, luaopen_debug);
-    lua_call(lua, 0, 1);
-    lua_setfield(lua, -2, "debug");
     lua_pop(lua, 1);
 }

@@ -2,7 +2,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "script/live/watch.h"
+#include "session/watch.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
-#include "script/live/timeline.h"
+#include "session/timeline.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "session/bindings.h"
 
 #include "base/limits.h"
 #include "base/os/system.h"
@@ -147,18 +148,24 @@ static void add_leap(Timeline *timeline, bool ends_step) {
 
 void timeline_add_leap(Timeline *timeline) { add_leap(timeline, false); }
 
-void watch_instead(Watch *watch, Scene *scene) {
+Status watch_instead(Watch *watch, Scene *scene) {
+    Status status = bindings_open(scene);
+    if (status != STATUS_OK) {
+        scene_close(scene);
+        return status;
+    }
     scene_close(watch->scene);
     watch->scene = scene;
-    scene->watch = watch;
+    scene->observer = (Observer){watch, spy_on_method};
     watch->traces.count = watch->trails.count = 0;
     watch->trail_time = 0;
     watch->shown_steps = scene->world->steps;
     watch->inspected = (Agent){0};
+    return STATUS_OK;
 }
 
 static void inspect(Scene *scene, void *id) {
-    if (*(int64_t *)id == scene->watch->inspected.id) return;
+    if (*(int64_t *)id == watch_of(scene)->inspected.id) return;
     push_script_function(scene->lua, "scene.session.messages", "inspect");
     lua_pushinteger(scene->lua, *(int64_t *)id);
     lua_call(scene->lua, 1, 0);
@@ -171,7 +178,7 @@ static Status restore(Timeline *timeline, size_t index) {
     SceneSource file = {old->name, snapshot->items, snapshot->count};
     Scene *scene;
     TRY(scene_restore(&scene, &file, (Restoring){.folder = old->folder, .own_params = true}, timeline->options));
-    watch_instead(timeline->watch, scene);
+    TRY(watch_instead(timeline->watch, scene));
     timeline->passed = index + 1;
     return script_protect(scene, MODE_WATCHING, inspect, &inspected);
 }
@@ -179,7 +186,7 @@ static Status restore(Timeline *timeline, size_t index) {
 static void repeat_command(Scene *scene, void *context) {
     Moment *moment = context;
     Command command;
-    int64_t inspected = scene->watch->inspected.id;
+    int64_t inspected = watch_of(scene)->inspected.id;
     script_check(scene->lua, command_unpack(moment->command, &command));
     inspect(scene, &moment->inspected);
     push_script_function(scene->lua, "scene.session.messages", command.kind == COMMAND_PARAM ? "param" : "handle");
