@@ -3,7 +3,7 @@
 #include "gfx/raster/paint.h"
 #include "ui/bindings.h"
 
-static Canvas *canvas_of(lua_State *L) {
+Canvas *ui_canvas(lua_State *L) {
     if (!ui_of(L)->canvas) luaL_error(L, "there is nothing to draw on between frames");
     return ui_of(L)->canvas;
 }
@@ -28,7 +28,7 @@ static int gfx_style(lua_State *L) {
 }
 
 static int gfx_clip(lua_State *L) {
-    Canvas *canvas = canvas_of(L);
+    Canvas *canvas = ui_canvas(L);
     Point min = ui_point(L, 1), max = far_corner(L, 1);
     canvas->clip = canvas_area(canvas);
     canvas->clip = canvas_touched(canvas, round(min.x), round(min.y), round(max.x), round(max.y));
@@ -36,13 +36,13 @@ static int gfx_clip(lua_State *L) {
 }
 
 static int gfx_box(lua_State *L) {
-    paint_box(canvas_of(L), ui_point(L, 1), far_corner(L, 1), lua_isnoneornil(L, 6) ? 0 : ui_pixels(L, 6),
+    paint_box(ui_canvas(L), ui_point(L, 1), far_corner(L, 1), lua_isnoneornil(L, 6) ? 0 : ui_pixels(L, 6),
               color_at(L, 5));
     return 0;
 }
 
 static int gfx_disc(lua_State *L) {
-    paint_disc(canvas_of(L), ui_point(L, 1), ui_pixels(L, 3), color_at(L, 4));
+    paint_disc(ui_canvas(L), ui_point(L, 1), ui_pixels(L, 3), color_at(L, 4));
     return 0;
 }
 
@@ -65,14 +65,14 @@ static int gfx_lines(lua_State *L) {
     size_t count;
     const Point *points = points_at(L, 1, &count);
     for (size_t i = 1; i < count; i++)
-        paint_line(canvas_of(L), points[i - 1], points[i], ui_pixels(L, 2), color_at(L, 3));
+        paint_line(ui_canvas(L), points[i - 1], points[i], ui_pixels(L, 2), color_at(L, 3));
     return 0;
 }
 
 static int gfx_polygon(lua_State *L) {
     size_t count;
     const Point *points = points_at(L, 1, &count);
-    paint_polygon(canvas_of(L), points, count, color_at(L, 2));
+    paint_polygon(ui_canvas(L), points, count, color_at(L, 2));
     return 0;
 }
 
@@ -80,7 +80,7 @@ static int gfx_text(lua_State *L) {
     Stage *stage = &ui_of(L)->stage;
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
-    double end = text_paint(stage->typesetter, canvas_of(L), font_at(L, 5), ui_point(L, 2), text, size, color_at(L, 4));
+    double end = text_paint(stage->typesetter, ui_canvas(L), font_at(L, 5), ui_point(L, 2), text, size, color_at(L, 4));
     lua_pushnumber(L, end / stage->look.scale);
     return 1;
 }
@@ -98,7 +98,7 @@ static int gfx_image(lua_State *L) {
     if (!file) return 0;
     Canvas *image = &ui_of(L)->images[file - UI_ASSETS.files];
     if (!image->pixels) ui_check(L, image_read_png(image, file->data, file->size));
-    ui_check(L, image_stretch(canvas_of(L), (Image){image->pixels, image->width, image->height}, ui_point(L, 2),
+    ui_check(L, image_stretch(ui_canvas(L), (Image){image->pixels, image->width, image->height}, ui_point(L, 2),
                               far_corner(L, 2), FILTER_LINEAR));
     lua_pushboolean(L, true);
     return 1;
@@ -107,7 +107,7 @@ static int gfx_image(lua_State *L) {
 static int gfx_world(lua_State *L) {
     Ui *ui = ui_of(L);
     ui->progress = luaL_checknumber(L, 1);
-    ui_check(L, stage_draw(&ui->stage, canvas_of(L), ui->frame, ui->progress));
+    ui_check(L, stage_draw(&ui->stage, ui_canvas(L), ui->frame, ui->progress));
     return 0;
 }
 

@@ -29,10 +29,14 @@ static inline void ui_check(lua_State *L, Status status) {
 static inline double ui_pixels(lua_State *L, int at) { return luaL_checknumber(L, at) * ui_of(L)->stage.look.scale; }
 static inline Point ui_point(lua_State *L, int at) { return (Point){ui_pixels(L, at), ui_pixels(L, at + 1)}; }
 
+/* Raises an error between frames. */
+Canvas *ui_canvas(lua_State *L);
+
 /* These set a field of the table on top of the stack. */
 void ui_put_number(lua_State *L, const char *name, double number);
 void ui_put_integer(lua_State *L, const char *name, int64_t integer);
 void ui_put_flag(lua_State *L, const char *name, bool flag);
 void ui_put_text(lua_State *L, const char *name, const char *text, size_t size);
 
-extern const luaL_Reg GFX_BINDINGS[], CAMERA_BINDINGS[], CONNECTION_BINDINGS[], HOST_BINDINGS[], SUBPROCESS_BINDINGS[];
+extern const luaL_Reg GFX_BINDINGS[], CHART_BINDINGS[], CAMERA_BINDINGS[], CONNECTION_BINDINGS[], HOST_BINDINGS[],
+    SUBPROCESS_BINDINGS[];

@@ -73,6 +73,7 @@ static int start(lua_State *L) {
     lua_seti(L, -2, 1);
     lua_setfield(L, -2, "searchers");
     add_module(L, "native.gfx", GFX_BINDINGS);
+    add_module(L, "native.chart", CHART_BINDINGS);
     add_module(L, "native.camera", CAMERA_BINDINGS);
     add_module(L, "native.connection", CONNECTION_BINDINGS);
     add_module(L, "native.host", HOST_BINDINGS);

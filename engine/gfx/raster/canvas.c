@@ -79,3 +79,8 @@ Color color_shaded(Color color, double shade) { return color_towards(color, shad
 Color color_faded(Color color, double opacity) {
     return (color & 0xffffff00) | (unsigned)((color & 0xff) * clamp(opacity, 0, 1));
 }
+
+Color color_on_light(Color color) {
+    const double palest = 160, brightness = color_brightness(color);
+    return brightness > palest ? color_shaded(color, palest / brightness - 1) : color;
+}

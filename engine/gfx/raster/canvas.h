@@ -70,3 +70,16 @@ Color color_towards(Color color, Color other, double share);
 /* Towards black at -1 and white at 1. */
 Color color_shaded(Color color, double shade);
 Color color_faded(Color color, double opacity);
+
+/* From 0 to 255. */
+static inline double color_brightness(Color color) {
+    return 0.3 * (color >> 24) + 0.59 * (color >> 16 & 0xff) + 0.11 * (color >> 8 & 0xff);
+}
+
+/* White or nearly so: darker, it would be another colour, so on a light ground it needs a rim. */
+static inline bool color_is_white(Color color) {
+    return (color >> 24) > 215 && (color >> 16 & 0xff) > 215 && (color >> 8 & 0xff) > 195;
+}
+
+/* Darkened just enough to show on a light ground. */
+Color color_on_light(Color color);

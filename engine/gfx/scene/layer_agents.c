@@ -41,6 +41,15 @@ static void draw_from_above(const Shot *shot, const FrameAgent *agent, Point at,
         figure_paint(shot->canvas, shot->frame, shape, &pose);
 }
 
+/* On a light ground a white agent stays white, inside a rim of the colour that its speck would have. */
+static bool has_rim(const Shot *shot, const FrameAgent *agent) {
+    return shot->look->light && color_is_white(agent->color);
+}
+
+static double inside_rim(const Shot *shot, double radius) {
+    return MAX(radius - shot->look->scale * 1.1, radius * 0.6);
+}
+
 /* How far off, along an axis, the part of an agent appears that sticks out over a wrapping edge. 0 if none does. */
 static double wrapped_by(const Frame *frame, int axis, double place, double reach) {
     double size = frame->max.axis[axis] - frame->min.axis[axis];
@@ -73,8 +82,11 @@ void agents_draw_flat(const Shot *shot) {
         }
         Point twin = {wrapped_by(frame, 0, place.x, reach) * zoom, wrapped_by(frame, 1, place.y, reach) * zoom};
         for (int y = 0; y <= (twin.y != 0); y++)
-            for (int x = 0; x <= (twin.x != 0); x++)
-                draw_from_above(shot, agent, (Point){at.x + twin.x * x, at.y + twin.y * y}, radius, color);
+            for (int x = 0; x <= (twin.x != 0); x++) {
+                Point copy = {at.x + twin.x * x, at.y + twin.y * y};
+                draw_from_above(shot, agent, copy, radius, color);
+                if (has_rim(shot, agent)) draw_from_above(shot, agent, copy, inside_rim(shot, radius), agent->color);
+            }
     }
 }
 
@@ -110,6 +122,11 @@ static void draw_in_depth(const Shot *shot, const FrameAgent *agent) {
         .switches = agent->switches,
         .color = color,
         .three_d = true};
+    figure_paint(shot->canvas, shot->frame, shape, &pose);
+    if (!has_rim(shot, agent)) return;
+    for (int i = 0; i < 3; i++) pose.axes[i] = vec_scale(pose.axes[i], inside_rim(shot, radius) / radius);
+    pose.radius = inside_rim(shot, radius);
+    pose.color = shot_haze(shot, agent->color, seen.depth);
     figure_paint(shot->canvas, shot->frame, shape, &pose);
 }
 

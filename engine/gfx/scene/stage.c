@@ -6,7 +6,7 @@
 const Look LOOK_DARK = {0x0a0c11ff, 0x11151dff, 0x2a3140ff, 0x394252ff, 0xe8ecf3ff, false, 1};
 const Look LOOK_LIGHT = {0xe3e6ebff, 0xfbfaf7ff, 0xbcc2ccff, 0xaab1bdff, 0x1c222cff, true, 1};
 
-enum { FLOOR_LINES = 10, PALEST = 150 };
+enum { FLOOR_LINES = 10 };
 
 Status stage_open(Stage *stage) {
     *stage = (Stage){.look = LOOK_DARK};
@@ -26,9 +26,7 @@ void stage_close(Stage *stage) {
 
 Color look_color(const Look *look, Color color) {
     if (color == 0) return look->ink;
-    if (!look->light) return color;
-    double brightness = 0.3 * (color >> 24) + 0.59 * (color >> 16 & 0xff) + 0.11 * (color >> 8 & 0xff);
-    return brightness > PALEST ? color_shaded(color, (PALEST - brightness) / 150) : color;
+    return look->light ? color_on_light(color) : color;
 }
 
 Color shot_haze(const Shot *shot, Color color, double depth) {
