@@ -1,7 +1,8 @@
 /* `throng bench`: how each index's time grows with the agents and the world, and shrinks with threads. */
 #include "app/commands.h"
-#include "app/output.h"
 #include "base/assets.h"
+#include "base/csv.h"
+#include "base/os/replace.h"
 #include "base/os/system.h"
 #include "base/os/writing.h"
 #include "gfx/chart.h"
@@ -45,6 +46,8 @@ typedef struct {
     double step, index; /* the least seconds that a step took, and that building its index did */
     double pairs, width, dt;
 } Timing;
+
+static const Timing NO_TIMING = {NAN, NAN, NAN, NAN, NAN};
 
 typedef struct {
     const Arguments *arguments;
@@ -107,19 +110,25 @@ static Status csv_failure(const Bench *bench) {
 static Status report(Bench *bench, const Experiment *experiment, IndexKind kind, const double point[AXES],
                      const Timing *timing, const char *skipped) {
     printf("  %-12s %8.0f %-14s", INDEX_NAMES[kind], point[experiment->axis], AXIS_LABELS[experiment->axis]);
-    fprintf(bench->csv, "%s,%s,%d,%.0f,%.0f,%.0f,", experiment->name, INDEX_NAMES[kind], experiment->dimensions,
-            point[AXIS_AGENTS], point[AXIS_WIDENING], point[AXIS_THREADS]);
-    if (skipped) {
+    if (skipped)
         printf("skipped: %s\n", skipped);
-        fputs(",,,,,", bench->csv);
-        write_csv_text(bench->csv, skipped);
-    } else {
+    else
         printf("%10.3f ms per step, slowdown %.3g\n", timing->step * 1e3, timing->step / timing->dt);
-        fprintf(bench->csv, "%.6g,%.4g,%.4g,", timing->width, timing->step * 1e3, timing->step / timing->dt);
-        if (isfinite(timing->index)) fprintf(bench->csv, "%.4g", timing->index * 1e3);
-        fprintf(bench->csv, ",%.0f,", timing->pairs);
-    }
-    fputc('\n', bench->csv);
+    Csv csv = {bench->csv};
+    csv_text(&csv, experiment->name);
+    csv_text(&csv, INDEX_NAMES[kind]);
+    csv_integer(&csv, experiment->dimensions);
+    csv_number(&csv, point[AXIS_AGENTS]);
+    csv_number(&csv, point[AXIS_WIDENING]);
+    csv_number(&csv, point[AXIS_THREADS]);
+    if (skipped) timing = &NO_TIMING;
+    csv_rounded(&csv, timing->width, 6);
+    csv_rounded(&csv, timing->step * 1e3, 4);
+    csv_rounded(&csv, timing->step / timing->dt, 4);
+    csv_rounded(&csv, timing->index * 1e3, 4);
+    csv_number(&csv, timing->pairs);
+    csv_text(&csv, skipped ? skipped : "");
+    csv_end_row(&csv);
     fflush(stdout);
     return fflush(bench->csv) == 0 ? STATUS_OK : csv_failure(bench);
 }
@@ -195,10 +204,14 @@ static Status run_experiment(Bench *bench, const Experiment *experiment) {
     return chart_write_png(&chart, path);
 }
 
-static Status run_experiments(Bench *bench) {
+static Status write_header(FILE *file, void *unused) {
     fputs("experiment,index,dimensions,agents,widening,threads,world_width,ms_per_step,slowdown,ms_indexing,pairs,"
           "skipped\n",
-          bench->csv);
+          file);
+    return STATUS_OK;
+}
+
+static Status run_experiments(Bench *bench) {
     system_catch_interrupt();
     for (size_t i = 0; i < COUNT_OF(EXPERIMENTS) && !system_interrupted(); i++)
         TRY(run_experiment(bench, &EXPERIMENTS[i]));
@@ -211,8 +224,7 @@ Status command_bench(const Arguments *arguments) {
     bench.most_threads = arguments->options.threads ? arguments->options.threads : system_cores();
     snprintf(bench.csv_path, sizeof bench.csv_path, "%s/bench.csv", bench.folder);
     TRY(file_make_folder(bench.folder));
-    bench.csv = fopen(bench.csv_path, "w");
-    if (!bench.csv) return csv_failure(&bench);
+    TRY(replace_file_to_append(bench.csv_path, write_header, NULL, &bench.csv));
     Status status = run_experiments(&bench);
     return fclose(bench.csv) != 0 && status == STATUS_OK ? csv_failure(&bench) : status;
 }

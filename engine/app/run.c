@@ -1,8 +1,8 @@
 /* `throng run`: steps a scene with no window. */
 #include "app/catalog.h"
 #include "app/commands.h"
-#include "app/output.h"
 #include "app/saving.h"
+#include "base/csv.h"
 #include "base/os/system.h"
 #include "base/text.h"
 
@@ -30,12 +30,11 @@ static Status begin_csv(Run *run) {
     run->row.count = scene_measure_count(run->scene);
     run->csv = fopen(run->arguments->csv, "w");
     if (!run->csv) return csv_failure(run);
-    fputs("step,time", run->csv);
-    for (size_t i = 0; i < run->row.count; i++) {
-        fputc(',', run->csv);
-        write_csv_text(run->csv, scene_measure_name(run->scene, i));
-    }
-    fputc('\n', run->csv);
+    const char **names = memory_new(run->row.count, sizeof *names);
+    if (!names) return FAIL_NO_MEMORY();
+    for (size_t i = 0; i < run->row.count; i++) names[i] = scene_measure_name(run->scene, i);
+    csv_measure_names(&(Csv){run->csv}, names, run->row.count);
+    memory_free(names);
     return STATUS_OK;
 }
 
@@ -44,12 +43,7 @@ static Status add_csv_row(Run *run) {
     if (!run->csv) return STATUS_OK;
     for (size_t i = 0; i < run->row.count; i++) TRY(scene_measure(run->scene, i, &run->row.items[i]));
     const World *world = scene_world(run->scene);
-    fprintf(run->csv, "%" PRId64 ",%.12g", world->steps, world_time(world));
-    for (size_t i = 0; i < run->row.count; i++) {
-        fputc(',', run->csv);
-        write_number(run->csv, run->row.items[i], "");
-    }
-    fputc('\n', run->csv);
+    csv_measure_row(&(Csv){run->csv}, world->steps, world_time(world), run->row.items, run->row.count);
     return fflush(run->csv) == 0 ? STATUS_OK : csv_failure(run);
 }
 

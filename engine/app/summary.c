@@ -1,6 +1,7 @@
 /* The summary at the end of `throng run`, for people or as JSON. */
 #include "app/commands.h"
 #include "app/output.h"
+#include "base/csv.h"
 #include "base/text.h"
 
 #include <inttypes.h>

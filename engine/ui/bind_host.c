@@ -2,6 +2,7 @@
 #include "base/os/clock.h"
 #include "base/os/own_folder.h"
 #include "base/text.h"
+#include "base/typed.h"
 #include "ui/bindings.h"
 
 static Display *display_of(lua_State *L) { return ui_of(L)->options.display; }
@@ -86,6 +87,19 @@ static int host_decode(lua_State *L) {
     return 1;
 }
 
+static int host_read_number(lua_State *L) {
+    TypedNumber number;
+    bool read = typed_number(luaL_checkstring(L, 1), &number) == STATUS_OK;
+    if (!read || isinf(number.value)) {
+        lua_pushnil(L);
+        lua_pushstring(L, read ? "The number must be finite." : status_message());
+        return 2;
+    }
+    number.is_whole ? lua_pushinteger(L, number.whole) : lua_pushnumber(L, number.value);
+    lua_pushstring(L, *number.doubt ? number.doubt : NULL);
+    return 2;
+}
+
 const luaL_Reg HOST_BINDINGS[] = {
     {"own_folder", host_own_folder},
     {"page", host_page},
@@ -99,6 +113,7 @@ const luaL_Reg HOST_BINDINGS[] = {
     {"copy", host_copy},
     {"paste", host_paste},
     {"scenes", host_scenes},
+    {"read_number", host_read_number},
     {"decode", host_decode},
     {NULL, NULL},
 };

@@ -38,5 +38,5 @@ void ui_put_integer(lua_State *L, const char *name, int64_t integer);
 void ui_put_flag(lua_State *L, const char *name, bool flag);
 void ui_put_text(lua_State *L, const char *name, const char *text, size_t size);
 
-extern const luaL_Reg GFX_BINDINGS[], CHART_BINDINGS[], CAMERA_BINDINGS[], CONNECTION_BINDINGS[], HOST_BINDINGS[],
-    SUBPROCESS_BINDINGS[];
+extern const luaL_Reg GFX_BINDINGS[], CHART_BINDINGS[], CAMERA_BINDINGS[], CONNECTION_BINDINGS[], FILES_BINDINGS[],
+    HOST_BINDINGS[], SUBPROCESS_BINDINGS[];

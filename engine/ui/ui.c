@@ -76,6 +76,7 @@ static int start(lua_State *L) {
     add_module(L, "native.chart", CHART_BINDINGS);
     add_module(L, "native.camera", CAMERA_BINDINGS);
     add_module(L, "native.connection", CONNECTION_BINDINGS);
+    add_module(L, "native.files", FILES_BINDINGS);
     add_module(L, "native.host", HOST_BINDINGS);
     add_module(L, "native.subprocess", SUBPROCESS_BINDINGS);
 

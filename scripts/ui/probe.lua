@@ -50,6 +50,7 @@ return function(scale)
       latest = session.series.latest,
       experiment = { running = experiment.running, said = experiment.said, measures = experiment.measures },
       log = session.log[#session.log],
-    }
+    },
+    true
   )
 end

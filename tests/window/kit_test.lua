@@ -6,6 +6,7 @@ package.path = shell.root .. "/scripts/?.lua;" .. package.path
 
 local drawn, clipboard = {}, ""
 package.loaded["native.host"] = { copy = function(text) clipboard = text end, paste = function() return clipboard end }
+package.loaded["native.host"].read_number = tonumber
 package.loaded["native.gfx"] = setmetatable({
   text_width = function(text) return 7 * (utf8.len(text) or #text) end,
   text = function(text, x)
@@ -68,7 +69,7 @@ test("a slider takes clicks and typed values, and refuses those out of range", f
   play(slider, {})
   test.equal(play(slider, { click("s", 0.5) }), 5)
   test.equal(play(slider, { click("s", 0.999) }), 10)
-  test.equal(enter "7,25", 7.25)
+  test.equal(enter "7.25", 7.25)
   test.equal(enter "11", nil)
   test.contains(shown_text(), "The most is 10.")
 end)
@@ -159,9 +160,9 @@ test("a plot of a long run draws no more than a short one, and keeps its one spi
   end
   test.equal(math.max(table.unpack(series.highs[1])), 50)
   test.equal(series:nearest(77777.2)[3], math.sin(77777))
-  local csv = series:csv()
-  test.equal(select(2, csv:gsub("\n", "")), STEPS + 2)
-  test.matches(csv, "^step,time,'=wave\n0,0,0\n")
+  local packed = series:packed()
+  test.equal(#packed, (STEPS + 1) * 24)
+  test.equal(string.unpack("d", packed, 31415 * 24 + 17), 50)
 end)
 
 test("the codec gives back what it was given", function()
@@ -183,7 +184,7 @@ test("a series that is rewound equals one that only ever had the new samples", f
     local rewound, direct = Series.new { "y" }, Series.new { "y" }
     rewound:add(samples(0, cut - 1, 1) .. samples(cut, 2999, 9) .. samples(cut, 3000, 2))
     direct:add(samples(0, cut - 1, 1) .. samples(cut, 3000, 2))
-    test.equal(rewound:csv(), direct:csv())
+    test.equal(rewound:packed(), direct:packed())
     test.equal(table.concat(rewound.highs[1], " "), table.concat(direct.highs[1], " "))
     test.equal(rewound.most[1], direct.most[1])
   end

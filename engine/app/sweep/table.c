@@ -1,10 +1,9 @@
 #include "app/sweep/table.h"
 
-#include "app/output.h"
+#include "base/csv.h"
 #include "base/os/replace.h"
 
 #include <errno.h>
-#include <inttypes.h>
 
 typedef struct {
     Journal *journal;
@@ -39,81 +38,83 @@ void measure_list_free(MeasureList *list) {
     ARRAY_FREE(list->names);
 }
 
+static const char *const OWN_COLUMNS[][3] = {
+    [TABLE_OF_RUNS] = {"seed", "steps", "error"}, [TABLE_OF_SAMPLES] = {"seed", "step", "time"}};
+
 static bool is_own_column(const Table *table, const char *name) {
-    static const char *const OWN[][3] = {{"seed", "steps", "error"}, {"seed", "step", "time"}};
-    for (size_t i = 0; i < COUNT_OF(OWN[0]); i++)
-        if (strcmp(name, OWN[table->kind][i]) == 0) return true;
+    for (size_t i = 0; i < COUNT_OF(OWN_COLUMNS[0]); i++)
+        if (strcmp(name, OWN_COLUMNS[table->kind][i]) == 0) return true;
     return false;
 }
 
-/* No two columns may share a name, or a reader would silently keep one of them. */
-static void write_name(FILE *file, const char *name, bool taken, const char *kind) {
-    char qualified[MESSAGE_SIZE];
-    snprintf(qualified, sizeof qualified, "%s (%s)", name, kind);
-    write_csv_text(file, taken ? qualified : name);
-}
-
-static void write_header(FILE *file, const Table *table) {
+static void write_header(Csv *csv, const Table *table) {
     const Plan *plan = table->journal->plan;
-    for (size_t i = 0; i < plan->axis_count; i++) {
-        write_name(file, plan->axes[i].name, is_own_column(table, plan->axes[i].name), "parameter");
-        fputc(',', file);
-    }
-    fputs(table->kind == TABLE_OF_RUNS ? "seed,steps" : "seed,step,time", file);
+    const char *const *own = OWN_COLUMNS[table->kind];
+    for (size_t i = 0; i < plan->axis_count; i++)
+        csv_heading(csv, plan->axes[i].name, is_own_column(table, plan->axes[i].name), "parameter");
+    csv_text(csv, own[0]);
+    csv_text(csv, own[1]);
+    if (table->kind == TABLE_OF_SAMPLES) csv_text(csv, own[2]);
     for (size_t i = 0; i < table->columns; i++) {
         const char *name = table->measures.names.items[i];
         bool taken = is_own_column(table, name);
         for (size_t j = 0; j < plan->axis_count; j++) taken |= strcmp(name, plan->axes[j].name) == 0;
-        fputc(',', file);
-        write_name(file, name, taken, "measure");
+        csv_heading(csv, name, taken, "measure");
     }
-    fputs(table->kind == TABLE_OF_RUNS ? ",error\n" : "\n", file);
+    if (table->kind == TABLE_OF_RUNS) csv_text(csv, own[2]);
+    csv_end_row(csv);
 }
 
-static void begin_row(FILE *file, const Plan *plan, size_t run, int64_t step) {
-    for (size_t i = 0; i < plan->axis_count; i++) {
-        const char *value = axis_value(&plan->axes[i], run);
-        bool is_number = !value[strspn(value, "+-.0123456789eE")];
-        if (is_number) fputs(value, file);
-        if (!is_number) write_csv_text(file, value);
-        fputc(',', file);
-    }
-    fprintf(file, "%" PRId64 ",%" PRId64, plan_seed(plan, run), step);
+static void begin_row(Csv *csv, const Plan *plan, size_t run, int64_t step) {
+    for (size_t i = 0; i < plan->axis_count; i++) csv_typed(csv, axis_value(&plan->axes[i], run));
+    csv_integer(csv, plan_seed(plan, run));
+    csv_integer(csv, step);
 }
 
-static void write_measures(FILE *file, const Table *table, const Outcome *outcome, const double *values, size_t count) {
+static void write_measures(Csv *csv, const Table *table, const Outcome *outcome, const double *values, size_t count) {
     for (size_t i = 0; i < table->columns; i++) {
         int found = outcome_find(outcome, table->measures.names.items[i]);
-        fputc(',', file);
-        if (found >= 0 && (size_t)found < count) write_number(file, values[found], "");
+        csv_number(csv, found >= 0 && (size_t)found < count ? values[found] : NAN);
     }
 }
 
-static void write_run(FILE *file, const Table *table, const Outcome *outcome) {
-    begin_row(file, table->journal->plan, outcome->run, outcome->steps);
-    write_measures(file, table, outcome, outcome->numbers, outcome->measure_count);
-    fputc(',', file);
-    write_csv_text(file, outcome_error(outcome));
-    fputc('\n', file);
+static void write_run(Csv *csv, const Table *table, const Outcome *outcome) {
+    begin_row(csv, table->journal->plan, outcome->run, outcome->steps);
+    write_measures(csv, table, outcome, outcome->numbers, outcome->measure_count);
+    csv_text(csv, outcome_error(outcome));
+    csv_end_row(csv);
 }
 
-static void write_samples(FILE *file, const Table *table, const Outcome *outcome) {
+static void write_sample(Csv *csv, const Table *table, const Outcome *outcome, int64_t step, const double *values) {
+    begin_row(csv, table->journal->plan, outcome->run, step);
+    csv_time(csv, (double)step * outcome->dt);
+    write_measures(csv, table, outcome, values, outcome->sampled_count);
+    csv_end_row(csv);
+}
+
+/* A run that ended early keeps its last values, or a mean over the rows of a step would be that of the survivors. */
+static void write_samples(Csv *csv, const Table *table, const Outcome *outcome) {
+    const Plan *plan = table->journal->plan;
+    const double *sample = NULL;
     for (size_t i = 0; i < outcome->sample_count; i++) {
-        const double *sample = outcome_sample(outcome, i);
-        begin_row(file, table->journal->plan, outcome->run, (int64_t)sample[0]);
-        fprintf(file, ",%.12g", sample[0] * outcome->dt);
-        write_measures(file, table, outcome, sample + 1, outcome->sampled_count);
-        fputc('\n', file);
+        sample = outcome_sample(outcome, i);
+        write_sample(csv, table, outcome, (int64_t)sample[0], sample + 1);
+    }
+    if (!sample || outcome->status != STATUS_OK) return;
+    for (int64_t step = outcome->steps, last = plan->arguments->steps; step < last;) {
+        step += MIN(plan->sample_every - step % plan->sample_every, last - step);
+        write_sample(csv, table, outcome, step, sample + 1);
     }
 }
 
 static Status write_table(FILE *file, void *context) {
     const Table *table = context;
-    write_header(file, table);
+    Csv csv = {file};
+    write_header(&csv, table);
     for (size_t run = 0; run < table->measures.runs; run++) {
         const Outcome *outcome;
         TRY(journal_read(table->journal, run, &outcome));
-        (table->kind == TABLE_OF_RUNS ? write_run : write_samples)(file, table, outcome);
+        (table->kind == TABLE_OF_RUNS ? write_run : write_samples)(&csv, table, outcome);
     }
     return STATUS_OK;
 }

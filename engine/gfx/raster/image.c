@@ -1,9 +1,9 @@
 #include "gfx/raster/image.h"
 
 #include "base/memory.h"
+#include "base/os/replace.h"
 #include "gfx/raster/quads.h"
 
-#include <errno.h>
 #include <math.h>
 #include <png.h>
 #include <string.h>
@@ -102,7 +102,8 @@ Status image_read_png(Canvas *canvas, const char *bytes, size_t size) {
     return status;
 }
 
-Status image_write_png(const Canvas *canvas, const char *path) {
+static Status write_png(FILE *file, void *context) {
+    const Canvas *canvas = context;
     size_t count = (size_t)canvas->width * canvas->height;
     uint8_t *rgb = memory_new(count, 3);
     if (!rgb) return FAIL_NO_MEMORY();
@@ -113,11 +114,11 @@ Status image_write_png(const Canvas *canvas, const char *path) {
                      .width = (png_uint_32)canvas->width,
                      .height = (png_uint_32)canvas->height,
                      .format = PNG_FORMAT_RGB};
-    FILE *file = fopen(path, "wb");
-    bool written = file && png_image_write_to_stdio(&png, file, 0, rgb, 0, NULL);
-    if (file && fclose(file) != 0) written = false;
-    Status status =
-        written ? STATUS_OK : FAIL(STATUS_ERROR, "%s: cannot write this picture: %s", path, strerror(errno));
+    bool written = png_image_write_to_stdio(&png, file, 0, rgb, 0, NULL);
     memory_free(rgb);
-    return status;
+    return written || ferror(file) ? STATUS_OK : FAIL(STATUS_ERROR, "cannot make the picture: %s", png.message);
+}
+
+Status image_write_png(const Canvas *canvas, const char *path) {
+    return replace_file_with(path, write_png, (void *)canvas);
 }

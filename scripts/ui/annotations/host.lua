@@ -22,6 +22,7 @@
 ---@field paste fun(): string
 ---@field scenes fun(): table<string, string> Sources, by path.
 ---@field decode fun(bytes: string): string? A file's text as UTF-8, if it is text.
+---@field read_number fun(typed: string): number?, string? By the rule of base/typed.h: the number, and what to tell the user.
 ---@field own_folder fun(): string? Where the program keeps its own files.
 ---@field lock fun(path: string): boolean
 ---@field real_path fun(path: string): string?

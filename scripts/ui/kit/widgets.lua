@@ -2,6 +2,7 @@
 -- Those without a rect take the next rows of the column.
 local field = require("ui.kit.field")
 local gfx = require("native.gfx")
+local host = require("native.host")
 local icon = require("ui.kit.icons")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -184,14 +185,6 @@ local function value_at(share, range)
   return math.max(math.min(tonumber(("%.12g"):format(value)) or value, range.max), range.min)
 end
 
---- Reads a number as people type it: "0,5" has a decimal comma, and "20,000" does not.
----@param typed string
----@return number?
-function widgets.read_number(typed)
-  local grouped = typed:find("^%s*%-?[1-9]%d?%d?,%d%d%d%f[%D]")
-  return tonumber((typed:gsub(",", grouped and "" or ".")))
-end
-
 local complaints = {} ---@type table<string, string>
 
 --- A number to type, with a rail if it has a range.
@@ -203,10 +196,11 @@ local complaints = {} ---@type table<string, string>
 function widgets.slider(id, label, value, range)
   local box = widgets.labelled(label, VALUE_WIDTH)
   local typed = field(id .. "/value", box, text.number(value), { align = 1, exact = ("%.12g"):format(value) })
-  local changed = typed and widgets.read_number(typed)
-  if typed and not changed then
-    complaints[id] = ("'%s' is not a number."):format(typed)
-  elseif changed and (changed < (range.min or -math.huge) or changed > (range.max or math.huge)) then
+  local changed
+  if typed then
+    changed, complaints[id] = host.read_number(typed)
+  end
+  if changed and (changed < (range.min or -math.huge) or changed > (range.max or math.huge)) then
     local low = range.min and changed < range.min
     complaints[id] = ("The %s is %s."):format(
       low and "least" or "most",
@@ -217,9 +211,10 @@ function widgets.slider(id, label, value, range)
   if range.min and range.max and range.max > range.min then
     layout.space(-4)
     local share = widgets.rail(id, layout.row(16), share_of(value, range))
-    changed = share and value_at(share, range) or changed
+    if share then
+      changed, complaints[id] = value_at(share, range), nil
+    end
   end
-  if changed then complaints[id] = nil end
   if complaints[id] then widgets.note(complaints[id], color.danger) end
   return changed ~= value and changed or nil
 end

@@ -86,6 +86,9 @@ function document.open(wanted, settings)
   if not built_in then
     source, problem = files.read(wanted)
   end
+  if not source and catalog[wanted:lower()] then
+    built_in, wanted = catalog[wanted:lower()], wanted:lower()
+  end
   source = built_in and built_in.source or source
   if not source then
     notices.say("Cannot open " .. tostring(problem), true)

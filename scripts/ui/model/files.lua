@@ -1,5 +1,7 @@
 -- Reading and writing the user's files, so that a failure loses nothing.
-local files = {}
+local native = require("native.files")
+
+local files = { write = native.write, write_measures = native.write_measures, write_rows = native.write_rows }
 
 ---@param path string
 ---@return string? text
@@ -10,30 +12,6 @@ function files.read(path)
   local text, reason = file:read("a")
   file:close()
   return text, not text and path .. ": " .. reason or nil
-end
-
---- Writes beside the file and then takes its place, so that a full disk leaves the old one whole.
----@param path string
----@param text string
----@return boolean? written
----@return string? problem
-function files.write(path, text)
-  local temporary = path .. ".saving"
-  local file, problem = io.open(temporary, "wb")
-  local done
-  if file then
-    local written, reason = file:write(text)
-    done, problem = file:close()
-    if not written then
-      done, problem = nil, reason
-    end
-  end
-  if done then
-    done, problem = os.rename(temporary, path)
-  end
-  if done then return true end
-  os.remove(temporary)
-  return nil, ("%s: cannot write this file: %s"):format(path, tostring(problem):match("[^:]*$"):match("^%s*(.*)"))
 end
 
 --- Writes a new file by calling `write(path)`: in the current folder, or failing that at home.

@@ -128,25 +128,7 @@ function Series:nearest(step)
   return self:sample(low)
 end
 
---- Quotes a name, and keeps a spreadsheet from reading it as a formula.
----@param name string
----@return string
-function Series.csv_cell(name)
-  name = name:gsub("^[=+@-]", "'%0")
-  return name:find('[",\r\n]') and '"' .. name:gsub('"', '""') .. '"' or name
-end
-
----@return string
-function Series:csv()
-  local header = { "step", "time" }
-  for i, name in ipairs(self.names) do
-    header[i + 2] = Series.csv_cell(name)
-  end
-  local lines, format = { table.concat(header, ",") }, "%.0f" .. (",%.15g"):rep(#self.names + 1)
-  for n = 1, self.count do
-    lines[n + 1] = format:format(table.unpack(self:sample(n)))
-  end
-  return table.concat(lines, "\n") .. "\n"
-end
+---@return string samples all of them, as `add` takes them
+function Series:packed() return table.concat(self.pages) .. table.concat(self.page) end
 
 return Series

@@ -1,5 +1,4 @@
 -- The scene's measures and histograms, and their export.
-local Series = require("ui.model.series")
 local chart = require("ui.kit.chart")
 local commands = require("ui.shell.commands")
 local document = require("ui.model.document")
@@ -27,25 +26,19 @@ local function draw_charts(height)
   end
 end
 
-local function save_table(suffix, csv)
-  notices.saved(files.create(document.stem .. suffix, ".csv", function(path) return files.write(path, csv) end))
-end
+local function save_table(suffix, write) notices.saved(files.create(document.stem .. suffix, ".csv", write)) end
 
 local function save_csv()
-  local lines = { "histogram,from,to,count" }
+  local series, rows = session.series, { { "histogram", "from", "to", "count" } } ---@type Series, (string|number)[][]
   for _, histogram in ipairs(session.report.histograms) do
-    local name, span = Series.csv_cell(histogram.name), (histogram.max - histogram.min) / #histogram.counts
+    local span = (histogram.max - histogram.min) / #histogram.counts
     for i, count in ipairs(histogram.counts) do
-      lines[#lines + 1] = ("%s,%.15g,%.15g,%d"):format(
-        name,
-        histogram.min + (i - 1) * span,
-        histogram.min + i * span,
-        count
-      )
+      rows[#rows + 1] = { histogram.name, histogram.min + (i - 1) * span, histogram.min + i * span, count }
     end
   end
-  if #lines > 1 then save_table("-histograms", table.concat(lines, "\n") .. "\n") end
-  if #session.series.names > 0 then save_table("", session.series:csv()) end
+  if #rows > 1 then save_table("-histograms", function(path) return files.write_rows(path, rows) end) end
+  if #series.names == 0 then return end
+  save_table("", function(path) return files.write_measures(path, series.names, series:packed()) end)
 end
 
 local function save_png()

@@ -2,6 +2,7 @@
 local commands = require("ui.shell.commands")
 local field = require("ui.kit.field")
 local gfx = require("native.gfx")
+local host = require("native.host")
 local keymap = require("ui.shell.keymap")
 local layout = require("ui.kit.layout")
 local notices = require("ui.model.notices")
@@ -44,8 +45,12 @@ local function draw_seed(rect)
   text.draw("Seed", rect, { color = theme.color.faint })
   local typed =
     field("menu/seed", layout.rect(rect.x + 37, rect.y + 3, rect.w - 37, rect.h - 6), tostring(session.seed), {})
-  local seed = typed and math.tointeger(tonumber(typed))
-  if typed and not seed then notices.say(("A seed is a whole number, and '%s' is not."):format(typed), true) end
+  if not typed then return end
+  local number, remark = host.read_number(typed)
+  local seed = number and math.tointeger(number)
+  if remark or not seed then
+    notices.say(remark or ("A seed is a whole number, and '%s' is not."):format(typed), true)
+  end
   if not seed then return end
   session.seed = seed
   session.restart()
