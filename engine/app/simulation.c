@@ -2,14 +2,15 @@
 
 #include "base/os/system.h"
 #include "base/os/thread.h"
-#include "session/live.h"
+#include "session/session.h"
 
 #include <stdatomic.h>
 
 static const double CLOSING_PATIENCE = 1.5, SHORTEST_STOPPED_CALL = 0.1;
 
 struct Simulation {
-    Live *live;
+    Session *session;
+    Viewer *viewer;
     Channel *commands, *frames;
     Packet *farewell; /* made beforehand, so that leaving cannot fail */
     Thread *thread;
@@ -21,10 +22,11 @@ struct Simulation {
 
 /* Waits for the first, and takes no more than a slice of time, so that a flood of commands cannot stop the frames. */
 static void take_commands(Simulation *simulation) {
-    Packet *packet = channel_take(simulation->commands, live_rest(simulation->live));
+    Packet *packet = channel_take(simulation->commands, session_rest(simulation->session));
     for (double until = system_seconds() + 0.05; packet;) {
         Command command;
-        if (!simulation->left && command_unpack(packet, &command) == STATUS_OK) live_apply(simulation->live, &command);
+        if (!simulation->left && command_unpack(packet, &command) == STATUS_OK)
+            session_apply(simulation->session, &command);
         packet_free(packet);
         packet = system_seconds() < until ? channel_take(simulation->commands, 0) : NULL;
     }
@@ -33,19 +35,20 @@ static void take_commands(Simulation *simulation) {
 static void simulate(void *context) {
     Simulation *simulation = context;
     for (take_commands(simulation); !simulation->left; take_commands(simulation)) {
-        Packet *frame = live_advance(simulation->live);
+        session_advance(simulation->session);
+        Packet *frame = session_due_frame(simulation->session, simulation->viewer);
         if (!frame) continue;
         channel_put(simulation->frames, frame);
         if (!simulation->left) display_wake();
     }
-    live_destroy(simulation->live);
-    simulation->live = NULL;
+    session_destroy(simulation->session);
+    simulation->session = NULL;
     simulation->ended = true;
 }
 
 static void destroy(Simulation *simulation) {
     if (simulation->thread) thread_join(simulation->thread);
-    live_destroy(simulation->live);
+    session_destroy(simulation->session);
     watchdog_destroy(simulation->watchdog);
     channel_destroy(simulation->commands);
     channel_destroy(simulation->frames);
@@ -91,7 +94,8 @@ static Status start(Simulation *simulation, const SceneOptions *given) {
     options.watchdog = simulation->watchdog;
     /* The window's settings may come from someone else's snapshot, so only the command line names files. */
     options.typed = given;
-    TRY(live_create(&simulation->live, &options));
+    TRY(session_create(&simulation->session, &options));
+    TRY(session_join(simulation->session, SENDER_LOCAL, &simulation->viewer));
     TRY(channel_create(&simulation->commands));
     TRY(channel_create(&simulation->frames));
     TRY(command_pack(&(Command){COMMAND_QUIT}, &simulation->farewell));

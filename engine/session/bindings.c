@@ -1,7 +1,9 @@
 #include "session/bindings.h"
 
 #include "script/errors.h"
-#include "session/watch.h"
+#include "session/capture/capture.h"
+#include "session/capture/inspect.h"
+#include "session/reload.h"
 
 static void open_all(Scene *scene, void *unused) {
     open_marks(scene->lua);

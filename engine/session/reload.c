@@ -1,5 +1,5 @@
-/* Hot reload. New code is first loaded in a scene of its own, so a fault in it never touches the running one.
- * scripts/scene/reload/reload.lua then joins it to the run. */
+#include "session/reload.h"
+
 #include "script/api/species_declaration.h"
 #include "script/api/species_library.h"
 #include "script/errors.h"
@@ -7,7 +7,6 @@
 #include "script/sandbox/sandbox.h"
 #include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
-#include "session/watch.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "session/timeline.h"
-#include "script/errors.h"
-#include "script/libraries.h"
-#include "session/bindings.h"
 
 #include "base/limits.h"
 #include "base/os/system.h"
+#include "session/capture/inspect.h"
+#include "session/messages.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_CHECKPOINTS = 200, MAX_BYTES = 256 << 20, SHARE_OF_MEMORY = 8 };
@@ -14,13 +14,14 @@ enum { MAX_CHECKPOINTS = 200, MAX_BYTES = 256 << 20, SHARE_OF_MEMORY = 8 };
 static const double MIN_WORK = 0.05, WORK_PER_CHECKPOINT = 20;
 
 static size_t budget(void) { return (size_t)MIN(limit_of(LIMIT_MEMORY) / SHARE_OF_MEMORY, MAX_BYTES); }
-static int64_t present(const Timeline *timeline) { return timeline->watch->scene->world->steps; }
+static int64_t present(const Timeline *timeline) { return (*timeline->scene)->world->steps; }
 
 static size_t size_of(const Moment *moment) {
     return sizeof *moment + (moment->command ? sizeof(Packet) + moment->command->size : moment->snapshot.capacity);
 }
 
 static void forget(Timeline *timeline, size_t begin, size_t end) {
+    assert(begin <= end && end <= timeline->moments.count);
     if (begin == end) return;
     Moment *moments = timeline->moments.items;
     for (size_t i = begin; i < end; i++) {
@@ -32,7 +33,10 @@ static void forget(Timeline *timeline, size_t begin, size_t end) {
     timeline->passed = timeline->moments.count -= end - begin;
 }
 
-static void forget_all(Timeline *timeline) { forget(timeline, 0, timeline->moments.count); }
+static void forget_all(Timeline *timeline) {
+    forget(timeline, 0, timeline->moments.count);
+    assert(timeline->bytes == 0);
+}
 
 /* The checkpoint whose loss would hurt least: gaps may grow with age. 0 if none can go. */
 static size_t least_needed(const Timeline *timeline) {
@@ -71,6 +75,8 @@ static void keep_to_budget(Timeline *timeline) {
 }
 
 static Status append(Timeline *timeline, Moment moment) {
+    size_t count = timeline->moments.count;
+    assert(count ? timeline->moments.items[count - 1].step <= present(timeline) : !moment.command);
     moment.step = timeline->last_step = present(timeline);
     if (ARRAY_PUSH(timeline->moments, moment) != STATUS_OK) {
         packet_free(moment.command);
@@ -84,7 +90,7 @@ static Status append(Timeline *timeline, Moment moment) {
 }
 
 static Status save_moment(Timeline *timeline, Moment moment) {
-    TRY(scene_save(timeline->watch->scene, &moment.snapshot));
+    TRY(scene_save(*timeline->scene, &moment.snapshot));
     char *fitted = memory_resize(moment.snapshot.items, moment.snapshot.count, 1);
     if (fitted) moment.snapshot = (Bytes){fitted, moment.snapshot.count, moment.snapshot.count};
     if (size_of(&moment) <= budget()) return append(timeline, moment);
@@ -122,14 +128,14 @@ void timeline_free(Timeline *timeline) {
 
 void timeline_restart(Timeline *timeline) {
     forget_all(timeline);
-    if (!timeline->watch->scene) return;
+    if (!*timeline->scene) return;
     forget_future(timeline);
     add_checkpoint(timeline, (Moment){0});
 }
 
-void timeline_add_command(Timeline *timeline, const Command *command, double seconds) {
+void timeline_add_command(Timeline *timeline, const Command *command, Agent inspected, double seconds) {
     forget_future(timeline);
-    Moment moment = {.inspected = timeline->watch->inspected.id};
+    Moment moment = {.inspected = inspected};
     if (timeline->moments.count &&
         (command_pack(command, &moment.command) != STATUS_OK || append(timeline, moment) != STATUS_OK))
         forget_all(timeline);
@@ -148,53 +154,24 @@ static void add_leap(Timeline *timeline, bool ends_step) {
 
 void timeline_add_leap(Timeline *timeline) { add_leap(timeline, false); }
 
-Status watch_instead(Watch *watch, Scene *scene) {
-    Status status = bindings_open(scene);
-    if (status != STATUS_OK) {
-        scene_close(scene);
-        return status;
-    }
-    scene_close(watch->scene);
-    watch->scene = scene;
-    scene->observer = (Observer){watch, spy_on_method};
-    watch->traces.count = watch->trails.count = 0;
-    watch->trail_time = 0;
-    watch->shown_steps = scene->world->steps;
-    watch->inspected = (Agent){0};
-    return STATUS_OK;
-}
-
-static void inspect(Scene *scene, void *id) {
-    if (*(int64_t *)id == watch_of(scene)->inspected.id) return;
-    push_script_function(scene->lua, "scene.session.messages", "inspect");
-    lua_pushinteger(scene->lua, *(int64_t *)id);
-    lua_call(scene->lua, 1, 0);
-}
-
 static Status restore(Timeline *timeline, size_t index) {
+    assert(index < timeline->moments.count && !timeline->moments.items[index].command);
     const Bytes *snapshot = &timeline->moments.items[index].snapshot;
-    const Scene *old = timeline->watch->scene;
-    int64_t inspected = timeline->watch->inspected.id;
+    const Scene *old = *timeline->scene;
     SceneSource file = {old->name, snapshot->items, snapshot->count};
     Scene *scene;
     TRY(scene_restore(&scene, &file, (Restoring){.folder = old->folder, .own_params = true}, timeline->options));
-    TRY(watch_instead(timeline->watch, scene));
+    TRY(timeline->replace_scene(timeline->owner, scene));
     timeline->passed = index + 1;
-    return script_protect(scene, MODE_WATCHING, inspect, &inspected);
+    assert(present(timeline) == timeline->moments.items[index].step);
+    return STATUS_OK;
 }
 
-static void repeat_command(Scene *scene, void *context) {
-    Moment *moment = context;
-    Command command;
-    int64_t inspected = watch_of(scene)->inspected.id;
-    script_check(scene->lua, command_unpack(moment->command, &command));
-    inspect(scene, &moment->inspected);
-    push_script_function(scene->lua, "scene.session.messages", command.kind == COMMAND_PARAM ? "param" : "handle");
-    lua_pushlstring(scene->lua, command.text, command.text_size);
-    lua_pushstring(scene->lua, command.name);
-    lua_call(scene->lua, 2, 0);
-    world_bury(scene->world);
-    inspect(scene, &inspected);
+static Status repeat_command(Scene *scene, const Moment *moment) {
+    Agent living = find_living_agent(scene->world, moment->inspected.id);
+    Delivery delivery = {.inspected = living.id ? living : moment->inspected};
+    TRY(command_unpack(moment->command, &delivery.command));
+    return messages_deliver(scene, &delivery);
 }
 
 static Moment *next_moment(const Timeline *timeline, int64_t step) {
@@ -206,14 +183,14 @@ static Status pass_moments(Timeline *timeline) {
     for (Moment *moment; (moment = next_moment(timeline, present(timeline)));) {
         timeline->passed++;
         if (moment->leap) TRY(restore(timeline, timeline->passed - 1));
-        if (moment->command) TRY(script_protect(timeline->watch->scene, MODE_SEQUENCE, repeat_command, moment));
+        if (moment->command) TRY(repeat_command(*timeline->scene, moment));
     }
     return STATUS_OK;
 }
 
 static Status step_or_leap(Timeline *timeline) {
     const Moment *next = next_moment(timeline, present(timeline) + 1);
-    TRY(next && next->ends_step ? restore(timeline, timeline->passed) : scene_step(timeline->watch->scene));
+    TRY(next && next->ends_step ? restore(timeline, timeline->passed) : scene_step(*timeline->scene));
     return pass_moments(timeline);
 }
 
@@ -234,9 +211,7 @@ int64_t timeline_first_step(const Timeline *timeline) {
     return timeline->moments.count ? timeline->moments.items[0].step : timeline->last_step;
 }
 
-bool timeline_in_past(const Timeline *timeline) {
-    return timeline->watch->scene && present(timeline) < timeline->last_step;
-}
+bool timeline_in_past(const Timeline *timeline) { return *timeline->scene && present(timeline) < timeline->last_step; }
 
 Status timeline_seek(Timeline *timeline, int64_t step) {
     if (!timeline->moments.count) return STATUS_OK;
@@ -252,6 +227,7 @@ Status timeline_seek(Timeline *timeline, int64_t step) {
 }
 
 Status timeline_catch_up(Timeline *timeline) {
+    assert(timeline->seeking && timeline->goal <= timeline->last_step);
     Status status = timeline_step(timeline);
     timeline->seeking = status == STATUS_OK && present(timeline) < timeline->goal;
     return status;

@@ -1,28 +1,31 @@
 /* The scene's side of the wire, in a worker. Ending the worker frees it. */
 #include "base/limits.h"
 #include "page.h"
-#include "session/live.h"
+#include "session/session.h"
 
-static Live *live;
+static Session *session;
+static Viewer *viewer;
 
 /* Half of the module's most, which leaves room for the gaps between blocks. */
 static const double MAX_MEMORY = 512 << 20;
 
 EXPORTED(Status, web_simulation_open, void) {
     limit_set(LIMIT_MEMORY, MAX_MEMORY);
-    return live_create(&live, &(SceneOptions){.threads = 1});
+    TRY(session_create(&session, &(SceneOptions){.threads = 1}));
+    return session_join(session, SENDER_LOCAL, &viewer);
 }
 
 EXPORTED(void, web_simulation_apply, Packet *packet) {
     Command command;
-    if (command_unpack(packet, &command) == STATUS_OK) live_apply(live, &command);
+    if (command_unpack(packet, &command) == STATUS_OK) session_apply(session, &command);
     packet_free(packet);
 }
 
 /* Gives the seconds until it is due again, unless a command comes first. */
 EXPORTED(double, web_simulation_advance, void) {
-    Packet *frame = live_advance(live);
+    session_advance(session);
+    Packet *frame = session_due_frame(session, viewer);
     if (frame) page_send(frame->bytes, frame->size);
     packet_free(frame);
-    return live_rest(live);
+    return session_rest(session);
 }

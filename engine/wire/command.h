@@ -1,4 +1,4 @@
-/* What the window asks of the simulation. Commands apply in order, between steps.
+/* What a viewer asks of the simulation. Commands apply in order, between steps.
  * Only PARAM, MESSAGE, RELOAD and LOAD can change a run; the rest choose its pace and what is shown of it. */
 #pragma once
 #include "wire/packet.h"
@@ -16,15 +16,19 @@ typedef enum {
     COMMAND_STEP,
     COMMAND_VIEW,  /* numbers: left, top, right and bottom of what is in view, and pixels to a unit */
     COMMAND_SHOW,  /* `whole` is a set of Extra */
-    COMMAND_READY, /* the window has room for another frame */
+    COMMAND_READY, /* the sender has room for another frame */
     COMMAND_SEEK,  /* rewind, or go forward again, to the step `whole` */
-    COMMAND_SAVE,  /* the next frame is to carry a snapshot */
+    COMMAND_SAVE,  /* the sender's next frame is to carry a snapshot */
     COMMAND_LOAD,  /* the file `name` holds the snapshot `text`; numbers: whether the settings apply to it */
     COMMAND_QUIT,
 } CommandKind;
 
 /* What frames carry only on request, because it costs time. */
 typedef enum { EXTRA_CELLS = 1, EXTRA_TRAILS = 2, EXTRA_HASH = 4 } Extra;
+
+/* Who sent a command. A program that takes commands from others must set it, whatever their bytes say. */
+typedef uint64_t Sender;
+enum { SENDER_LOCAL }; /* the window of this program */
 
 enum { COMMAND_NUMBERS = 5 };
 
@@ -34,6 +38,7 @@ typedef struct {
     double numbers[COMMAND_NUMBERS];
     const char *name, *text; /* NULL counts as empty */
     size_t text_size;
+    Sender sender;
 } Command;
 
 Status command_pack(const Command *command, Packet **packet);

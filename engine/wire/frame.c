@@ -1,5 +1,6 @@
 #include "wire/frame.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const size_t ITEM_SIZES[SECTION_COUNT] = {
@@ -25,6 +26,8 @@ static const size_t ITEM_SIZES[SECTION_COUNT] = {
 
 enum { ALIGNMENT = 8 };
 
+_Static_assert(sizeof(Frame) % ALIGNMENT == 0, "the first section follows the head");
+
 static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
 
 size_t frame_count(const Frame *frame, Section section) { return (size_t)frame->sections[section].count; }
@@ -49,6 +52,7 @@ Status frame_unpack(const Packet *packet, const Frame **frame) {
 size_t draft_count(const Draft *draft, Section section) { return draft->sections[section].count / ITEM_SIZES[section]; }
 
 void *draft_extend(Draft *draft, Section section, size_t count) {
+    assert(section < SECTION_COUNT && draft->sections[section].count % ITEM_SIZES[section] == 0);
     size_t used = draft->sections[section].count, needed = used + count * ITEM_SIZES[section];
     if (ARRAY_RESERVE(draft->sections[section], needed + 1) != STATUS_OK) return NULL;
     draft->sections[section].count = needed;
@@ -64,6 +68,7 @@ Status draft_append(Draft *draft, Section section, const void *items, size_t cou
 }
 
 void draft_truncate(Draft *draft, Section section, size_t count) {
+    assert(count <= draft_count(draft, section));
     draft->sections[section].count = count * ITEM_SIZES[section];
 }
 

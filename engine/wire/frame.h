@@ -97,7 +97,7 @@ typedef struct {
     uint32_t fault;
     uint32_t stopped;   /* the scene has ended its run */
     uint64_t inspected; /* as in FrameAgent, or 0 */
-    uint64_t commands;  /* how many it has applied */
+    uint64_t commands;  /* how many of this viewer's it has applied */
 
     int64_t seed, saved_step;      /* of the run, and of SECTION_SNAPSHOT */
     int64_t first_step, last_step; /* how far COMMAND_SEEK can go */

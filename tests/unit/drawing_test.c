@@ -1,8 +1,8 @@
 /* The renderer, against geometry: areas, places and what hides what. */
 #include "base/maths.h"
+#include "client.h"
 #include "gfx/raster/paint.h"
 #include "gfx/scene/stage.h"
-#include "live.h"
 
 enum { SIDE = 100 };
 
@@ -50,30 +50,30 @@ TEST(figures_cover_their_true_areas) {
 }
 
 typedef struct {
-    Viewer viewer;
+    Client client;
     Stage stage;
     Canvas canvas;
 } Studio;
 
 static void open_studio(Studio *studio, const char *source, int steps) {
     *studio = (Studio){0};
-    open_scene(&studio->viewer, source);
-    step(&studio->viewer, steps);
-    const Frame *frame = look(&studio->viewer);
+    open_scene(&studio->client, source);
+    step(&studio->client, steps);
+    const Frame *frame = look(&studio->client);
     assert_int_equal(stage_open(&studio->stage), STATUS_OK);
     assert_int_equal(canvas_resize(&studio->canvas, SIDE, SIDE), STATUS_OK);
     camera_fit(&studio->stage.camera, (int)frame->dimensions, frame->min, frame->max, (Point){0}, (Point){SIDE, SIDE});
 }
 
 static Ink red_ink(Studio *studio, double progress) {
-    assert_int_equal(stage_draw(&studio->stage, &studio->canvas, studio->viewer.frame, progress), STATUS_OK);
+    assert_int_equal(stage_draw(&studio->stage, &studio->canvas, studio->client.frame, progress), STATUS_OK);
     return ink_of(&studio->canvas, 2, LOOK_DARK.ground);
 }
 
 static void close_studio(Studio *studio) {
     canvas_free(&studio->canvas);
     stage_close(&studio->stage);
-    close_scene(&studio->viewer);
+    close_scene(&studio->client);
 }
 
 TEST(specks_sprites_and_whole_shapes_agree_on_place_and_size) {

@@ -1,5 +1,5 @@
 /* A scene's memory: running out of it at any point, and not growing without cause. */
-#include "live.h"
+#include "client.h"
 
 #include <stdlib.h>
 
@@ -114,15 +114,15 @@ static const char DOTS[] = "local Dot = species 'dot' { vars = { n = 0 } }\n"
                            "measure('n', function() return Dot:mean 'n' end)\n";
 
 /* Without its garbage, a leak of 100 bytes in each reload shows. */
-static size_t reload_twenty_edits(void *viewer, int number) {
+static size_t reload_twenty_edits(void *client, int number) {
     for (int edit = number * 20; edit < number * 20 + 20; edit++) {
         char text[512];
         snprintf(text, sizeof text, DOTS, edit);
-        apply(viewer, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
-        step(viewer, 1);
+        apply(client, (Command){COMMAND_RELOAD, .name = "scene.lua", .text = text});
+        step(client, 1);
     }
-    assert_no_fault(viewer);
-    size_t held = strtoul(ask(viewer, "collectgarbage() + collectgarbage 'count' * 1024 // 1 | 0") + 1, NULL, 10);
+    assert_no_fault(client);
+    size_t held = strtoul(ask(client, "collectgarbage() + collectgarbage 'count' * 1024 // 1 | 0") + 1, NULL, 10);
     assert_true(held > 100000);
     return held;
 }
@@ -131,12 +131,12 @@ TEST(a_thousand_reloads_leave_memory_flat) {
     size_t before = memory_in_use();
     char text[512];
     snprintf(text, sizeof text, DOTS, -1);
-    Viewer viewer;
-    open_scene(&viewer, text);
-    assert_flat(reload_twenty_edits, &viewer, 50);
-    assert_int_equal(viewer.frame->steps, 1000);
-    assert_string_equal(ask(&viewer, "Dot:sum 'n' == 9990"), "rtrue");
-    close_scene(&viewer);
+    Client client;
+    open_scene(&client, text);
+    assert_flat(reload_twenty_edits, &client, 50);
+    assert_int_equal(client.frame->steps, 1000);
+    assert_string_equal(ask(&client, "Dot:sum 'n' == 9990"), "rtrue");
+    close_scene(&client);
     assert_int_equal(memory_in_use(), before);
 }
 

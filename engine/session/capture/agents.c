@@ -1,7 +1,7 @@
 /* Agents and their shapes, as a frame holds them. */
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
+#include "session/capture/capture.h"
 
 #include <string.h>
 
@@ -33,9 +33,9 @@ static float float_field(lua_State *lua, const char *name) {
     return number;
 }
 
-static Outfit add_shape(Watch *watch, const Species *species) {
-    lua_State *lua = watch->scene->lua;
-    Draft *draft = &watch->draft;
+static Outfit add_shape(Viewer *viewer, const Species *species) {
+    lua_State *lua = viewer->scene->lua;
+    Draft *draft = &viewer->draft;
     push_script_function(lua, "scene.api.shapes", "of_species");
     lua_pushinteger(lua, species->index + 1);
     lua_call(lua, 1, 1);
@@ -110,25 +110,25 @@ static Color color_at(const World *world, const Readers *readers, size_t row) {
 }
 
 /* Sets how far the agent has come since its trace was left. A leap that its speed cannot explain is not drawn. */
-static void retrace(const Watch *watch, Trace *trace, const FrameAgent *agent, double speed, double stride) {
-    const Space *space = &watch->scene->world->space;
+static void retrace(const Viewer *viewer, Trace *trace, const FrameAgent *agent, double speed, double stride) {
+    const Space *space = &viewer->scene->world->space;
     Vec from = vec(trace->pos[0], trace->pos[1], trace->pos[2]);
     Vec moved = space_gap(space, from, vec(agent->pos[0], agent->pos[1], agent->pos[2]));
     double distance = vec_length(moved);
-    bool leapt = distance > 4 * speed * watch->elapsed + 6 * agent->radius;
+    bool leapt = distance > 4 * speed * viewer->elapsed + 6 * agent->radius;
     for (int a = 0; a < 3; a++) trace->moved[a] = leapt ? 0 : (float)moved.axis[a];
     memcpy(trace->old_heading, trace->heading, sizeof trace->heading);
     if (stride > 0 && !leapt) trace->gait += (uint16_t)(uint32_t)(fmod(distance / stride, 1) * GAIT_UNIT);
 }
 
-static void add_motion(const Watch *watch, FrameAgent *agent, Trace *trace, double speed, double stride) {
-    if (trace->id != agent->id || watch->moment - trace->moment > 1) {
+static void add_motion(const Viewer *viewer, FrameAgent *agent, Trace *trace, double speed, double stride) {
+    if (trace->id != agent->id || viewer->moment - trace->moment > 1) {
         *trace = (Trace){.id = agent->id, .gait = (uint16_t)hash_mix(agent->id)};
         memcpy(trace->old_heading, agent->heading, sizeof agent->heading);
-    } else if (trace->moment != watch->moment) {
-        retrace(watch, trace, agent, speed, stride * agent->radius);
+    } else if (trace->moment != viewer->moment) {
+        retrace(viewer, trace, agent, speed, stride * agent->radius);
     }
-    trace->moment = watch->moment;
+    trace->moment = viewer->moment;
     memcpy(trace->pos, agent->pos, sizeof trace->pos);
     memcpy(trace->heading, agent->heading, sizeof trace->heading);
     memcpy(agent->moved, trace->moved, sizeof trace->moved);
@@ -142,25 +142,25 @@ static bool in_view(const View *view, Vec pos, double reach) {
 }
 
 /* For one too small to show its turns or its stride. Its velocity tells how it has moved, with no trace to look up. */
-static void add_plain_motion(const Watch *watch, FrameAgent *agent, Vec velocity) {
-    for (int a = 0; a < 3; a++) agent->moved[a] = (float)(velocity.axis[a] * watch->elapsed);
+static void add_plain_motion(const Viewer *viewer, FrameAgent *agent, Vec velocity) {
+    for (int a = 0; a < 3; a++) agent->moved[a] = (float)(velocity.axis[a] * viewer->elapsed);
     memcpy(agent->old_heading, agent->heading, sizeof agent->heading);
 }
 
 /* Returns where its agents end. */
-static FrameAgent *add_species(Watch *watch, const Species *species, const Outfit *outfit, FrameAgent *agent) {
+static FrameAgent *add_species(Viewer *viewer, const Species *species, const Outfit *outfit, FrameAgent *agent) {
     enum { AHEAD = 12 };
-    const World *world = watch->scene->world;
+    const World *world = viewer->scene->world;
     const Readers readers = readers_of(species);
-    const Vec origin = watch->draft.head.origin;
-    const View view = watch->view;
+    const Vec origin = viewer->draft.head.origin;
+    const View view = viewer->view;
     const bool crowded = world->space.dims == 2 && world_population(world) > WORTH_CULLING;
     const double tiny = crowded && view.scale > 0 ? TINY_POINTS / view.scale : 0;
     for (size_t row = 0; row < species->rows; row++) {
         Vec pos = read_vec(readers.pos, row);
         double radius = read_at(readers.radius, row);
         int64_t id = (int64_t)read_at(readers.id, row);
-        if (crowded && !in_view(&view, pos, radius * outfit->shape.reach) && id != watch->inspected.id) continue;
+        if (crowded && !in_view(&view, pos, radius * outfit->shape.reach) && id != viewer->inspected.id) continue;
         if (species->living != species->rows && !world_alive(world, species_agent(species, row))) continue;
 
         Vec velocity = read_vec(readers.vel, row);
@@ -175,29 +175,29 @@ static FrameAgent *add_species(Watch *watch, const Species *species, const Outfi
                               .shape = (uint16_t)species->index,
                               .switches = switches_of(species, outfit, row)};
         if (radius < tiny) {
-            add_plain_motion(watch, agent++, velocity);
+            add_plain_motion(viewer, agent++, velocity);
             continue;
         }
-        Trace *traces = watch->traces.items;
+        Trace *traces = viewer->traces.items;
         __builtin_prefetch(&traces[(int64_t)read_at(readers.slot, MIN(row + AHEAD, species->rows - 1))], 1);
-        add_motion(watch, agent++, &traces[(int64_t)read_at(readers.slot, row)], speed, outfit->shape.stride);
+        add_motion(viewer, agent++, &traces[(int64_t)read_at(readers.slot, row)], speed, outfit->shape.stride);
     }
     return agent;
 }
 
-void capture_agents(Watch *watch) {
-    lua_State *lua = watch->scene->lua;
-    const World *world = watch->scene->world;
-    script_check(lua, ARRAY_RESERVE(watch->traces, world->slots.count));
-    for (; watch->traces.count < world->slots.count; watch->traces.count++)
-        watch->traces.items[watch->traces.count] = (Trace){0};
+void capture_agents(Viewer *viewer) {
+    lua_State *lua = viewer->scene->lua;
+    const World *world = viewer->scene->world;
+    script_check(lua, ARRAY_RESERVE(viewer->traces, world->slots.count));
+    for (; viewer->traces.count < world->slots.count; viewer->traces.count++)
+        viewer->traces.items[viewer->traces.count] = (Trace){0};
     for (size_t i = 0; i < MIN(world->species.count, UINT16_MAX); i++) {
         const Species *species = world_species(world, i);
-        Outfit outfit = add_shape(watch, species);
-        size_t before = draft_count(&watch->draft, SECTION_AGENTS);
-        FrameAgent *room = draft_extend(&watch->draft, SECTION_AGENTS, species->rows);
+        Outfit outfit = add_shape(viewer, species);
+        size_t before = draft_count(&viewer->draft, SECTION_AGENTS);
+        FrameAgent *room = draft_extend(&viewer->draft, SECTION_AGENTS, species->rows);
         if (!room) script_check(lua, FAIL_NO_MEMORY());
-        draft_truncate(&watch->draft, SECTION_AGENTS,
-                       before + (size_t)(add_species(watch, species, &outfit, room) - room));
+        draft_truncate(&viewer->draft, SECTION_AGENTS,
+                       before + (size_t)(add_species(viewer, species, &outfit, room) - room));
     }
 }

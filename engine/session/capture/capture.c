@@ -1,21 +1,12 @@
 /* Puts a frame together. */
+#include "session/capture/capture.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
+
+#include <assert.h>
 
 /* A float places an agent well within a pixel up to this many pixels from the frame's origin. */
 static const double EXACT_PIXELS = 1 << 18;
-
-void watch_begin(Watch *watch) {
-    *watch =
-        (Watch){.view = {vec(-INFINITY, -INFINITY, 0), vec(INFINITY, INFINITY, 0), 0}, .marks_into = SECTION_COUNT};
-}
-
-void watch_free(Watch *watch) {
-    draft_free(&watch->draft);
-    ARRAY_FREE(watch->traces);
-    ARRAY_FREE(watch->trails);
-}
 
 /* It moves in long strides, since each move leaves the agents' traces behind for a frame. */
 static Vec origin_for(const View *view, const Space *space) {
@@ -25,36 +16,36 @@ static Vec origin_for(const View *view, const Space *space) {
     return vec(floor(middle.x / stride) * stride, floor(middle.y / stride) * stride, 0);
 }
 
-static void fill_head(Watch *watch) {
-    const World *world = watch->scene->world;
-    Frame *head = &watch->draft.head;
+static void fill_head(Viewer *viewer) {
+    const World *world = viewer->scene->world;
+    Frame *head = &viewer->draft.head;
     head->dimensions = (uint32_t)world->space.dims;
     for (int a = 0; a < world->space.dims; a++) head->wraps |= (uint32_t)world->space.wraps[a] << a;
     head->min = world->origin;
     head->max = world->space.size;
-    head->origin = origin_for(&watch->view, &world->space);
+    head->origin = origin_for(&viewer->view, &world->space);
     head->steps = world->steps;
     head->agents = (int64_t)world_population(world);
     head->time = world_time(world);
     head->stopped = world->stopped;
-    head->inspected = (uint32_t)watch->inspected.id;
+    head->inspected = (uint32_t)viewer->inspected.id;
 }
 
-static void add_agents(Scene *scene, void *watch) { capture_agents(watch); }
+static void add_agents(Scene *scene, void *viewer) { capture_agents(viewer); }
 
-Status capture_world(Watch *watch) {
-    const World *world = watch->scene->world;
-    if (world->steps != watch->shown_steps) {
-        watch->elapsed = (double)(world->steps - watch->shown_steps) * world->dt;
-        watch->shown_steps = world->steps;
-        watch->moment++;
+Status capture_world(Viewer *viewer) {
+    const World *world = viewer->scene->world;
+    if (world->steps != viewer->shown_steps) {
+        viewer->elapsed = (double)(world->steps - viewer->shown_steps) * world->dt;
+        viewer->shown_steps = world->steps;
+        viewer->moment++;
     }
-    fill_head(watch);
-    TRY(script_protect(watch->scene, MODE_WATCHING, add_agents, watch));
-    TRY(capture_fields(watch));
-    TRY(capture_obstacles(watch));
-    TRY(capture_cells(watch));
-    return capture_trails(watch);
+    fill_head(viewer);
+    TRY(script_protect(viewer->scene, MODE_WATCHING, add_agents, viewer));
+    TRY(capture_fields(viewer));
+    TRY(capture_obstacles(viewer));
+    TRY(capture_cells(viewer));
+    return capture_trails(viewer);
 }
 
 static void call_draw(Scene *scene, void *unused) {
@@ -63,9 +54,10 @@ static void call_draw(Scene *scene, void *unused) {
     lua_call(scene->lua, 0, 0);
 }
 
-Status capture_drawing(Watch *watch) {
-    watch->marks_into = SECTION_MARKS;
-    Status status = script_protect(watch->scene, MODE_WATCHING, call_draw, NULL);
-    watch->marks_into = SECTION_COUNT;
+Status capture_drawing(Viewer *viewer) {
+    assert(served_viewer(viewer->scene) == viewer && viewer->marks_into == SECTION_COUNT);
+    viewer->marks_into = SECTION_MARKS;
+    Status status = script_protect(viewer->scene, MODE_WATCHING, call_draw, NULL);
+    viewer->marks_into = SECTION_COUNT;
     return status;
 }

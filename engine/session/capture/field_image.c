@@ -1,6 +1,6 @@
 /* Mixes the fields into one picture, each over those declared before it. The picture has the cells of the finest field,
  * cut to the view, and thinned out where they are smaller than the screen can show. */
-#include "session/watch.h"
+#include "session/capture/capture.h"
 
 #include <string.h>
 
@@ -15,12 +15,12 @@ typedef struct {
     double part;
 } Tap;
 
-static void frame_axis(const Watch *watch, const Lattice *finest, int axis, FrameFieldImage *image) {
+static void frame_axis(const Viewer *viewer, const Lattice *finest, int axis, FrameFieldImage *image) {
     double side = finest->side.axis[axis], first = 0, end = finest->count[axis], most = MAX_ACROSS_IN_3D;
     if (finest->space.dims == 2 && axis < 2) {
-        first = fmin(fmax(floor(watch->view.min.axis[axis] / side) - MARGIN, 0), end - 1);
-        end = fmax(fmin(ceil(watch->view.max.axis[axis] / side) + MARGIN, end), first + 1);
-        most = watch->view.scale > 0 ? fmin(ceil((end - first) * side * watch->view.scale), MAX_ACROSS) : MAX_ACROSS;
+        first = fmin(fmax(floor(viewer->view.min.axis[axis] / side) - MARGIN, 0), end - 1);
+        end = fmax(fmin(ceil(viewer->view.max.axis[axis] / side) + MARGIN, end), first + 1);
+        most = viewer->view.scale > 0 ? fmin(ceil((end - first) * side * viewer->view.scale), MAX_ACROSS) : MAX_ACROSS;
     }
     image->min.axis[axis] = first * side;
     image->max.axis[axis] = end * side;
@@ -92,19 +92,19 @@ static void lay_over(const Field *field, const FrameFieldImage *image, uint32_t 
             }
 }
 
-Status capture_fields(Watch *watch) {
-    const World *world = watch->scene->world;
+Status capture_fields(Viewer *viewer) {
+    const World *world = viewer->scene->world;
     const Field *finest = NULL;
     for (size_t i = 0; i < world->fields.list.count; i++) {
         const Field *field = world_field(world, i);
         if (field->color && (!finest || field->lattice->cells > finest->lattice->cells)) finest = field;
     }
     if (!finest) return STATUS_OK;
-    FrameFieldImage *image = &watch->draft.head.field_image;
+    FrameFieldImage *image = &viewer->draft.head.field_image;
     image->smooth = is_smooth(finest);
-    for (int a = 0; a < 3; a++) frame_axis(watch, finest->lattice, a, image);
+    for (int a = 0; a < 3; a++) frame_axis(viewer, finest->lattice, a, image);
     size_t count = (size_t)image->cells[0] * image->cells[1] * image->cells[2];
-    uint32_t *pixels = draft_extend(&watch->draft, SECTION_FIELD_IMAGE, count);
+    uint32_t *pixels = draft_extend(&viewer->draft, SECTION_FIELD_IMAGE, count);
     if (!pixels) return FAIL_NO_MEMORY();
     memset(pixels, 0, count * sizeof *pixels);
     for (size_t i = 0; i < world->fields.list.count; i++)

@@ -1,23 +1,46 @@
-/* The inspected agent, and what its rule senses.
- *
- * Senses are noted by scripts/scene/session/senses.lua, which stands in for the agent's methods while the interpreter
- * runs its rule. A compiled rule has no effects of its own, so it is rehearsed for the one agent and then dropped, like
- * a step that failed. Any other rule might change Lua's variables, so its senses are those of its last real step. */
+#include "session/capture/inspect.h"
+
 #include "script/api/agent.h"
 #include "script/api/field_library.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
 #include "sim/motion/avoidance.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
 enum { MAX_FORECASTS = 32 };
 
+Agent find_living_agent(const World *world, int64_t id) {
+    for (size_t i = 0; id && i < world->species.count; i++) {
+        const Species *species = world_species(world, i);
+        for (size_t n = 0; n < species->by_id.count; n++) {
+            Agent agent = species->by_id.items[n];
+            if ((uint32_t)agent.id == (uint32_t)id && world_alive(world, agent)) return agent;
+        }
+    }
+    return (Agent){0};
+}
+
+void tell_inspector(lua_State *lua, Agent inspected) {
+    push_module(lua, "scene.session.inspector");
+    if (inspected.id)
+        push_agent(lua, inspected);
+    else
+        lua_pushnil(lua);
+    lua_setfield(lua, -2, "agent");
+    lua_pop(lua, 1);
+}
+
+static bool is_inspected(const Audience *audience, Agent agent) {
+    EACH_VIEWER (viewer, audience)
+        if (viewer->inspected.id == agent.id) return true;
+    return false;
+}
+
 void spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE || agent.id != watch_of(scene)->inspected.id || agent.id != scene->self.id) return;
+    if (scene->mode != MODE_RULE || agent.id != scene->self.id || !is_inspected(scene->observer.context, agent)) return;
     push_script_function(lua, "scene.session.senses", "spy");
     lua_insert(lua, -2);
     lua_pushvalue(lua, name);
@@ -25,25 +48,25 @@ void spy_on_method(lua_State *lua, Agent agent, int name) {
 }
 
 static void rehearse(Scene *scene, void *unused) {
-    scene->self = watch_of(scene)->inspected;
+    scene->self = served_viewer(scene)->inspected;
     scene->rule_random = (Random){hash_combine(world_step_key(scene->world), (uint64_t)scene->self.id), 0};
     push_script_function(scene->lua, "scene.session.senses", "rehearse");
     push_agent(scene->lua, scene->self);
     lua_call(scene->lua, 1, 0);
 }
 
-static Status rehearse_if_harmless(Watch *watch) {
-    Scene *scene = watch->scene;
+static Status rehearse_if_harmless(Viewer *viewer) {
+    Scene *scene = viewer->scene;
     World *world = scene->world;
     RuleReport report;
-    TRY(scene_rule_report(scene, watch->inspected.species, &report));
+    TRY(scene_rule_report(scene, viewer->inspected.species, &report));
     if (report.mode != RULE_COMPILED) return STATUS_OK;
     bool stopped = world->stopped;
     scene->rule_phases++;
     Status status = rule_phase_begin(world);
     /* An error here is the next step's to report. */
     if (status == STATUS_OK) (void)script_protect(scene, MODE_RULE, rehearse, NULL);
-    rule_phase_end_species(world, world_species(world, watch->inspected.species), false);
+    rule_phase_end_species(world, world_species(world, viewer->inspected.species), false);
     rule_phase_end(world, false);
     world->stopped = stopped;
     return status;
@@ -51,39 +74,32 @@ static Status rehearse_if_harmless(Watch *watch) {
 
 static void draw_senses(Scene *scene, void *unused) {
     push_script_function(scene->lua, "scene.session.senses", "draw");
-    push_agent(scene->lua, watch_of(scene)->inspected);
+    push_agent(scene->lua, served_viewer(scene)->inspected);
     lua_call(scene->lua, 1, 0);
 }
 
-Status capture_senses(Watch *watch) {
-    if (!watch->inspected.id || !world_alive(watch->scene->world, watch->inspected)) return STATUS_OK;
-    TRY(rehearse_if_harmless(watch));
-    watch->marks_into = SECTION_SENSES;
-    Status status = script_protect(watch->scene, MODE_WATCHING, draw_senses, NULL);
-    watch->marks_into = SECTION_COUNT;
+Status capture_senses(Viewer *viewer) {
+    if (!viewer->inspected.id || !world_alive(viewer->scene->world, viewer->inspected)) return STATUS_OK;
+    TRY(rehearse_if_harmless(viewer));
+    viewer->marks_into = SECTION_SENSES;
+    Status status = script_protect(viewer->scene, MODE_WATCHING, draw_senses, NULL);
+    viewer->marks_into = SECTION_COUNT;
     return status;
 }
 
 /* (agent or nil) */
 static int engine_inspect(lua_State *lua) {
     const Agent *agent = to_agent(lua, 1);
-    watch_of(scene_of(lua))->inspected = agent ? *agent : (Agent){0};
+    Viewer *viewer = served_viewer(scene_of(lua));
+    if (viewer) viewer->inspected = agent ? *agent : (Agent){0};
     return 0;
 }
 
 /* (the low bits of an id, as a frame has them) */
 static int engine_find_agent(lua_State *lua) {
-    const World *world = scene_of(lua)->world;
-    uint32_t id = (uint32_t)luaL_checkinteger(lua, 1);
-    for (size_t i = 0; i < world->species.count; i++) {
-        const Species *species = world_species(world, i);
-        for (size_t n = 0; n < species->by_id.count; n++) {
-            if ((uint32_t)species->by_id.items[n].id != id || !world_alive(world, species->by_id.items[n])) continue;
-            push_agent(lua, species->by_id.items[n]);
-            return 1;
-        }
-    }
-    return 0;
+    Agent agent = find_living_agent(scene_of(lua)->world, luaL_checkinteger(lua, 1));
+    if (agent.id) push_agent(lua, agent);
+    return agent.id != 0;
 }
 
 /* (agent): its species' place in the order of declaration */

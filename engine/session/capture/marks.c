@@ -4,7 +4,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
+#include "session/capture/capture.h"
 
 #include <string.h>
 
@@ -18,15 +18,15 @@ typedef struct {
     bool fill, under;
 } Style;
 
-static Watch *begin_mark(lua_State *lua, const char *method) {
-    Watch *watch = watch_of(scene_of(lua));
+static Viewer *begin_mark(lua_State *lua, const char *method) {
+    Viewer *viewer = served_viewer(scene_of(lua));
     if (!lua_istable(lua, 1) || !lua_rawequal(lua, 1, lua_upvalueindex(1)))
         script_error(lua, "%s needs a colon, as in g:%s(...).", method, method);
-    if (!watch || watch->marks_into == SECTION_COUNT) script_error(lua, "g can only draw inside scene.draw.");
-    if (draft_count(&watch->draft, SECTION_MARKS) + draft_count(&watch->draft, SECTION_SCENERY) >= MAX_MARKS ||
-        draft_count(&watch->draft, SECTION_POINTS) >= MAX_POINTS)
+    if (!viewer || viewer->marks_into == SECTION_COUNT) script_error(lua, "g can only draw inside scene.draw.");
+    if (draft_count(&viewer->draft, SECTION_MARKS) + draft_count(&viewer->draft, SECTION_SCENERY) >= MAX_MARKS ||
+        draft_count(&viewer->draft, SECTION_POINTS) >= MAX_POINTS)
         script_error(lua, "a drawing can have at most %d figures, of %d points in all.", MAX_MARKS, MAX_POINTS);
-    return watch;
+    return viewer;
 }
 
 static double style_number(lua_State *lua, const char *name, double most) {
@@ -66,10 +66,10 @@ static Style read_style(lua_State *lua, int index) {
 }
 
 static int finish_mark(lua_State *lua, Mark mark, Style style) {
-    Watch *watch = watch_of(scene_of(lua));
+    Viewer *viewer = served_viewer(scene_of(lua));
     mark.color = style.color;
     mark.width = style.width;
-    script_check(lua, draft_append(&watch->draft, style.under ? SECTION_SCENERY : watch->marks_into, &mark, 1));
+    script_check(lua, draft_append(&viewer->draft, style.under ? SECTION_SCENERY : viewer->marks_into, &mark, 1));
     return 0;
 }
 
@@ -136,12 +136,12 @@ static int g_text(lua_State *lua) {
 }
 
 static int g_index(lua_State *lua) {
-    Watch *watch = begin_mark(lua, "index");
+    Viewer *viewer = begin_mark(lua, "index");
     const Species *species = to_species(lua, 2);
     if (!species) script_error(lua, "index needs a species, as in g:index(Bird), not %s.", describe(lua, 2));
     Style style = read_style(lua, 3);
     Mark line = {MARK_LINE, style.color, .width = style.width};
-    script_check(lua, capture_index(watch, species, style.under ? SECTION_SCENERY : watch->marks_into, line));
+    script_check(lua, capture_index(viewer, species, style.under ? SECTION_SCENERY : viewer->marks_into, line));
     return 0;
 }
 

@@ -2,7 +2,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
+#include "session/capture/capture.h"
 
 #include <string.h>
 
@@ -48,14 +48,14 @@ static Status add_polygon(Draft *draft, const Obstacle *polygon, Vec shift, Mark
     return draft_append(draft, SECTION_OBSTACLES, &mark, 1);
 }
 
-static Status add_obstacle(Watch *watch, const Obstacle *obstacle, Vec shift) {
+static Status add_obstacle(Viewer *viewer, const Obstacle *obstacle, Vec shift) {
     static const MarkKind KINDS[] = {[OBSTACLE_BALL] = MARK_DISC,
                                      [OBSTACLE_BOX] = MARK_BOX,
                                      [OBSTACLE_WALL] = MARK_LINE,
                                      [OBSTACLE_POLYGON] = MARK_POLYGON,
                                      [OBSTACLE_HEIGHTS] = MARK_TERRAIN};
-    const Space *space = &watch->scene->world->space;
-    Draft *draft = &watch->draft;
+    const Space *space = &viewer->scene->world->space;
+    Draft *draft = &viewer->draft;
     Mark mark = {KINDS[obstacle->kind], obstacle->color, .radius = obstacle->radius,
                  .a = vec_add(obstacle->points[0], shift),
                  .b = vec_add(obstacle->points[obstacle->point_count - 1], shift)};
@@ -80,26 +80,27 @@ static Status add_obstacle(Watch *watch, const Obstacle *obstacle, Vec shift) {
 }
 
 /* In a flat world, what reaches over a wrapping edge shows on both sides. */
-static Status add_copies_in_view(Watch *watch, const Obstacle *obstacle) {
-    const Space *space = &watch->scene->world->space;
+static Status add_copies_in_view(Viewer *viewer, const Obstacle *obstacle) {
+    const Space *space = &viewer->scene->world->space;
     Bounds bounds = bounds_of(obstacle);
     for (int y = -space->wraps[1]; y <= space->wraps[1]; y++)
         for (int x = -space->wraps[0]; x <= space->wraps[0]; x++) {
             Vec shift = vec(x * space->size.x, y * space->size.y, 0);
             bool seen = true;
             for (int a = 0; a < 2; a++)
-                seen &= bounds.high.axis[a] + shift.axis[a] >= MAX(watch->view.min.axis[a], 0) &&
-                        bounds.low.axis[a] + shift.axis[a] <= MIN(watch->view.max.axis[a], space->size.axis[a]);
-            if (seen) TRY(add_obstacle(watch, obstacle, shift));
+                seen &= bounds.high.axis[a] + shift.axis[a] >= MAX(viewer->view.min.axis[a], 0) &&
+                        bounds.low.axis[a] + shift.axis[a] <= MIN(viewer->view.max.axis[a], space->size.axis[a]);
+            if (seen) TRY(add_obstacle(viewer, obstacle, shift));
         }
     return STATUS_OK;
 }
 
-Status capture_obstacles(Watch *watch) {
-    const World *world = watch->scene->world;
+Status capture_obstacles(Viewer *viewer) {
+    const World *world = viewer->scene->world;
     for (size_t i = 0; i < world->obstacles.list.count; i++) {
         const Obstacle *obstacle = &world->obstacles.list.items[i];
-        TRY(world->space.dims == 3 ? add_obstacle(watch, obstacle, vec(0, 0, 0)) : add_copies_in_view(watch, obstacle));
+        TRY(world->space.dims == 3 ? add_obstacle(viewer, obstacle, vec(0, 0, 0))
+                                   : add_copies_in_view(viewer, obstacle));
     }
     return STATUS_OK;
 }

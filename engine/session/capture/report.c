@@ -1,7 +1,8 @@
 /* The engine's part of a frame's report. scripts/scene/session/report.lua adds the scene's part, and encodes it. */
 #include "script/errors.h"
 #include "script/libraries.h"
-#include "session/watch.h"
+#include "session/capture/capture.h"
+#include "session/capture/inspect.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,16 +19,16 @@ static void put_seconds(lua_State *lua, const char *name, double seconds) {
 
 static void append(lua_State *lua) { lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1); }
 
-static void push_timing(lua_State *lua, const Watch *watch) {
+static void push_timing(lua_State *lua, const Viewer *viewer, const StepTimes *times) {
     lua_newtable(lua);
-    put_seconds(lua, "step", watch->step_seconds);
-    put_seconds(lua, "frame", watch->frame_seconds);
-    put_seconds(lua, "dt", watch->scene->world->dt);
+    put_seconds(lua, "step", times->whole);
+    put_seconds(lua, "frame", viewer->frame_seconds);
+    put_seconds(lua, "dt", viewer->scene->world->dt);
     lua_newtable(lua);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         lua_newtable(lua);
         put_text(lua, "name", PHASE_NAMES[phase]);
-        put_seconds(lua, "seconds", watch->phase_seconds[phase]);
+        put_seconds(lua, "seconds", times->phases[phase]);
         append(lua);
     }
     lua_setfield(lua, -2, "phases");
@@ -57,15 +58,21 @@ static void put_hash(Scene *scene) {
     put_text(scene->lua, "hash", text);
 }
 
-static void add_report(Scene *scene, void *at_rest) {
+typedef struct {
+    const StepTimes *times;
+    bool at_rest;
+} Reporting;
+
+static void add_report(Scene *scene, void *context) {
+    const Reporting *reporting = context;
     lua_State *lua = scene->lua;
-    Watch *watch = watch_of(scene);
+    Viewer *viewer = served_viewer(scene);
     push_script_function(lua, "scene.session.report", "encode");
     lua_newtable(lua);
     put_text(lua, "title", scene_title(scene));
     put_text(lua, "about", scene_about(scene));
-    if (*(bool *)at_rest && watch->extras & EXTRA_HASH) put_hash(scene);
-    push_timing(lua, watch);
+    if (reporting->at_rest && viewer->extras & EXTRA_HASH) put_hash(scene);
+    push_timing(lua, viewer, reporting->times);
     lua_setfield(lua, -2, "timing");
     push_rules(scene);
     lua_setfield(lua, -2, "rules");
@@ -76,20 +83,22 @@ static void add_report(Scene *scene, void *at_rest) {
     }
     lua_setfield(lua, -2, "measures");
 
-    lua_call(lua, 1, 1);
+    lua_pushinteger(lua, viewer->inspected.id);
+    lua_call(lua, 2, 1);
     size_t size;
     const char *bytes = lua_tolstring(lua, -1, &size);
-    script_check(lua, draft_append(&watch->draft, SECTION_REPORT, bytes, size));
+    script_check(lua, draft_append(&viewer->draft, SECTION_REPORT, bytes, size));
 }
 
 static void compute_panels(Scene *scene, void *unused) {
     scene->watching_random = (Random){~world_step_key(scene->world), 0};
+    tell_inspector(scene->lua, served_viewer(scene)->inspected);
     push_script_function(scene->lua, "scene.session.report", "compute");
     lua_call(scene->lua, 0, 0);
 }
 
-Status capture_panels(Watch *watch) { return script_protect(watch->scene, MODE_WATCHING, compute_panels, NULL); }
+Status capture_panels(Viewer *viewer) { return script_protect(viewer->scene, MODE_WATCHING, compute_panels, NULL); }
 
-Status capture_report(Watch *watch, bool at_rest) {
-    return script_protect(watch->scene, MODE_WATCHING, add_report, &at_rest);
+Status capture_report(Viewer *viewer, const StepTimes *times, bool at_rest) {
+    return script_protect(viewer->scene, MODE_WATCHING, add_report, &(Reporting){times, at_rest});
 }

@@ -8,17 +8,11 @@ local world = engine.world
 
 local inspector = {}
 
+---The engine sets it, for the viewer that is being served.
 ---@type Agent?
 inspector.agent = nil
 
 local PROPERTIES = { "pos", "heading", "speed", "radius", "mass", "color" }
-
----@param agent Agent?
-function inspector.choose(agent)
-  inspector.agent = agent
-  engine.inspect(agent)
-  senses.forget()
-end
 
 ---@param number number
 ---@param digits integer
@@ -59,7 +53,7 @@ function inspector.describe()
       table.insert(description.variables, variable_of(agent, name))
     end
   end
-  description.senses = senses.summary()
+  description.senses = senses.summary(agent)
   return description
 end
 

@@ -29,11 +29,8 @@ end
 
 function HANDLERS.index(message) engine.choose_index(message.name) end
 
----@param id integer?
-function messages.inspect(id) inspector.choose(id and engine.find_agent(id)) end
-
 function HANDLERS.inspect(message)
-  messages.inspect(message.id)
+  engine.inspect(message.id and engine.find_agent(message.id))
   return nil, nil, true -- it only looks, so rewinding need not repeat it
 end
 

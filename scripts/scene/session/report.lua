@@ -77,8 +77,9 @@ function report.compute()
 end
 
 ---@param facts table What the engine knows: title, about, timing, rules and measures.
+---@param inspected integer The id of the agent that this viewer inspects, or 0.
 ---@return string bytes
-function report.encode(facts)
+function report.encode(facts, inspected)
   for _, rule in ipairs(facts.rules) do
     local notes = {}
     for note in rule.notes:gmatch "[^\n]+" do
@@ -101,7 +102,9 @@ function report.encode(facts)
       hovers = options.hover ~= nil,
     }
   end)
-  facts.panels, facts.histograms, facts.inspected = computed.panels, computed.histograms, computed.inspected
+  facts.panels, facts.histograms = computed.panels, computed.histograms
+  -- A scene that had to be stopped is not asked again, so what was computed may be another viewer's.
+  if computed.inspected and computed.inspected.id == inspected then facts.inspected = computed.inspected end
   return codec.encode(facts)
 end
 

@@ -15,16 +15,35 @@ local CLEAR, HIT = { width = 1.2 }, { color = "red", width = 1.5 }
 local AHEAD, CORRECTION = { color = "red", opacity = 0.6, width = 1 }, { color = "lime", width = 2 }
 local HALO = { width = 2 }
 
----Places are offsets from the agent, so that they move with it.
-local notes, noted_at, forecasts = {}, -1, {}
+---@class Sensed
+---@field step integer
+---@field notes table[] Places are offsets from the agent, so that they move with it.
+---@field forecasts table[]
 
-function senses.forget() notes = {} end
+---@type table<integer, Sensed> by the agent's id
+local sensed = {}
 
-local function note(entry)
-  if noted_at ~= world.steps then
-    notes, noted_at = {}, world.steps
+local function is_recent(record) return record.step >= world.steps - 1 end
+
+---@return Sensed
+local function begin_record(agent)
+  for id, record in engine.raw_next, sensed do
+    if not is_recent(record) then sensed[id] = nil end
   end
-  if #notes < MAX_NOTES then notes[#notes + 1] = entry end
+  sensed[agent.id] = { step = world.steps, notes = {}, forecasts = {} }
+  return sensed[agent.id]
+end
+
+---@return Sensed
+local function latest_record(agent)
+  local record = sensed[agent.id]
+  return record and is_recent(record) and record or begin_record(agent)
+end
+
+local function note(agent, entry)
+  local record = sensed[agent.id]
+  if not record or record.step ~= world.steps then record = begin_record(agent) end
+  if #record.notes < MAX_NOTES then record.notes[#record.notes + 1] = entry end
 end
 
 ---Each takes the real method and its arguments, and returns what that would.
@@ -32,7 +51,7 @@ local SPIES = {}
 
 function SPIES.neighbors(method, agent, radius, kind, ...)
   local following, entry = method(agent, radius, kind, ...), { kind = "search", radius = radius, found = {}, of = kind }
-  note(entry)
+  note(agent, entry)
   return function()
     local other, offset = following()
     entry.found[#entry.found + 1] = offset
@@ -42,32 +61,32 @@ end
 
 function SPIES.nearest(method, agent, radius, kind)
   local other, offset = method(agent, radius, kind)
-  note { kind = "nearest", radius = radius, other = other, offset = offset }
+  note(agent, { kind = "nearest", radius = radius, other = other, offset = offset })
   return other, offset
 end
 
 function SPIES.cast(method, agent, direction, reach)
   local distance, normal = method(agent, direction, reach)
   local length = distance or math.min(reach or math.huge, world.size:length())
-  note { kind = "ray", way = direction:with_length(length), normal = normal }
+  note(agent, { kind = "ray", way = direction:with_length(length), normal = normal })
   return distance, normal
 end
 
 function SPIES.nearest_obstacle(method, agent, reach)
   local distance, direction = method(agent, reach)
-  if distance then note { kind = "obstacle", way = direction * distance } end
+  if distance then note(agent, { kind = "obstacle", way = direction * distance }) end
   return distance, direction
 end
 
-function SPIES.show_arrow(_, _, way, color)
+function SPIES.show_arrow(_, agent, way, color)
   if engine.is_vec(way) then
-    note { kind = "arrow", way = way, color = pcall(engine.color, color) and color or "orange" }
+    note(agent, { kind = "arrow", way = way, color = pcall(engine.color, color) and color or "orange" })
   end
 end
 
 function SPIES.show_view(_, agent, radius, angle)
   if type(radius) == "number" and type(angle) == "number" then
-    note { kind = "view", radius = radius, angle = angle, heading = agent.heading }
+    note(agent, { kind = "view", radius = radius, angle = angle, heading = agent.heading })
   end
 end
 
@@ -81,7 +100,7 @@ end
 
 ---@param agent Agent
 function senses.rehearse(agent)
-  notes, noted_at = {}, world.steps
+  begin_record(agent)
   agent:step(world.dt)
 end
 
@@ -125,7 +144,8 @@ end
 ---@param agent Agent
 local function draw_forecasts(g, at, agent)
   local options = species.list[engine.species_number(agent)].options
-  forecasts = options.avoid and options.avoid ~= "off" and engine.forecast(agent) or {}
+  local forecasts = options.avoid and options.avoid ~= "off" and engine.forecast(agent) or {}
+  latest_record(agent).forecasts = forecasts
   for _, forecast in ipairs(forecasts) do
     local there, other = at + agent.vel * forecast.time, forecast.other
     g:line(at, there, AHEAD)
@@ -142,8 +162,7 @@ end
 ---@param agent Agent
 function senses.draw(agent)
   local g, at, drawn = engine.g, agent.pos, {}
-  if noted_at < world.steps - 1 then notes = {} end
-  for _, entry in ipairs(notes) do
+  for _, entry in ipairs(latest_record(agent).notes) do
     DRAW[entry.kind](g, at, entry, drawn)
   end
   draw_forecasts(g, at, agent)
@@ -152,14 +171,16 @@ end
 
 local function plural(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
 
+---@param agent Agent
 ---@return string[]
-function senses.summary()
+function senses.summary(agent)
+  local record = latest_record(agent)
   local lines, seen, rays, hits = {}, {}, 0, 0
   local function say(line)
     if not seen[line] and #lines < 8 then lines[#lines + 1] = line end
     seen[line] = true
   end
-  for _, entry in ipairs(notes) do
+  for _, entry in ipairs(record.notes) do
     if entry.kind == "search" then
       local kind = entry.of and (" (%s)"):format(entry.of) or ""
       say(("%s within %.3g%s"):format(plural(#entry.found, "neighbour"), entry.radius, kind))
@@ -174,7 +195,7 @@ function senses.summary()
     end
   end
   if rays > 0 then say(("%s, %d blocked"):format(plural(rays, "ray"), hits)) end
-  for _, forecast in ipairs(forecasts) do
+  for _, forecast in ipairs(record.forecasts) do
     say(("Would hit %s in %.1f s"):format(forecast.other or "an obstacle", forecast.time))
   end
   return lines
