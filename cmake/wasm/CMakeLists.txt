@@ -11,6 +11,8 @@ list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
 file(CONFIGURE OUTPUT ${HEADERS}/lua5.4-deb-multiarch.h CONTENT "#define DEB_HOST_MULTIARCH \"wasm32\"\n")
 add_library(lua STATIC ${sources})
 target_include_directories(lua PUBLIC ${SOURCES}/lua5.4/src ${HEADERS})
+# As on the desktop, `<=` falls back on __lt, and `^` is the engine's own (../Lua.cmake).
+target_compile_definitions(lua PRIVATE LUA_COMPAT_LT_LE pow=maths_pow)
 
 # Only what SDL2_ttf calls: the page itself is the window.
 set(patterns SDL_assert SDL_error SDL_hints SDL_list SDL_log SDL_utils atomic/* cpuinfo/* file/* stdlib/* thread/* thread/generic/*

@@ -6,7 +6,7 @@ function(throng_stand_in name)
   target_link_libraries(${name} INTERFACE ${ARGN})
 endfunction()
 
-throng_stand_in(PkgConfig::LUA Wasm::lua)
+throng_stand_in(Lua::Lua Wasm::lua)
 throng_stand_in(PkgConfig::SDL Wasm::text)
 throng_stand_in(PkgConfig::FONTCONFIG)
 throng_stand_in(PNG::PNG Wasm::png)

@@ -66,6 +66,39 @@ double maths_log_base(double x, double base) {
     return fabs(ratio - whole) < 1e-12 && maths_pow(base, whole) == x ? whole : ratio;
 }
 
+/* exp(x) / 2, which is finite a little further than exp(x) is. */
+static double half_exp(double x) {
+    if (x < 709) return maths_exp(x) / 2;
+    double root = maths_exp(x / 2);
+    return root / 2 * root;
+}
+
+double maths_cosh(double x) {
+    double half = half_exp(fabs(x));
+    return half + 0.25 / half;
+}
+
+/* Near 0 the two exponentials would cancel, so there it is a series. */
+double maths_sinh(double x) {
+    static const double TERMS[] = {1. / 6,        1. / 120,        1. / 5040,          1. / 362880,
+                                   1. / 39916800, 1. / 6227020800, 1. / 1307674368000, 1. / 355687428096000};
+    if (fabs(x) < 1) return x + x * (x * x) * doubles_series(doubles_all(x * x), TERMS, 8)[0];
+    double half = half_exp(fabs(x));
+    return copysign(half - 0.25 / half, x);
+}
+
+double maths_tanh(double x) {
+    if (fabs(x) < 1) return maths_sinh(x) / maths_cosh(x);
+    return copysign(1 - 2 / (maths_exp(2 * fabs(x)) + 1), x);
+}
+
+/* A number of at most 24 binary digits that lies within the result's error is taken for it, so 4 ^ 1.5 is 8. */
+static double exp_preferring_short(double logarithm) {
+    const uint64_t last_digit = (uint64_t)1 << (DBL_MANT_DIG - 24);
+    double result = maths_exp(logarithm), rounded = double_of((bits_of(result) + last_digit / 2) & -last_digit);
+    return isnormal(result) && fabs(rounded - result) <= result * 0x1p-51 * fabs(logarithm) ? rounded : result;
+}
+
 static double whole_power(double x, unsigned times) {
     double product = 1;
     for (; times; times /= 2, x *= x)
@@ -84,7 +117,7 @@ double maths_pow(double x, double y) {
     }
     if (y == 0.5 && x > 0) return sqrt(x);
     if (x < 0 && !whole && isfinite(x)) return NAN;
-    double size = maths_exp(y * maths_log(fabs(x)));
+    double size = exp_preferring_short(y * maths_log(fabs(x)));
     return signbit(x) && fabs(fmod(y, 2)) == 1 ? -size : size;
 }
 

@@ -14,6 +14,11 @@ double maths_atan(double y, double x);
 double maths_exp(double x);
 double maths_log(double x);
 double maths_log_base(double x, double base);
+double maths_sinh(double x);
+double maths_cosh(double x);
+double maths_tanh(double x);
+
+/* Lua's `^` calls this too, in place of the C library's pow: see cmake/Lua.cmake. */
 double maths_pow(double x, double y);
 
 /* The largest number whose square root is at most `length`, so that comparing squares is exact. -1 if there is none. */

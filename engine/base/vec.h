@@ -21,6 +21,14 @@ static inline Vec vec_add_scaled(Vec a, Vec b, double k) { return vec(a.x + b.x 
 static inline double vec_dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double vec_length(Vec a) { return sqrt(vec_dot(a, a)); }
 static inline bool vec_equal(Vec a, Vec b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+/* What == means to a scene. Lua takes any object to equal itself, so a part that is NaN must equal another that is. */
+static inline bool vec_alike(Vec a, Vec b) {
+    for (int i = 0; i < 3; i++)
+        if (a.axis[i] != b.axis[i] && !(isnan(a.axis[i]) && isnan(b.axis[i]))) return false;
+    return true;
+}
+
 static inline bool vec_is_finite(Vec a) { return isfinite(a.x) && isfinite(a.y) && isfinite(a.z); }
 
 static inline Vec vec_cross(Vec a, Vec b) {

@@ -9,10 +9,11 @@ typedef enum { THING_OTHER, THING_LUA_FUNCTION, THING_BUILTIN, THING_SPECIES, TH
 
 typedef struct {
     ThingKind kind;
-    size_t index;     /* of a species, a field or a route */
-    const char *name; /* of a builtin, such as "math.sin" or "vec.length" */
-    const char *type; /* as Lua names it */
-    bool is_function, has_metatable, has_own_equality;
+    size_t index;                  /* of a species, a field or a route */
+    const char *name;              /* of a builtin, such as "math.sin" or "vec.length" */
+    const char *type;              /* as Lua names it */
+    const struct Builtin *builtin; /* its descriptor, if it has one */
+    bool is_function, is_table, has_metatable, has_own_equality;
 } Thing;
 
 typedef struct {
@@ -27,4 +28,6 @@ typedef struct {
     /* Pushes the table of a vector's methods. */
     void (*push_vec_methods)(lua_State *lua);
     void (*push_field)(lua_State *lua, size_t field);
+    /* Pushes a function from an object and a name, such as "__lt", to that metamethod or nil. */
+    void (*push_metamethod_getter)(lua_State *lua);
 } Host;

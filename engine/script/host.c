@@ -1,5 +1,6 @@
 #include "script/host.h"
 #include "script/api/agent.h"
+#include "script/api/binding.h"
 #include "script/api/field_library.h"
 #include "script/api/route_library.h"
 #include "script/api/species_library.h"
@@ -9,6 +10,7 @@ static Thing identify(lua_State *lua, int index) {
     int top = lua_gettop(lua);
     index = lua_absindex(lua, index);
     Thing thing = {.type = luaL_typename(lua, index), .is_function = lua_isfunction(lua, index)};
+    thing.is_table = lua_istable(lua, index);
     thing.has_metatable = lua_getmetatable(lua, index);
     thing.has_own_equality = luaL_getmetafield(lua, index, "__eq") != LUA_TNIL;
     const Species *species = to_species(lua, index);
@@ -18,6 +20,7 @@ static Thing identify(lua_State *lua, int index) {
     if (lua_rawget(lua, -2) == LUA_TSTRING) {
         thing.kind = THING_BUILTIN;
         thing.name = lua_tostring(lua, -1);
+        thing.builtin = to_builtin(lua, index);
     } else if (species) {
         thing.kind = THING_SPECIES;
         thing.index = species->index;
@@ -35,7 +38,10 @@ static Thing identify(lua_State *lua, int index) {
 
 static void push_vec_methods(lua_State *lua) { push_table(lua, TABLE_VEC); }
 
+static int get_metamethod(lua_State *lua) { return luaL_getmetafield(lua, 1, lua_tostring(lua, 2)) != LUA_TNIL; }
+static void push_metamethod_getter(lua_State *lua) { lua_pushcfunction(lua, get_metamethod); }
+
 Host host_of(Scene *scene) {
-    return (Host){scene->lua, scene->world, read_value,       push_value,
-                  identify,   push_method,  push_vec_methods, push_field};
+    return (Host){scene->lua, scene->world,          read_value, push_value, identify, push_method, push_vec_methods,
+                  push_field, push_metamethod_getter};
 }

@@ -1,15 +1,16 @@
 #include "script/libraries.h"
 #include "base/assets.h"
 #include "script/api/agent.h"
+#include "script/api/binding.h"
 #include "script/api/field_library.h"
 #include "script/api/indexes.h"
-#include "script/api/math_library.h"
 #include "script/api/members.h"
 #include "script/api/obstacle_library.h"
 #include "script/api/route_library.h"
 #include "script/api/searches.h"
 #include "script/api/species_declaration.h"
 #include "script/api/species_library.h"
+#include "script/api/standard_library.h"
 #include "script/api/vec_library.h"
 #include "script/api/world_library.h"
 #include "script/errors.h"
@@ -21,23 +22,13 @@
 #include "script/snapshot/names.h"
 
 #include <lualib.h>
-#include <string.h>
 
 extern const Assets SCENE_SCRIPTS;
-
-/* Gives the value on top a name, by which the rule compiler knows it. */
-static void name_builtin(lua_State *lua, const char *owner, const char *name) {
-    push_table(lua, TABLE_BUILTIN_NAMES);
-    lua_pushvalue(lua, -2);
-    lua_pushfstring(lua, "%s%s%s", owner, *owner ? "." : "", name);
-    lua_rawset(lua, -3);
-    lua_pop(lua, 1);
-}
 
 void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions) {
     for (; functions->name; functions++) {
         lua_pushcfunction(lua, functions->func);
-        name_builtin(lua, owner, functions->name);
+        name_builtin(lua, owner, functions->name, NULL);
         lua_setfield(lua, -2, functions->name);
     }
 }
@@ -70,14 +61,6 @@ void fill_metatable(lua_State *lua, const char *type_name, const luaL_Reg *funct
     lua_setfield(lua, -2, "__name");
     lua_pushstring(lua, type_name);
     lua_setfield(lua, -2, "__metatable");
-}
-
-static void open_standard(lua_State *lua, const char *name, lua_CFunction open) {
-    luaL_requiref(lua, name, open, true);
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-        if (lua_iscfunction(lua, -1))
-            name_builtin(lua, strcmp(name, LUA_GNAME) == 0 ? "" : name, lua_tostring(lua, -2));
-    lua_pop(lua, 1);
 }
 
 void push_module(lua_State *lua, const char *name) {
@@ -155,6 +138,7 @@ static void open_engine(Scene *scene) {
         {"describe", engine_describe},
         {"is_vec", engine_is_vec},
         {"raw_next", engine_raw_next},
+        {"most_arguments", engine_most_arguments},
         {"require_sequence", engine_require_sequence},
         {"suggest", engine_suggest},
         {"tune_species", engine_tune_species},
@@ -199,16 +183,12 @@ static void copy_globals(lua_State *lua) {
 }
 
 void open_libraries(Scene *scene) {
-    static const luaL_Reg STANDARD[] = {
-        {LUA_GNAME, luaopen_base},        {LUA_COLIBNAME, luaopen_coroutine}, {LUA_MATHLIBNAME, luaopen_math},
-        {LUA_STRLIBNAME, luaopen_string}, {LUA_TABLIBNAME, luaopen_table},    {LUA_UTF8LIBNAME, luaopen_utf8},
-    };
     lua_State *lua = scene->lua;
     for (int i = 0; i < TABLE_COUNT; i++) {
         lua_newtable(lua);
         scene->tables[i] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
-    for (size_t i = 0; i < COUNT_OF(STANDARD); i++) open_standard(lua, STANDARD[i].name, STANDARD[i].func);
+    open_standard(lua);
     lua_pushglobaltable(lua);
     open_engine(scene);
     open_sandbox(lua);
@@ -216,9 +196,9 @@ void open_libraries(Scene *scene) {
     open_teaching(lua);
     open_deterministic_order(lua);
     open_deterministic_names(lua);
-    open_math(lua);
     open_vec(lua);
     open_agents(lua);
+    open_properties(lua);
     open_species(lua);
     open_searches(lua);
     open_fields(lua);
@@ -227,7 +207,6 @@ void open_libraries(Scene *scene) {
     open_obstacles(lua);
     open_indexes(lua);
     push_table(lua, TABLE_VEC);
-    name_builtin(lua, "", "vec");
     lua_setglobal(lua, "vec");
     copy_globals(lua);
     push_module(lua, "scene.prelude");

@@ -4,7 +4,7 @@
 
 void open_libraries(Scene *scene);
 
-/* Adds functions to the table on top, and names them "owner.name" for the rule compiler. */
+/* Adds functions that need no descriptor (api/binding.h) to the table on top, and names them "owner.name". */
 void add_builtins(lua_State *lua, const char *owner, const luaL_Reg *functions);
 
 /* For the standard libraries. The `owner` of a global is "". */

@@ -19,8 +19,9 @@ typedef enum {
     TABLE_MODULES,
     TABLE_ENGINE, /* the module "engine": what C offers to the built-in scripts */
     TABLE_BUILTIN_NAMES,
-    TABLE_OBJECTS, /* from number to string or object */
-    TABLE_NUMBERS, /* and back */
+    TABLE_DESCRIPTORS, /* from a built-in function to its Builtin */
+    TABLE_OBJECTS,     /* from number to string or object */
+    TABLE_NUMBERS,     /* and back */
     TABLE_VEC,
     TABLE_VEC_META,
     TABLE_AGENTS, /* weakly, from id to the one Lua value that stands for that agent */

@@ -1,6 +1,7 @@
 #include "sim/species.h"
 
 #include "base/random.h"
+#include "sim/properties.h"
 
 #include <string.h>
 
@@ -12,19 +13,6 @@ enum { REORDER_GRAIN = 4096 };
              column++)
 
 Status species_create(Species **created, const char *name, Value color) {
-    const struct {
-        const char *name;
-        Value first;
-    } BUILT_IN[VAR_FIRST_DECLARED] = {
-        [VAR_ID] = {"", value_of(KIND_FLOAT, 0)},
-        [VAR_SLOT] = {"", value_of(KIND_FLOAT, 0)},
-        [VAR_FACING] = {"", value_of(KIND_VECTOR, 1)},
-        [VAR_POS] = {"pos", value_of(KIND_VECTOR, 0)},
-        [VAR_VEL] = {"vel", value_of(KIND_VECTOR, 0)},
-        [VAR_RADIUS] = {"radius", value_of(KIND_FLOAT, DEFAULT_RADIUS)},
-        [VAR_MASS] = {"mass", value_of(KIND_FLOAT, DEFAULT_MASS)},
-        [VAR_COLOR] = {"color", color},
-    };
     Species *species = memory_new(1, sizeof *species);
     if (!species) return FAIL_NO_MEMORY();
     species->max_speed = INFINITY;
@@ -32,7 +20,7 @@ Status species_create(Species **created, const char *name, Value color) {
     species->name = memory_copy_string(name);
     Status status = species->name ? STATUS_OK : FAIL_NO_MEMORY();
     for (int i = 0; i < VAR_FIRST_DECLARED && status == STATUS_OK; i++)
-        status = species_declare(species, BUILT_IN[i].name, BUILT_IN[i].first);
+        status = species_declare(species, property_of(i)->name, i == VAR_COLOR ? color : property_of(i)->first);
     if (status != STATUS_OK) {
         species_destroy(species);
         return status;

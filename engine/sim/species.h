@@ -17,11 +17,6 @@
 /* Columns are whole blocks long, so kernels need no special case for the last rows. */
 enum { BLOCK_ROWS = 64, VARIABLE_MAX_OBJECTS = 256 };
 
-/* The square of any greater speed might not be finite. */
-#define FASTEST 1e150
-
-#define DEFAULT_RADIUS 0.5
-#define DEFAULT_MASS 1.0
 #define DEFAULT_BODY ((BodyOptions){.horizon = 2.5, .look_every = 2})
 
 typedef struct {
@@ -45,7 +40,7 @@ typedef struct {
     bool objects_unknown;  /* there were too many to list */
 } Variable;
 
-/* Every species begins with these. VAR_FACING is the heading to use while the velocity is zero. */
+/* Every species begins with these (properties.h). VAR_FACING is the heading to use while the velocity is zero. */
 enum { VAR_ID, VAR_SLOT, VAR_FACING, VAR_POS, VAR_VEL, VAR_RADIUS, VAR_MASS, VAR_COLOR, VAR_FIRST_DECLARED };
 
 /* A name for an agent that outlives sorting and death. */

@@ -28,6 +28,7 @@ function species(name) end
 
 ---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
 ---Its options, except for `vars` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
+---If any living agent holds NaN ("not a number", as from `0 / 0`), then `sum`, `mean`, `min` and `max` give NaN.
 ---@class Species: Agent
 local Species = {}
 

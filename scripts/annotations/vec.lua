@@ -66,7 +66,7 @@ function Vec:rotate(angle) end
 ---@return number
 function Vec:angle() end
 
----`x` to the power `y`. Unlike `x ^ y`, it gives the same bits on every computer.
+---`x` to the power `y`, the same as `x ^ y`.
 ---@param x number
 ---@param y number
 ---@return number

@@ -86,6 +86,16 @@ TEST(exponential_and_logarithm) {
     }
 }
 
+TEST(hyperbolic_functions) {
+    Random random = {9, 0};
+    for (int i = 0; i < SAMPLES; i++) {
+        double x = either_sign(&random, i % 2 ? between(&random, 0, i % 3 ? 3 : 712) : sized(&random, -600, 4));
+        CHECK(sinh, x, 5);
+        CHECK(cosh, x, 5);
+        CHECK(tanh, x, 5);
+    }
+}
+
 static void check_power(double x, double y) {
     long double exact = powl(x, y);
     double growth = exact == 0 || !isfinite(exact) ? 0 : (double)fabsl(logl(fabsl(exact)));
@@ -118,6 +128,15 @@ TEST(whole_powers_and_their_logarithms_are_exact) {
     assert_true(maths_log_base(999.9999999999, 10) < 3);
 }
 
+TEST(roots_that_come_out_even_are_exact) {
+    for (int n = 2; n <= 250; n++) {
+        assert_true(maths_pow(n * n, 1.5) == n * n * n);
+        assert_true(maths_pow(n * n * n, 1. / 3) == n);
+        assert_true(maths_pow(n * n * n, 2. / 3) == n * n);
+        assert_true(maths_pow(n * n / 16., 1.5) == n * n * n / 64.);
+    }
+}
+
 TEST(special_values_follow_the_c_standard) {
     for (size_t i = 0; i < COUNT_OF(SPECIAL); i++) {
         double x = SPECIAL[i];
@@ -130,6 +149,9 @@ TEST(special_values_follow_the_c_standard) {
         CHECK(acos, x, 4);
         CHECK(exp, x, 2);
         CHECK(log, x, 2);
+        CHECK(sinh, x, 5);
+        CHECK(cosh, x, 5);
+        CHECK(tanh, x, 5);
         for (size_t j = 0; j < COUNT_OF(SPECIAL); j++) {
             check("atan", x, SPECIAL[j], maths_atan(x, SPECIAL[j]), atan2l(x, SPECIAL[j]), 3);
             check_power(x, SPECIAL[j]);
@@ -178,6 +200,8 @@ int main(void) {
         cmocka_unit_test(exponential_and_logarithm),
         cmocka_unit_test(powers_lose_accuracy_only_with_the_size_of_their_result),
         cmocka_unit_test(whole_powers_and_their_logarithms_are_exact),
+        cmocka_unit_test(hyperbolic_functions),
+        cmocka_unit_test(roots_that_come_out_even_are_exact),
         cmocka_unit_test(special_values_follow_the_c_standard),
         cmocka_unit_test(every_lane_agrees_with_the_scalar_function),
         cmocka_unit_test(the_square_limit_is_the_last_square_within_a_length),

@@ -2,12 +2,14 @@
 
 #include "base/suggest.h"
 #include "rules/builtins/lower_vec.h"
+#include "rules/builtins/lowerings.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/lower_number.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "sim/properties.h"
 
 #include <string.h>
 
@@ -18,6 +20,15 @@
 static Node *own_row(Compiler *c) { return emit(c, (Node){.op = OP_ROW}); }
 Sym sym_self(Compiler *c) { return sym_agent(c, own_row(c), constant(c, c->species->index), true); }
 int draws_cell(const Compiler *c) { return (int)c->species->variables.count; }
+
+Node *own_random_key(Compiler *c) {
+    Node *mask = c->graph.mask;
+    c->graph.mask = c->graph.block;
+    Node *id = c->first_cells.items[VAR_ID].part[PART_X];
+    Node *key = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RANDOM_KEY, .in = {id}});
+    c->graph.mask = mask;
+    return key;
+}
 
 Node *species_mask(Compiler *c, Node *x, size_t species) {
     return case_mask(c, x, (double)species, species, c->world->species.count);
@@ -163,9 +174,8 @@ static Sym no_such_variable(Compiler *c, const Species *species, const char *nam
 static Sym member(Compiler *c, Sym agent, size_t index, Value key) {
     const char *name = string_text(c, key);
     const Species *species = world_species(c->world, index);
-    int variable = species_find(species, name);
-    bool heading = strcmp(name, "heading") == 0;
-    if (variable < 0 && !heading && strcmp(name, "speed") != 0) {
+    int variable = species_find_member(species, name);
+    if (variable == MEMBER_NONE) {
         Sym method = fetch(c, FETCH_METHOD, value_of(KIND_INTEGER, (double)index), key, (Value){0});
         bool missing = method.type.kinds == KINDS(KIND_NIL);
         return missing ? no_such_variable(c, species, name, is_constant(agent.SPECIES)) : method;
@@ -173,7 +183,7 @@ static Sym member(Compiler *c, Sym agent, size_t index, Value key) {
     expect_present(c, agent);
     if (variable >= 0) return from_stored(c, agent_variable(c, agent, index, variable));
     Sym velocity = agent_variable(c, agent, index, VAR_VEL);
-    if (!heading) return sym_float(c, vector_length(c, velocity));
+    if (variable == MEMBER_SPEED) return sym_float(c, vector_length(c, velocity));
 
     /* Few agents are at rest, so the stored direction is seldom gathered. */
     Node *speed = vector_length(c, velocity);
@@ -185,9 +195,9 @@ static Sym member(Compiler *c, Sym agent, size_t index, Value key) {
 }
 
 Sym agent_index(Compiler *c, Sym agent, Value key) {
-    const char *name = string_text(c, key);
-    if (strcmp(name, "id") == 0) return sym_integer(c, agent_id(c, agent), false);
-    if (strcmp(name, "alive") == 0) return sym_boolean(c, is_present(c, agent));
+    int known = species_find_member(c->species, string_text(c, key));
+    if (known == MEMBER_ID) return sym_integer(c, agent_id(c, agent), false);
+    if (known == MEMBER_ALIVE) return sym_boolean(c, is_present(c, agent));
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, agent.SPECIES, species) case_leave(c, &cases, one(c, member(c, agent, species, key)));
     return nth(c, cases_end(c, &cases), 0);
@@ -235,7 +245,7 @@ static void set_heading(Compiler *c, Sym value) {
 
 static void set_speed(Compiler *c, Sym value) {
     Node *speed = expect(c, value, NUMBERS).part[PART_X];
-    check_below(c, c->graph.every, speed, FASTEST);
+    expect_in_range(c, speed, property_of(MEMBER_SPEED)->range);
     set_velocity(c, vector_scale(c, heading_of(c, c->cells.items[VAR_VEL], c->cells.items[VAR_FACING]), speed));
 }
 
@@ -253,10 +263,7 @@ static void set_variable(Compiler *c, int index, Sym value) {
     value = type == TYPE_ANY ? to_stored(c, value) : expect(c, value, type_accepts(type));
     if (type == TYPE_NUMBER) value = sym_float(c, value.part[PART_X]);
     if (type == TYPE_COLOR) check_color(c, value);
-    if (index == VAR_RADIUS || index == VAR_MASS) {
-        check_below(c, c->graph.every, value.part[PART_X], INFINITY);
-        give_up_unless(c, compare(c, index == VAR_MASS ? OP_LESS : OP_LESS_EQUAL, constant(c, 0), value.part[PART_X]));
-    }
+    if (index < VAR_FIRST_DECLARED) expect_in_range(c, value.part[PART_X], property_of(index)->range);
     cell_set(c, index, value);
 }
 
@@ -264,22 +271,22 @@ void agent_assign(Compiler *c, Sym agent, Value key, Sym value) {
     expect_self(c, agent);
     if (!reachable(c)) return;
     const char *name = string_text(c, key);
-    int variable = species_find(c->species, name);
+    int variable = species_find_member(c->species, name);
     if (variable == VAR_POS)
         cell_set(c, VAR_POS, placed_in_world(c, value));
     else if (variable == VAR_VEL)
         set_velocity(c, value);
     else if (variable >= 0)
         set_variable(c, variable, value);
-    else if (strcmp(name, "heading") == 0)
+    else if (variable == MEMBER_HEADING)
         set_heading(c, value);
-    else if (strcmp(name, "speed") == 0)
+    else if (variable == MEMBER_SPEED)
         set_speed(c, value);
     else
-        no_such_variable(c, c->species, name, strcmp(name, "id") != 0 && strcmp(name, "alive") != 0);
+        no_such_variable(c, c->species, name, variable == MEMBER_NONE);
 }
 
-static Syms lower_turn(Compiler *c, Syms arguments, int unused) {
+Syms lower_turn(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
     Node *angle = number_argument(c, arguments, 1);
     check_below(c, c->graph.every, angle, INFINITY);
@@ -288,13 +295,13 @@ static Syms lower_turn(Compiler *c, Syms arguments, int unused) {
     return (Syms){0};
 }
 
-static Syms lower_die(Compiler *c, Syms arguments, int unused) {
+Syms lower_die(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
     emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_DIE});
     return (Syms){0};
 }
 
-static Syms lower_later(Compiler *c, Syms arguments, int unused) {
+Syms lower_later(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
     Sym function = expect(c, nth(c, arguments, 1), KINDS(KIND_OBJECT));
     if (!reachable(c)) return (Syms){0};
@@ -312,10 +319,3 @@ static Syms lower_later(Compiler *c, Syms arguments, int unused) {
     }
     return (Syms){0};
 }
-
-const Builtin AGENT_BUILTINS[] = {
-    {"agent.die", lower_die},
-    {"agent.later", lower_later},
-    {"agent.turn", lower_turn},
-    {NULL},
-};

@@ -6,6 +6,7 @@ void load_self(Compiler *c);
 void store_self(Compiler *c);
 Sym sym_self(Compiler *c);
 int draws_cell(const Compiler *c);
+Node *own_random_key(Compiler *c);
 Sym from_stored(Compiler *c, Sym sym);
 Sym to_stored(Compiler *c, Sym sym);
 Sym expect_present(Compiler *c, Sym agent);

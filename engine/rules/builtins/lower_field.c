@@ -1,5 +1,6 @@
 #include "rules/builtins/lower_field.h"
 
+#include "rules/builtins/lowerings.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
@@ -48,7 +49,7 @@ static const Field *field_of(Compiler *c, double object) {
 }
 
 /* Lanes may hold different fields. Those on one lattice share their code, however many there are. */
-static Syms lower_use(Compiler *c, Syms arguments, int use) {
+static Syms lower_use(Compiler *c, Syms arguments, Use use) {
     Sym owner = expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));
     Objects objects = reachable(c) ? candidates(c, owner) : (Objects){0};
     const Fields *fields = &c->world->fields;
@@ -57,7 +58,7 @@ static Syms lower_use(Compiler *c, Syms arguments, int use) {
     for (size_t i = 0; i < objects.count; i++) {
         const Field *field = field_of(c, objects.items[i]);
         if (!field) continue;
-        if (objects.count == 1) return use_cell(c, (Use)use, constant(c, field->index), field->lattice, arguments);
+        if (objects.count == 1) return use_cell(c, use, constant(c, field->index), field->lattice, arguments);
         while (c->result->object_fields.count <= (size_t)objects.items[i]) PUSH(c, c->result->object_fields, NULL);
         c->result->object_fields.items[(size_t)objects.items[i]] = field;
         lattices += !possible[field->lattice->index];
@@ -70,17 +71,14 @@ static Syms lower_use(Compiler *c, Syms arguments, int use) {
     Cases cases = cases_begin(c);
     for (size_t i = 0, seen = 0; i < fields->lattices.count; i++)
         if (possible[i] && case_enter(c, &cases, case_mask(c, field->out[1], (double)i, seen++, lattices)))
-            case_leave(c, &cases, use_cell(c, (Use)use, field, fields->lattices.items[i], arguments));
+            case_leave(c, &cases, use_cell(c, use, field, fields->lattices.items[i], arguments));
     return cases_end(c, &cases);
 }
 
-const Builtin FIELD_BUILTINS[] = {
-    {"Field.add", lower_use, USE_ADD},
-    {"Field.around", lower_use, USE_AROUND},
-    {"Field.get", lower_use, USE_GET},
-    {"Field.gradient", lower_use, USE_GRADIENT},
-    {NULL},
-};
+Syms lower_field_add(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_ADD); }
+Syms lower_field_around(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_AROUND); }
+Syms lower_field_get(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_GET); }
+Syms lower_field_gradient(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_GRADIENT); }
 
 void compile_cell_rule(Compiler *c, Value step) {
     Node *row = emit(c, (Node){.op = OP_ROW}), *index = constant(c, c->field->index);

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "rules/builtins/lower_agent.h"
+#include "rules/builtins/lowerings.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
@@ -116,12 +117,12 @@ static Syms list_found(Compiler *c, Query query, Node *most) {
     return iterator_result(c, iterator);
 }
 
-static Syms lower_neighbors(Compiler *c, Syms arguments, int unused) {
+Syms lower_neighbors(Compiler *c, Syms arguments) {
     Query query = read_query(c, arguments);
     return list_found(c, query, how_many(c, arguments));
 }
 
-static Syms lower_near(Compiler *c, Syms arguments, int unused) {
+Syms lower_near(Compiler *c, Syms arguments) {
     Query query = {.species = species_number_of(c, nth(c, arguments, 0)), .from_place = true};
     query.center = placed_in_world(c, nth(c, arguments, 1));
     query.radius = number_argument(c, arguments, 2);
@@ -129,7 +130,7 @@ static Syms lower_near(Compiler *c, Syms arguments, int unused) {
     return list_found(c, query, NULL);
 }
 
-static Syms lower_all(Compiler *c, Syms arguments, int unused) {
+Syms lower_all(Compiler *c, Syms arguments) {
     Iterator iterator = open_list(c, ITERATE_ALL, species_number_of(c, nth(c, arguments, 0)));
     iterator.maybe_self = c->result->needs_slots = true;
     Cases cases = cases_begin(c);
@@ -179,17 +180,9 @@ static Syms nearest_of_species(Compiler *c, const Query *query, size_t species) 
     return two(c, agent, sym_select(c, found, offset, sym_nil(c)));
 }
 
-static Syms lower_nearest(Compiler *c, Syms arguments, int unused) {
+Syms lower_nearest(Compiler *c, Syms arguments) {
     Query query = read_query(c, arguments);
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, query.species, species) case_leave(c, &cases, nearest_of_species(c, &query, species));
     return cases_end(c, &cases);
 }
-
-const Builtin SEARCH_BUILTINS[] = {
-    {"agent.nearest", lower_nearest},
-    {"agent.neighbors", lower_neighbors},
-    {"Species.all", lower_all},
-    {"Species.near", lower_near},
-    {NULL},
-};

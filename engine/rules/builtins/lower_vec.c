@@ -1,6 +1,7 @@
 #include "rules/builtins/lower_vec.h"
 
 #include "base/maths.h"
+#include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/outside.h"
@@ -72,37 +73,35 @@ Sym vector_index(Compiler *c, Sym a, Value key) {
     return expect(c, fetch(c, FETCH_FIELD, methods, key, (Value){0}), ~KINDS(KIND_NIL));
 }
 
-static Syms lower_new(Compiler *c, Syms arguments, int unused) {
+Syms lower_vec(Compiler *c, Syms arguments) {
     Node *x = optional_number(c, arguments, 0, 0), *y = optional_number(c, arguments, 1, 0);
     return one(c, sym_vector(c, x, y, optional_number(c, arguments, 2, 0)));
 }
 
-static Syms lower_polar(Compiler *c, Syms arguments, int unused) {
+Syms lower_polar(Compiler *c, Syms arguments) {
     Node *angle = number_argument(c, arguments, 0), *length = optional_number(c, arguments, 1, 1);
     Node *cosine = unary(c, OP_COS, angle);
     return one(c, vector_scale(c, sym_vector(c, cosine, unary(c, OP_SIN, angle), NULL), length));
 }
 
-static Syms lower_length(Compiler *c, Syms arguments, int unused) {
+Syms lower_length(Compiler *c, Syms arguments) {
     return one(c, sym_float(c, vector_length(c, vector_argument(c, arguments, 0))));
 }
 
-static Syms lower_dot(Compiler *c, Syms arguments, int unused) {
+Syms lower_dot(Compiler *c, Syms arguments) {
     Sym a = vector_argument(c, arguments, 0);
     return one(c, sym_float(c, vector_dot(c, a, vector_argument(c, arguments, 1))));
 }
 
-static Syms lower_cross(Compiler *c, Syms arguments, int unused) {
+Syms lower_cross(Compiler *c, Syms arguments) {
     Sym a = vector_argument(c, arguments, 0), b = vector_argument(c, arguments, 1);
     Node *x = products(c, a.Y, b.Z, OP_SUBTRACT, a.Z, b.Y), *y = products(c, a.Z, b.X, OP_SUBTRACT, a.X, b.Z);
     return one(c, sym_vector(c, x, y, products(c, a.X, b.Y, OP_SUBTRACT, a.Y, b.X)));
 }
 
-static Syms lower_unit(Compiler *c, Syms arguments, int unused) {
-    return one(c, vector_unit(c, vector_argument(c, arguments, 0)));
-}
+Syms lower_unit(Compiler *c, Syms arguments) { return one(c, vector_unit(c, vector_argument(c, arguments, 0))); }
 
-static Syms lower_resize(Compiler *c, Syms arguments, int only_if_longer) {
+static Syms lower_resize(Compiler *c, Syms arguments, bool only_if_longer) {
     Sym a = vector_argument(c, arguments, 0);
     Node *length = number_argument(c, arguments, 1);
     Sym resized = vector_scale(c, vector_unit(c, a), length);
@@ -110,12 +109,12 @@ static Syms lower_resize(Compiler *c, Syms arguments, int only_if_longer) {
                only_if_longer ? sym_select(c, compare(c, OP_LESS, length, vector_length(c, a)), resized, a) : resized);
 }
 
-static Syms lower_rotate(Compiler *c, Syms arguments, int unused) {
+Syms lower_rotate(Compiler *c, Syms arguments) {
     Sym a = vector_argument(c, arguments, 0);
     return one(c, vector_rotate(c, a, number_argument(c, arguments, 1)));
 }
 
-static Syms lower_angle(Compiler *c, Syms arguments, int unused) {
+Syms lower_angle(Compiler *c, Syms arguments) {
     Sym a = vector_argument(c, arguments, 0);
     return one(c, sym_float(c, apply(c, NAMED(maths_atan), a.Y, a.X)));
 }
@@ -128,9 +127,9 @@ static Node *wrapped_difference(Compiler *c, Node *difference, double period) {
                      difference);
 }
 
-static Syms lower_world_offset(Compiler *c, Syms arguments, int unused) {
+Syms lower_world_offset(Compiler *c, Syms arguments) {
     const Space *space = &c->world->space;
-    expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));
+    expect_table(c, nth(c, arguments, 0));
     Sym from = vector_argument(c, arguments, 1);
     Sym offset = vector_arithmetic(c, BC_SUB, vector_argument(c, arguments, 2), from);
     for (int a = 0; a < space->dims; a++)
@@ -139,17 +138,5 @@ static Syms lower_world_offset(Compiler *c, Syms arguments, int unused) {
     return one(c, offset);
 }
 
-const Builtin VEC_BUILTINS[] = {
-    {"vec", lower_new},
-    {"vec.angle", lower_angle},
-    {"vec.cross", lower_cross},
-    {"vec.dot", lower_dot},
-    {"vec.length", lower_length},
-    {"vec.limit", lower_resize, true},
-    {"vec.polar", lower_polar},
-    {"vec.rotate", lower_rotate},
-    {"vec.unit", lower_unit},
-    {"vec.with_length", lower_resize, false},
-    {"world.offset", lower_world_offset},
-    {NULL},
-};
+Syms lower_limit(Compiler *c, Syms arguments) { return lower_resize(c, arguments, true); }
+Syms lower_with_length(Compiler *c, Syms arguments) { return lower_resize(c, arguments, false); }

@@ -54,6 +54,7 @@ struct Compiler {
     ARRAY(TableField) fields;
     ARRAY(Iterator) iterators;
     ARRAY(Node *) searches;
+    ARRAY(const Routine *) builtin_routines;
     int split_tables, depth, unrolled;
     bool heap_changed, results_padded, results_counted;
 };

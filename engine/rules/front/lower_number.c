@@ -1,7 +1,9 @@
 #include "rules/front/lower_number.h"
 
+#include "base/maths.h"
 #include "rules/builtins/lower_vec.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
 
@@ -20,7 +22,14 @@ static double whole_quotient(double a, double b) {
     return (double)quotient;
 }
 
-static double power(double a, double b) { return b == 2 ? a * a : pow(a, b); }
+/* As the interpreter has it: see cmake/Lua.cmake. */
+static double power(double a, double b) {
+#ifdef THRONG_SHARED_LUA
+    return b == 2 ? a * a : pow(a, b);
+#else
+    return b == 2 ? a * a : maths_pow(a, b);
+#endif
+}
 
 static double bit_and(double a, double b) {
     return is_whole(a) && is_whole(b) ? (double)((int64_t)a & (int64_t)b) : NAN;
@@ -93,7 +102,6 @@ static Sym number_arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
     if (opcode == BC_DIV) return sym_float(c, binary(c, OP_DIVIDE, x, y));
     if (opcode != BC_POW) return mixed(c, opcode, a, b);
     if (is_constant(y) && y->number == 2) return sym_float(c, binary(c, OP_MULTIPLY, x, x));
-    remark(c, "this ^ can differ in its last digit between computers. math.pow and math.sqrt are the same everywhere.");
     return sym_float(c, apply(c, NAMED(power), x, y));
 }
 
@@ -130,7 +138,50 @@ Sym negate(Compiler *c, Sym a) {
     return sym_select(c, is_kind(c, a, NUMBERS), number, vector_scale(c, a, constant(c, -1)));
 }
 
+/* The one that all lanes have, or nil. */
+static Value metamethod(Compiler *c, Sym a, const char *name) {
+    Value found = value_of(KIND_NIL, 0);
+    Objects objects = a.type.kinds == KINDS(KIND_OBJECT) ? candidates(c, a) : (Objects){0};
+    c->host->push_metamethod_getter(c->host->lua);
+    Value getter = c->host->read(c->host->lua, -1);
+    lua_pop(c->host->lua, 1);
+    for (size_t i = 0; i < objects.count; i++) {
+        Value own;
+        Sym fetched = fetch(c, FETCH_CALL, getter, value_of(KIND_OBJECT, objects.items[i]), string_value(c, name));
+        if (!sym_known(fetched, &own) ||
+            (i > 0 && (own.kind != found.kind || (own.kind != KIND_NIL && own.x != found.x))))
+            refuse(c, "it orders tables that have different %s functions", name);
+        found = own;
+    }
+    return found;
+}
+
+/* NULL if neither has the metamethod. */
+static Node *order_by(Compiler *c, const char *name, Sym a, Sym b) {
+    Value function = metamethod(c, a, name);
+    if (function.kind == KIND_NIL) function = metamethod(c, b, name);
+    if (function.kind == KIND_NIL) return NULL;
+    return is_kind(c, usable(c, nth(c, call(c, sym_constant(c, function), two(c, a, b)), 0)), ~FALSY);
+}
+
+/* Without __le, `a <= b` is `not (b < a)`, as in Lua 5.3. */
+static Node *order_objects(Compiler *c, Op op, Sym a, Sym b) {
+    Node *holds = order_by(c, op == OP_LESS ? "__lt" : "__le", a, b);
+    if (holds || op == OP_LESS) return holds;
+    Node *greater = order_by(c, "__lt", b, a);
+    return greater ? negation(c, greater) : NULL;
+}
+
+static bool is_unmixed(Kinds kinds) { return !(kinds & KINDS(KIND_OBJECT)) || !(kinds & NUMBERS); }
+
 Node *order(Compiler *c, Op op, Sym a, Sym b) {
+    const Kinds object = KINDS(KIND_OBJECT);
+    Kinds left = usable(c, a).type.kinds & (object | NUMBERS), right = usable(c, b).type.kinds & (object | NUMBERS);
+    if (left && right && (left | right) & object && is_unmixed(left) && is_unmixed(right)) {
+        Sym first = expect(c, a, left);
+        Node *holds = order_objects(c, op, first, expect(c, b, right));
+        if (holds) return holds;
+    }
     Node *x = operand(c, a, NUMBERS).part[PART_X];
     return compare(c, op, x, operand(c, b, NUMBERS).part[PART_X]);
 }
@@ -140,6 +191,14 @@ static void refuse_own_equality(Compiler *c, Sym a) {
         if (identify(c, a.type.objects.items[i]).has_own_equality)
             refuse(c, "it compares tables that have an __eq function");
     candidates(c, a);
+}
+
+/* A vector's parts compare as in vec_alike. */
+static Node *equal_parts(Compiler *c, Kinds kinds, Node *a, Node *b) {
+    Node *same = compare(c, kinds == KINDS(KIND_AGENT) ? OP_SAME_BITS : OP_EQUAL, a, b);
+    if (kinds != KINDS(KIND_VECTOR)) return same;
+    Node *a_is_number = compare(c, OP_EQUAL, a, a);
+    return mask_or(c, same, negation(c, mask_or(c, a_is_number, compare(c, OP_EQUAL, b, b))));
 }
 
 Node *equal(Compiler *c, Sym a, Sym b) {
@@ -160,9 +219,9 @@ Node *equal(Compiler *c, Sym a, Sym b) {
     for (size_t i = 0; i < COUNT_OF(ALIKE); i++) {
         if (!(a.type.kinds & ALIKE[i]) || !(b.type.kinds & ALIKE[i])) continue;
         Node *same = mask_and(c, is_kind(c, a, ALIKE[i]), is_kind(c, b, ALIKE[i]));
-        Op op = ALIKE[i] == KINDS(KIND_AGENT) ? OP_SAME_BITS : OP_EQUAL;
         for (int part = PART_X; part < PARTS; part++)
-            if (kinds_using(part) & ALIKE[i]) same = mask_and(c, same, compare(c, op, a.part[part], b.part[part]));
+            if (kinds_using(part) & ALIKE[i])
+                same = mask_and(c, same, equal_parts(c, ALIKE[i], a.part[part], b.part[part]));
         result = mask_or(c, result, same);
     }
     return result;

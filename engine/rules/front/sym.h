@@ -10,7 +10,7 @@ typedef struct {
     int number; /* of a split table or an iterator */
 } Sym;
 
-typedef struct {
+typedef struct Syms {
     Sym *items;
     int count;
 } Syms;

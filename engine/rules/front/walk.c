@@ -59,6 +59,11 @@ static void branch_on_truth(Compiler *c, int pc, int tested, bool k) {
     R(tested) = narrowed(value, k ? ~FALSY : FALSY);
 }
 
+/* A metamethod can tell 2 from 2.0. */
+static Sym bound(Compiler *c, const Bytecode *code) {
+    return sym_constant(c, value_of(code->c ? KIND_FLOAT : KIND_INTEGER, signed_byte(code->b)));
+}
+
 static Node *comparison(Compiler *c, const Bytecode *code) {
     switch (code->opcode) {
     case BC_EQ: return equal(c, R(code->a), R(code->b));
@@ -66,10 +71,10 @@ static Node *comparison(Compiler *c, const Bytecode *code) {
     case BC_LE: return order(c, OP_LESS_EQUAL, R(code->a), R(code->b));
     case BC_EQK: return equal(c, R(code->a), constant_at(c, code->b));
     case BC_EQI: return equal(c, R(code->a), integer(c, signed_byte(code->b)));
-    case BC_LTI: return order(c, OP_LESS, R(code->a), integer(c, signed_byte(code->b)));
-    case BC_LEI: return order(c, OP_LESS_EQUAL, R(code->a), integer(c, signed_byte(code->b)));
-    case BC_GTI: return order(c, OP_LESS, integer(c, signed_byte(code->b)), R(code->a));
-    default: return order(c, OP_LESS_EQUAL, integer(c, signed_byte(code->b)), R(code->a));
+    case BC_LTI: return order(c, OP_LESS, R(code->a), bound(c, code));
+    case BC_LEI: return order(c, OP_LESS_EQUAL, R(code->a), bound(c, code));
+    case BC_GTI: return order(c, OP_LESS, bound(c, code), R(code->a));
+    default: return order(c, OP_LESS_EQUAL, bound(c, code), R(code->a));
     }
 }
 

@@ -98,6 +98,7 @@ typedef struct {
     double *out[MAX_OUTPUTS];
     int a, b;
     double number;
+    const void *context; /* the routine's */
 } Operands;
 enum { OPERAND_PADDING = 8 };
 
@@ -110,6 +111,7 @@ typedef struct {
     const char *name, *in, *out;
     Purity purity;
     RoutineFunction *run;
+    const void *context; /* where one function serves many routines */
 } Routine;
 
 static inline int column_number(int variable, int part) { return variable * PARTS + part; }

@@ -146,6 +146,7 @@ HEAVY bool call_routine(Machine *machine, const Instruction *instruction, Mask w
     operands.a = instruction->a;
     operands.b = instruction->b;
     operands.number = instruction->number;
+    operands.context = instruction->routine->context;
     return instruction->routine->run(&machine->worker, &operands, when);
 }
 

@@ -1,5 +1,7 @@
 #include "script/api/agent.h"
 #include "base/maths.h"
+#include "rules/builtins/lowerings.h"
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/errors.h"
 #include "script/libraries.h"
@@ -159,13 +161,18 @@ static int agent_later(lua_State *lua) {
 }
 
 void open_agents(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"die", agent_die}, {"later", agent_later}, {"turn", agent_turn}, {NULL, NULL}};
+    static const Builtin METHODS[] = {
+        {"die", .binding = agent_die, .arguments = 1, .lower = lower_die},
+        {"later", .binding = agent_later, .lower = lower_later},
+        {"turn", .binding = agent_turn, .arguments = 2, .lower = lower_turn},
+        {NULL},
+    };
     static const luaL_Reg META[] = {
         {"__index", meta_index}, {"__newindex", meta_newindex}, {"__tostring", meta_tostring}, {NULL, NULL}};
     push_table(lua, TABLE_AGENT_META);
     fill_metatable(lua, "agent", META);
     push_table(lua, TABLE_AGENT_METHODS);
-    add_builtins(lua, "agent", METHODS);
+    define_builtins(lua, "agent", METHODS);
     push_table(lua, TABLE_AGENTS);
     lua_newtable(lua);
     lua_pushliteral(lua, "v");

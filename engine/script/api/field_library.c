@@ -1,4 +1,6 @@
 #include "script/api/field_library.h"
+#include "rules/builtins/lowerings.h"
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
@@ -21,13 +23,13 @@ void push_field(lua_State *lua, size_t index) {
     lua_remove(lua, -2);
 }
 
-static Field *check_field(lua_State *lua, const char *method) {
+Field *check_field(lua_State *lua, const char *method) {
     Field *field = to_field(lua, 1);
     if (!field) script_error(lua, "%s needs a field before a colon, as in grass:%s(...).", method, method);
     return field;
 }
 
-static uint32_t check_cell(lua_State *lua, const Field *field) {
+uint32_t check_cell(lua_State *lua, const Field *field) {
     Vec pos = space_flatten(&field->lattice->space, check_vec(lua, 2, "the position"));
     if (!vec_is_finite(pos))
         script_error(lua, "a position in the field '%s' must be finite, not %s.", field->name,
@@ -44,43 +46,16 @@ static double check_amount(lua_State *lua, int index, const Field *field, const 
     return amount;
 }
 
-static int method_get(lua_State *lua) {
-    const Field *field = check_field(lua, "get");
-    lua_pushnumber(lua, field->values[check_cell(lua, field)]);
-    return 1;
-}
+static void method_get(Call *call) { call->out[0].number = call->in[0].field->values[call->in[1].cell]; }
+static void method_around(Call *call) { call->out[0].number = field_around(call->in[0].field, call->in[1].cell); }
+static void method_gradient(Call *call) { call->out[0].vec = field_gradient(call->in[0].field, call->in[1].cell); }
+static void method_min(Call *call) { call->out[0].number = field_extreme(call->in[0].field, false); }
+static void method_max(Call *call) { call->out[0].number = field_extreme(call->in[0].field, true); }
+static void method_sum(Call *call) { call->out[0].number = field_sum(call->in[0].field); }
 
-static int method_around(lua_State *lua) {
-    const Field *field = check_field(lua, "around");
-    lua_pushnumber(lua, field_around(field, check_cell(lua, field)));
-    return 1;
-}
-
-static int method_gradient(lua_State *lua) {
-    const Field *field = check_field(lua, "gradient");
-    push_vec(lua, field_gradient(field, check_cell(lua, field)));
-    return 1;
-}
-
-static int method_min(lua_State *lua) {
-    lua_pushnumber(lua, field_extreme(check_field(lua, "min"), false));
-    return 1;
-}
-
-static int method_max(lua_State *lua) {
-    lua_pushnumber(lua, field_extreme(check_field(lua, "max"), true));
-    return 1;
-}
-
-static int method_sum(lua_State *lua) {
-    lua_pushnumber(lua, field_sum(check_field(lua, "sum")));
-    return 1;
-}
-
-static int method_mean(lua_State *lua) {
-    Field *field = check_field(lua, "mean");
-    lua_pushnumber(lua, field_sum(field) / (double)field->lattice->cells);
-    return 1;
+static void method_mean(Call *call) {
+    Field *field = call->in[0].field;
+    call->out[0].number = field_sum(field) / (double)field->lattice->cells;
 }
 
 static int method_add(lua_State *lua) {
@@ -175,10 +150,22 @@ static int engine_series_color(lua_State *lua) {
 }
 
 void open_fields(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {
-        {"add", method_add},           {"around", method_around}, {"fill", method_fill}, {"get", method_get},
-        {"gradient", method_gradient}, {"max", method_max},       {"mean", method_mean}, {"min", method_min},
-        {"set", method_set},           {"sum", method_sum},       {NULL, NULL},
+    static const Builtin METHODS[] = {
+        {"add", .binding = method_add, .arguments = 3, .lower = lower_field_add},
+        {"around", {{ON_FIELD}, {TAKES_CELL}}, {GIVES_NUMBER}, .scalar = method_around, .lower = lower_field_around},
+        {"fill", .binding = method_fill, .arguments = 2},
+        {"get", {{ON_FIELD}, {TAKES_CELL}}, {GIVES_NUMBER}, .scalar = method_get, .lower = lower_field_get},
+        {"gradient",
+         {{ON_FIELD}, {TAKES_CELL}},
+         {GIVES_DIRECTION},
+         .scalar = method_gradient,
+         .lower = lower_field_gradient},
+        {"max", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_max},
+        {"mean", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_mean},
+        {"min", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_min},
+        {"set", .binding = method_set, .arguments = 3},
+        {"sum", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_sum},
+        {NULL},
     };
     static const luaL_Reg ENGINE[] = {
         {"add_field", engine_add_field},       {"check_color", engine_check_color}, {"color_field", engine_color_field},
@@ -187,7 +174,7 @@ void open_fields(lua_State *lua) {
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);
     lua_newtable(lua);
-    add_builtins(lua, "Field", METHODS);
+    define_builtins(lua, "Field", METHODS);
     lua_setfield(lua, -2, "field_methods");
     lua_pop(lua, 1);
 }

@@ -1,4 +1,5 @@
 #include "script/api/indexes.h"
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/species_library.h"
 #include "script/errors.h"
@@ -60,10 +61,11 @@ static int engine_find_clusters(lua_State *lua) {
 }
 
 void open_indexes(lua_State *lua) {
+    static const Builtin WORLD[] = {{"index_report", .binding = world_index_report, .arguments = 1}, {NULL}};
     static const luaL_Reg ENGINE[] = {
         {"choose_index", engine_choose_index}, {"find_clusters", engine_find_clusters}, {NULL, NULL}};
     push_table(lua, TABLE_WORLD);
-    add_builtins(lua, "world", (const luaL_Reg[]){{"index_report", world_index_report}, {NULL, NULL}});
+    define_builtins(lua, "world", WORLD);
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);
     lua_createtable(lua, INDEX_KINDS, 0);

@@ -1,34 +1,40 @@
 #include "script/api/math_library.h"
 #include "base/maths.h"
+#include "rules/builtins/lowerings.h"
 #include "script/errors.h"
-#include "script/libraries.h"
+
+#include <limits.h>
+
+static double sine(double x, double unused) { return maths_sin(x); }
+static double cosine(double x, double unused) { return maths_cos(x); }
+static double tangent(double x, double unused) { return maths_tan(x); }
+static double arcsine(double x, double unused) { return maths_asin(x); }
+static double arccosine(double x, double unused) { return maths_acos(x); }
+static double hyperbolic_sine(double x, double unused) { return maths_sinh(x); }
+static double hyperbolic_cosine(double x, double unused) { return maths_cosh(x); }
+static double hyperbolic_tangent(double x, double unused) { return maths_tanh(x); }
+static double exponential(double x, double unused) { return maths_exp(x); }
+static double common_logarithm(double x, double unused) { return maths_log_base(x, 10); }
+
+/* These two only move the binary point, so the C library's are the same everywhere. */
+static void split_exponent(Call *call) {
+    int twos = 0;
+    double x = call->in[0].number;
+    call->out[0].number = isfinite(x) ? frexp(x, &twos) : x;
+    call->out[1].number = twos;
+}
+
+static void join_exponent(Call *call) {
+    call->out[0].number = ldexp(call->in[0].number, (int)fmax(INT_MIN, fmin(call->in[1].number, INT_MAX)));
+}
 
 static int push_result(lua_State *lua, double result) {
     lua_pushnumber(lua, result);
     return 1;
 }
 
-static double first(lua_State *lua) { return luaL_checknumber(lua, 1); }
-
-static int math_sin(lua_State *lua) { return push_result(lua, maths_sin(first(lua))); }
-static int math_cos(lua_State *lua) { return push_result(lua, maths_cos(first(lua))); }
-static int math_tan(lua_State *lua) { return push_result(lua, maths_tan(first(lua))); }
-static int math_asin(lua_State *lua) { return push_result(lua, maths_asin(first(lua))); }
-static int math_acos(lua_State *lua) { return push_result(lua, maths_acos(first(lua))); }
-static int math_exp(lua_State *lua) { return push_result(lua, maths_exp(first(lua))); }
-
-static int math_atan(lua_State *lua) {
-    double y = first(lua);
-    return push_result(lua, maths_atan(y, luaL_optnumber(lua, 2, 1)));
-}
-
-static int math_pow(lua_State *lua) {
-    double x = first(lua);
-    return push_result(lua, maths_pow(x, luaL_checknumber(lua, 2)));
-}
-
 static int math_log(lua_State *lua) {
-    double x = first(lua);
+    double x = luaL_checknumber(lua, 1);
     return push_result(lua, lua_isnoneornil(lua, 2) ? maths_log(x) : maths_log_base(x, luaL_checknumber(lua, 2)));
 }
 
@@ -54,22 +60,45 @@ static int math_random(lua_State *lua) {
 /* Code from elsewhere often calls it, but only the run's seed may decide the run. */
 static int math_randomseed(lua_State *lua) { return 0; }
 
-void open_math(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"acos", math_acos},
-        {"asin", math_asin},
-        {"atan", math_atan},
-        {"cos", math_cos},
-        {"exp", math_exp},
-        {"log", math_log},
-        {"pow", math_pow},
-        {"random", math_random},
-        {"sin", math_sin},
-        {"tan", math_tan},
-        {"randomseed", math_randomseed},
-        {NULL, NULL},
-    };
-    lua_getglobal(lua, "math");
-    add_builtins(lua, "math", FUNCTIONS);
-    lua_pop(lua, 1);
-}
+#define ONE_NUMBER                                                                                                     \
+    {{TAKES_NUMBER}}, { GIVES_NUMBER }
+#define RISE_AND_RUN                                                                                                   \
+    {{TAKES_NUMBER}, {TAKES_NUMBER, .optional = true, .otherwise = 1}}, { GIVES_NUMBER }
+
+const Builtin MATH_LIBRARY[] = {
+    /* Lua's own, which are exact. */
+    {"abs", .arguments = 1, .lower = lower_abs},
+    {"ceil", .arguments = 1, .lower = lower_ceil},
+    {"deg", .arguments = 1, .lower = lower_deg},
+    {"floor", .arguments = 1, .lower = lower_floor},
+    {"fmod", .arguments = 2, .lower = lower_fmod},
+    {"max", .lower = lower_max},
+    {"min", .lower = lower_min},
+    {"modf", .arguments = 1, .lower = lower_modf},
+    {"rad", .arguments = 1, .lower = lower_rad},
+    {"sqrt", .arguments = 1, .lower = lower_sqrt},
+    {"tointeger", .arguments = 1, .lower = lower_tointeger},
+    {"type", .arguments = 1, .lower = lower_number_type},
+    {"ult", .arguments = 2},
+
+    {"acos", ONE_NUMBER, .number = arccosine},
+    {"asin", ONE_NUMBER, .number = arcsine},
+    {"atan", RISE_AND_RUN, .number = maths_atan},
+    {"atan2", RISE_AND_RUN, .number = maths_atan},
+    {"cos", ONE_NUMBER, .number = cosine, .lower = lower_cos},
+    {"cosh", ONE_NUMBER, .number = hyperbolic_cosine},
+    {"exp", ONE_NUMBER, .number = exponential, .lower = lower_exp},
+    {"frexp", {{TAKES_NUMBER}}, {GIVES_NUMBER, GIVES_INTEGER}, .scalar = split_exponent},
+    {"ldexp", {{TAKES_NUMBER}, {TAKES_INTEGER}}, {GIVES_NUMBER}, .scalar = join_exponent},
+    {"log", .binding = math_log, .arguments = 2, .lower = lower_log},
+    {"log10", ONE_NUMBER, .number = common_logarithm},
+    {"pow", {{TAKES_NUMBER}, {TAKES_NUMBER}}, {GIVES_NUMBER}, .number = maths_pow},
+    {"sin", ONE_NUMBER, .number = sine, .lower = lower_sin},
+    {"sinh", ONE_NUMBER, .number = hyperbolic_sine},
+    {"tan", ONE_NUMBER, .number = tangent, .lower = lower_tan},
+    {"tanh", ONE_NUMBER, .number = hyperbolic_tangent},
+
+    {"random", .binding = math_random, .arguments = 2, .lower = lower_random},
+    {"randomseed", .binding = math_randomseed},
+    {NULL},
+};

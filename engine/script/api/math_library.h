@@ -1,5 +1,5 @@
-/* Replaces the parts of `math` that would differ between platforms or between runs. */
+/* `math`, with the engine's own functions wherever Lua's would differ between computers or between runs. */
 #pragma once
-#include "script/state.h"
+#include "rules/builtins/builtin.h"
 
-void open_math(lua_State *lua);
+extern const Builtin MATH_LIBRARY[];

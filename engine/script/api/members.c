@@ -1,12 +1,11 @@
 #include "script/api/members.h"
 #include "script/errors.h"
+#include "script/libraries.h"
 #include "script/sandbox/deterministic_names.h"
 #include "script/values.h"
 
-static const char *const PROPERTIES[] = {"id", "alive", "speed", "heading"};
-
 static const char *member_name(const Species *species, int member) {
-    return member < 0 ? PROPERTIES[-member - 1] : species->variables.items[member].name;
+    return member < 0 ? property_of(member)->name : species->variables.items[member].name;
 }
 
 int new_members(lua_State *lua, const Species *species) {
@@ -76,10 +75,10 @@ static void check_range(lua_State *lua, const char *name, int member, int index,
     Vec v = space_flatten(&scene_of(lua)->world->space, value_vec(value));
     if (member == VAR_POS && !vec_is_finite(v)) not_finite(lua, name, index);
     if ((member == VAR_VEL || member == MEMBER_HEADING) && !isfinite(vec_dot(v, v))) not_finite(lua, name, index);
-    if ((member == VAR_RADIUS || member == VAR_MASS) && !isfinite(value.x)) not_finite(lua, name, index);
-    if (member == MEMBER_SPEED && !(fabs(value.x) < FASTEST)) not_finite(lua, name, index);
-    if (member == VAR_RADIUS && value.x < 0) script_error(lua, "radius must be 0 or more, not %g.", value.x);
-    if (member == VAR_MASS && value.x <= 0) script_error(lua, "mass must be more than 0, not %g.", value.x);
+    const Property *property = property_of(member);
+    if (property->type != TYPE_NUMBER || range_holds(property->range, value.x)) return;
+    if (!isfinite(value.x) || member == MEMBER_SPEED) not_finite(lua, name, index);
+    script_error(lua, "%s must be %s, not %g.", name, property->range.wanted, value.x);
 }
 
 Value check_member(lua_State *lua, const Species *species, int member, int index) {
@@ -93,9 +92,7 @@ Value check_member(lua_State *lua, const Species *species, int member, int index
     if (member == MEMBER_ID) script_error(lua, "an agent's id cannot be changed.");
     if (member == MEMBER_ALIVE) script_error(lua, "alive cannot be changed. To remove an agent, call its :die().");
     if (member == VAR_COLOR) return check_color(lua, index);
-    VariableType type = member == MEMBER_SPEED     ? TYPE_NUMBER
-                        : member == MEMBER_HEADING ? TYPE_VECTOR
-                                                   : species->variables.items[member].type;
+    VariableType type = member < 0 ? property_of(member)->type : species->variables.items[member].type;
     bool number = type == TYPE_NUMBER && lua_type(lua, index) == LUA_TNUMBER;
     Value value = number ? value_of(KIND_FLOAT, lua_tonumber(lua, index)) : read_value(lua, index);
     if (!(type_accepts(type) & KINDS(value_kind(value))))
@@ -127,4 +124,34 @@ static Status set(World *world, Species *species, size_t row, Copy copy, int mem
 
 void member_set(lua_State *lua, Species *species, size_t row, Copy copy, int member, Value value) {
     script_check(lua, set(scene_of(lua)->world, species, row, copy, member, value));
+}
+
+/* (an entry of engine.properties, a value) -> what the value should have been, or nothing */
+static int engine_check_property(lua_State *lua) {
+    lua_settop(lua, 2);
+    lua_getfield(lua, 1, "member");
+    Range range = property_of((int)lua_tointeger(lua, -1))->range;
+    if (lua_type(lua, 2) == LUA_TNUMBER && range_holds(range, lua_tonumber(lua, 2))) return 0;
+    lua_pushfstring(lua, "a finite number, %s", range.wanted);
+    return 1;
+}
+
+void open_properties(lua_State *lua) {
+    push_table(lua, TABLE_ENGINE);
+    add_builtins(lua, "engine", (const luaL_Reg[]){{"check_property", engine_check_property}, {NULL, NULL}});
+    lua_newtable(lua);
+    for (int member = MEMBER_NONE + 1; member < VAR_FIRST_DECLARED; member++) {
+        const Property *property = property_of(member);
+        if (!*property->name) continue;
+        lua_newtable(lua);
+        lua_pushstring(lua, property->name);
+        lua_setfield(lua, -2, "name");
+        lua_pushinteger(lua, member);
+        lua_setfield(lua, -2, "member");
+        push_value(lua, property_is_option(member) ? property->first : value_of(KIND_NIL, 0));
+        lua_setfield(lua, -2, "default");
+        lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+    }
+    lua_setfield(lua, -2, "properties");
+    lua_pop(lua, 1);
 }

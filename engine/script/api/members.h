@@ -1,9 +1,10 @@
 /* Reading, checking and writing an agent's properties and variables. rules/builtins/lower_agent.c repeats each rule. */
 #pragma once
 #include "script/state.h"
+#include "sim/properties.h"
 
-/* Members are variables, by their index, and these. */
-enum { MEMBER_ID = -1, MEMBER_ALIVE = -2, MEMBER_SPEED = -3, MEMBER_HEADING = -4, MEMBER_NONE = -5 };
+/* Gives the built-in scripts engine.properties and engine.check_property. */
+void open_properties(lua_State *lua);
 
 int new_members(lua_State *lua, const Species *species); /* returns a reference */
 int find_member(lua_State *lua, size_t species, int key);

@@ -1,5 +1,5 @@
 #include "script/api/obstacle_library.h"
-#include "script/api/agent.h"
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
@@ -40,69 +40,58 @@ static int engine_remove_obstacle(lua_State *lua) {
     return 0;
 }
 
-static const Obstacles *prepared_obstacles(lua_State *lua) {
-    Obstacles *obstacles = &scene_of(lua)->world->obstacles;
-    script_check(lua, obstacles_prepare(obstacles));
-    return obstacles;
+static void give_hit(Call *call, Hit hit) {
+    call->missing = !hit.id;
+    call->out[0].number = hit.distance;
+    call->out[1].vec = hit.normal;
 }
 
-static Vec position_of_self(lua_State *lua, const char *method) {
-    Agent agent = check_self(lua, method);
-    Copy copy;
-    size_t row = readable_row(lua, agent, &copy);
-    return value_vec(species_get(world_species(scene_of(lua)->world, agent.species), VAR_POS, row, copy));
+static void cast(Call *call) {
+    give_hit(call, obstacles_cast(&call->world->obstacles, call->in[0].vec, call->in[1].vec, call->in[2].number, 0));
 }
 
-static double check_reach(lua_State *lua, int index) {
-    double reach = check_optional_number(lua, index, "the reach", INFINITY);
-    if (!(reach >= 0)) script_error(lua, "the reach must be 0 or more, not %g.", reach);
-    return reach;
+static void nearest_obstacle(Call *call) {
+    give_hit(call, hit_facing(obstacles_nearest(&call->world->obstacles, call->in[0].vec, call->in[1].number)));
 }
 
-static Vec check_finite_vec(lua_State *lua, int index, const char *what) {
-    Vec v = check_vec(lua, index, what);
-    if (!(vec_length(v) < INFINITY)) script_error(lua, "%s must be finite. Was something divided by zero?", what);
-    return v;
-}
+static void blocked(Call *call) { call->out[0].number = world_is_blocked(call->world, call->in[1].vec); }
 
-static int push_hit(lua_State *lua, Hit hit) {
-    if (hit.id) {
-        lua_pushnumber(lua, hit.distance);
-        push_vec(lua, hit.normal);
-    } else {
-        lua_pushnil(lua);
-        lua_pushnil(lua);
-    }
-    return 2;
-}
+#define REACH                                                                                                          \
+    { TAKES_NUMBER, "the reach", RANGE_DISTANCE, .optional = true, .otherwise = INFINITY }
 
-static int agent_cast(lua_State *lua) {
-    Vec from = position_of_self(lua, "cast"), direction = check_finite_vec(lua, 2, "the ray's direction");
-    return push_hit(lua, obstacles_cast(prepared_obstacles(lua), from, direction, check_reach(lua, 3), 0));
-}
+static const Builtin AGENT[] = {
+    {"cast",
+     {{ON_AGENT}, {TAKES_FINITE_VECTOR, "the ray's direction"}, REACH},
+     {GIVES_NUMBER, GIVES_DIRECTION},
+     .may_be_nil = true,
+     .effects = READS_OBSTACLES,
+     .scalar = cast},
+    {"nearest_obstacle",
+     {{ON_AGENT}, REACH},
+     {GIVES_NUMBER, GIVES_DIRECTION},
+     .may_be_nil = true,
+     .effects = READS_OBSTACLES,
+     .scalar = nearest_obstacle},
+    {NULL},
+};
 
-static int agent_nearest_obstacle(lua_State *lua) {
-    Vec from = position_of_self(lua, "nearest_obstacle");
-    return push_hit(lua, hit_facing(obstacles_nearest(prepared_obstacles(lua), from, check_reach(lua, 2))));
-}
-
-static int world_blocked(lua_State *lua) {
-    if (!lua_istable(lua, 1)) script_error(lua, "blocked needs a colon: world:blocked(pos).");
-    Vec pos = check_finite_vec(lua, 2, "the position");
-    prepared_obstacles(lua);
-    lua_pushboolean(lua, world_is_blocked(scene_of(lua)->world, pos));
-    return 1;
-}
+static const Builtin WORLD[] = {
+    {"blocked",
+     {{ON_WORLD, "pos"}, {TAKES_FINITE_VECTOR, "the position"}},
+     {GIVES_BOOLEAN},
+     .effects = READS_OBSTACLES,
+     .scalar = blocked},
+    {NULL},
+};
 
 void open_obstacles(lua_State *lua) {
     static const luaL_Reg ENGINE[] = {
         {"add_obstacle", engine_add_obstacle}, {"remove_obstacle", engine_remove_obstacle}, {NULL, NULL}};
-    static const luaL_Reg AGENT[] = {{"cast", agent_cast}, {"nearest_obstacle", agent_nearest_obstacle}, {NULL, NULL}};
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);
     push_table(lua, TABLE_AGENT_METHODS);
-    add_builtins(lua, "agent", AGENT);
+    define_builtins(lua, "agent", AGENT);
     push_table(lua, TABLE_WORLD);
-    add_builtins(lua, "world", (const luaL_Reg[]){{"blocked", world_blocked}, {NULL, NULL}});
+    define_builtins(lua, "world", WORLD);
     lua_pop(lua, 3);
 }

@@ -1,4 +1,5 @@
 #include "script/api/route_library.h"
+#include "script/api/binding.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
@@ -14,31 +15,16 @@ bool to_route(lua_State *lua, int index, size_t *route) {
     return found;
 }
 
-static size_t check_route(lua_State *lua, const char *method) {
+size_t check_route(lua_State *lua, const char *method) {
     size_t route;
     if (!to_route(lua, 1, &route))
         script_error(lua, "%s needs a route before a colon, as in way_out:%s(self.pos).", method, method);
     return route;
 }
 
-static Way find_way(lua_State *lua, const char *method) {
-    World *world = scene_of(lua)->world;
-    size_t route = check_route(lua, method);
-    Vec pos = space_flatten(&world->space, check_vec(lua, 2, "the position"));
-    if (!vec_is_finite(pos)) script_error(lua, "the position must be finite. Was something divided by zero?");
-    script_check(lua, route_prepare(world, route, true));
-    return route_way(world, route, pos);
-}
-
-static int method_direction(lua_State *lua) {
-    push_vec(lua, find_way(lua, "direction").direction);
-    return 1;
-}
-
-static int method_distance(lua_State *lua) {
-    lua_pushnumber(lua, find_way(lua, "distance").distance);
-    return 1;
-}
+static Way find_way(const Call *call) { return route_way(call->world, call->in[0].route, call->in[1].vec); }
+static void method_direction(Call *call) { call->out[0].vec = find_way(call).direction; }
+static void method_distance(Call *call) { call->out[0].number = find_way(call).distance; }
 
 /* (handle, radius or -1, cell or 0) */
 static int engine_add_route(lua_State *lua) {
@@ -64,12 +50,16 @@ static int engine_aim_route(lua_State *lua) {
 }
 
 void open_routes(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"direction", method_direction}, {"distance", method_distance}, {NULL, NULL}};
+    static const Builtin METHODS[] = {
+        {"direction", {{ON_ROUTE}, {TAKES_POSITION, "the position"}}, {GIVES_DIRECTION}, .scalar = method_direction},
+        {"distance", {{ON_ROUTE}, {TAKES_POSITION, "the position"}}, {GIVES_NUMBER}, .scalar = method_distance},
+        {NULL},
+    };
     static const luaL_Reg ENGINE[] = {{"add_route", engine_add_route}, {"aim_route", engine_aim_route}, {NULL, NULL}};
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);
     lua_newtable(lua);
-    add_builtins(lua, "Route", METHODS);
+    define_builtins(lua, "Route", METHODS);
     lua_setfield(lua, -2, "route_methods");
     lua_pop(lua, 1);
 }

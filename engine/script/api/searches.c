@@ -1,9 +1,10 @@
 #include "script/api/searches.h"
+#include "rules/builtins/lowerings.h"
 #include "script/api/agent.h"
+#include "script/api/binding.h"
 #include "script/api/species_library.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
-#include "script/libraries.h"
 #include "sim/query/search.h"
 
 typedef struct {
@@ -118,11 +119,16 @@ static int agent_nearest(lua_State *lua) {
 }
 
 void open_searches(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"nearest", agent_nearest}, {"neighbors", agent_neighbors}, {NULL, NULL}};
+    static const Builtin AGENT[] = {
+        {"nearest", .binding = agent_nearest, .arguments = 3, .lower = lower_nearest},
+        {"neighbors", .binding = agent_neighbors, .arguments = 4, .lower = lower_neighbors},
+        {NULL},
+    };
+    static const Builtin SPECIES[] = {{"near", .binding = species_near, .arguments = 3, .lower = lower_near}, {NULL}};
     push_table(lua, TABLE_AGENT_METHODS);
-    add_builtins(lua, "agent", METHODS);
+    define_builtins(lua, "agent", AGENT);
     push_table(lua, TABLE_SPECIES_META);
     lua_getfield(lua, -1, "__index");
-    add_builtins(lua, "Species", (const luaL_Reg[]){{"near", species_near}, {NULL, NULL}});
+    define_builtins(lua, "Species", SPECIES);
     lua_pop(lua, 3);
 }

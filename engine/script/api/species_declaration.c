@@ -13,6 +13,10 @@ static double number_option(lua_State *lua, const char *name, double otherwise) 
     return value;
 }
 
+static double property_option(lua_State *lua, int member) {
+    return number_option(lua, property_of(member)->name, property_of(member)->first.x);
+}
+
 static void set_first(Species *species, int index, double first) {
     species->variables.items[index].first.x = species_column(species, index, PART_X)->fill = first;
 }
@@ -100,8 +104,8 @@ int engine_add_species(lua_State *lua) {
     *script = (SpeciesScript){.table = LUA_NOREF, .members = LUA_NOREF};
     script_check(lua, rule_create(&script->rule, &scene->host, species));
 
-    set_first(species, VAR_RADIUS, number_option(lua, "radius", species_number(species, VAR_RADIUS, 0)));
-    set_first(species, VAR_MASS, number_option(lua, "mass", species_number(species, VAR_MASS, 0)));
+    for (int member = 0; member < VAR_FIRST_DECLARED; member++)
+        if (property_is_option(member)) set_first(species, member, property_option(lua, member));
     species->max_speed = number_option(lua, "max_speed", species->max_speed);
     read_body(lua, &species->body);
     declare_variables(lua, species);
@@ -115,8 +119,9 @@ int engine_add_species(lua_State *lua) {
 int engine_tune_species(lua_State *lua) {
     Species *species = to_species(lua, NAME);
     change_first(lua, species, VAR_COLOR, color_option(lua, species->index), true);
-    change_first(lua, species, VAR_RADIUS, value_of(KIND_FLOAT, number_option(lua, "radius", DEFAULT_RADIUS)), true);
-    change_first(lua, species, VAR_MASS, value_of(KIND_FLOAT, number_option(lua, "mass", DEFAULT_MASS)), true);
+    for (int member = 0; member < VAR_FIRST_DECLARED; member++)
+        if (property_is_option(member))
+            change_first(lua, species, member, value_of(KIND_FLOAT, property_option(lua, member)), true);
     species->max_speed = number_option(lua, "max_speed", INFINITY);
     species->body = DEFAULT_BODY;
     read_body(lua, &species->body);

@@ -1,5 +1,7 @@
 #include "script/api/species_library.h"
+#include "rules/builtins/lowerings.h"
 #include "script/api/agent.h"
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/searches.h"
 #include "script/api/vec_library.h"
@@ -124,6 +126,7 @@ static _Noreturn void not_comparable(lua_State *lua) {
 
 /* As Lua's == has it. */
 static bool values_equal(Value a, Value b) {
+    if (a.kind == KIND_VECTOR && b.kind == KIND_VECTOR) return vec_alike(value_vec(a), value_vec(b));
     bool numbers = !((KINDS(value_kind(a)) | KINDS(value_kind(b))) & ~(KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)));
     bool same = numbers || a.kind == b.kind;
     for (int part = PART_X; part < PARTS; part++)
@@ -131,7 +134,8 @@ static bool values_equal(Value a, Value b) {
     return same;
 }
 
-/* In order of id, so that the rounding does not depend on where the index has put the rows. */
+/* In order of id, so that the rounding does not depend on where the index has put the rows.
+ * One NaN makes the result NaN, whoever holds it. */
 static Vec add_up(lua_State *lua, Species *species, const CachedAggregate *wanted) {
     World *world = scene_of(lua)->world;
     Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
@@ -147,7 +151,8 @@ static Vec add_up(lua_State *lua, Species *species, const CachedAggregate *wante
             total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
         } else if (wanted->kind != AGGREGATE_SUM) {
             if (!(type_accepts(TYPE_NUMBER) & KINDS(value_kind(value)))) not_comparable(lua);
-            if (++seen == 1 || (wanted->kind == AGGREGATE_MIN ? value.x < total.x : value.x > total.x))
+            if (++seen == 1 || isnan(value.x) ||
+                (wanted->kind == AGGREGATE_MIN ? value.x < total.x : value.x > total.x))
                 total.x = value.x;
         } else {
             if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
@@ -223,7 +228,7 @@ static int find_extreme(lua_State *lua, const char *method, AggregateKind kind) 
     Species *species = check_species(lua, method);
     int member = named_member(lua, species, method);
     if (member == MEMBER_ALIVE) not_comparable(lua);
-    lua_pushnumber(lua, total_of(lua, species, (CachedAggregate){kind, member}).x);
+    push_value(lua, value_of(KIND_FLOAT, total_of(lua, species, (CachedAggregate){kind, member}).x));
     return 1;
 }
 
@@ -236,17 +241,22 @@ static int meta_tostring(lua_State *lua) {
 }
 
 void open_species(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {
-        {"all", species_all},           {"center", species_center},
-        {"count", species_count},       {"max", species_max},
-        {"mean", species_mean},         {"min", species_min},
-        {"shuffled", species_shuffled}, {"spawn", species_spawn},
-        {"sum", species_sum},           {NULL, NULL},
+    static const Builtin METHODS[] = {
+        {"all", .binding = species_all, .arguments = 1, .lower = lower_all},
+        {"center", .effects = SAME_FOR_ALL, .binding = species_center, .arguments = 1},
+        {"count", .effects = SAME_FOR_ALL, .binding = species_count, .arguments = 3},
+        {"max", .effects = SAME_FOR_ALL, .binding = species_max, .arguments = 2},
+        {"mean", .effects = SAME_FOR_ALL, .binding = species_mean, .arguments = 2},
+        {"min", .effects = SAME_FOR_ALL, .binding = species_min, .arguments = 2},
+        {"shuffled", .binding = species_shuffled, .arguments = 1},
+        {"spawn", .binding = species_spawn, .arguments = 2},
+        {"sum", .effects = SAME_FOR_ALL, .binding = species_sum, .arguments = 2},
+        {NULL},
     };
     push_table(lua, TABLE_SPECIES_META);
     fill_metatable(lua, "species", (const luaL_Reg[]){{"__tostring", meta_tostring}, {NULL, NULL}});
     lua_newtable(lua);
-    add_builtins(lua, "Species", METHODS);
+    define_builtins(lua, "Species", METHODS);
     lua_setfield(lua, -2, "__index");
     push_table(lua, TABLE_ENGINE);
     lua_insert(lua, -2);

@@ -1,5 +1,7 @@
 #include "script/api/vec_library.h"
 #include "base/maths.h"
+#include "rules/builtins/lowerings.h"
+#include "script/api/binding.h"
 #include "script/errors.h"
 #include "script/libraries.h"
 
@@ -39,7 +41,7 @@ static int give_number(lua_State *lua, double x) {
     return 1;
 }
 
-static Vec own(lua_State *lua, const char *method) {
+Vec check_own_vec(lua_State *lua, const char *method) {
     const Vec *v = to_vec(lua, 1);
     if (!v) script_error(lua, "%s needs a vector before a colon, as in v:%s(...).", method, method);
     return *v;
@@ -51,43 +53,22 @@ static int vec_new(lua_State *lua) {
     return give_vec(lua, v);
 }
 
-static int vec_polar(lua_State *lua) {
-    double angle = check_number(lua, 1, "the angle"), length = check_optional_number(lua, 2, "the length", 1);
-    return give_vec(lua, vec_scale(vec(maths_cos(angle), maths_sin(angle), 0), length));
+static void polar(Call *call) {
+    double angle = call->in[0].number;
+    call->out[0].vec = vec_scale(vec(maths_cos(angle), maths_sin(angle), 0), call->in[1].number);
 }
 
-static int method_length(lua_State *lua) { return give_number(lua, vec_length(own(lua, "length"))); }
-static int method_unit(lua_State *lua) { return give_vec(lua, vec_unit(own(lua, "unit"))); }
+static void method_length(Call *call) { call->out[0].number = vec_length(call->in[0].vec); }
+static void method_unit(Call *call) { call->out[0].vec = vec_unit(call->in[0].vec); }
+static void method_angle(Call *call) { call->out[0].number = maths_atan(call->in[0].vec.y, call->in[0].vec.x); }
+static void method_dot(Call *call) { call->out[0].number = vec_dot(call->in[0].vec, call->in[1].vec); }
+static void method_cross(Call *call) { call->out[0].vec = vec_cross(call->in[0].vec, call->in[1].vec); }
+static void method_with_length(Call *call) { call->out[0].vec = vec_with_length(call->in[0].vec, call->in[1].number); }
+static void method_limit(Call *call) { call->out[0].vec = vec_limit(call->in[0].vec, call->in[1].number); }
 
-static int method_angle(lua_State *lua) {
-    Vec v = own(lua, "angle");
-    return give_number(lua, maths_atan(v.y, v.x));
-}
-
-static int method_dot(lua_State *lua) {
-    Vec v = own(lua, "dot");
-    return give_number(lua, vec_dot(v, check_vec(lua, 2, "the other side of v:dot(w)")));
-}
-
-static int method_cross(lua_State *lua) {
-    Vec v = own(lua, "cross");
-    return give_vec(lua, vec_cross(v, check_vec(lua, 2, "the other side of v:cross(w)")));
-}
-
-static int method_with_length(lua_State *lua) {
-    Vec v = own(lua, "with_length");
-    return give_vec(lua, vec_with_length(v, check_number(lua, 2, "the length")));
-}
-
-static int method_limit(lua_State *lua) {
-    Vec v = own(lua, "limit");
-    return give_vec(lua, vec_limit(v, check_number(lua, 2, "the limit")));
-}
-
-static int method_rotate(lua_State *lua) {
-    Vec v = own(lua, "rotate");
-    double angle = check_number(lua, 2, "the angle");
-    return give_vec(lua, vec_rotate(v, maths_cos(angle), maths_sin(angle)));
+static void method_rotate(Call *call) {
+    double angle = call->in[1].number;
+    call->out[0].vec = vec_rotate(call->in[0].vec, maths_cos(angle), maths_sin(angle));
 }
 
 static int cannot(lua_State *lua, const char *verb, const char *advice) {
@@ -122,13 +103,13 @@ static int meta_div(lua_State *lua) {
     return give_vec(lua, vec_divide(*a, lua_tonumber(lua, 2)));
 }
 
-static int meta_unm(lua_State *lua) { return give_vec(lua, vec_scale(own(lua, "minus"), -1)); }
+static int meta_unm(lua_State *lua) { return give_vec(lua, vec_scale(check_own_vec(lua, "minus"), -1)); }
 
 static int meta_order(lua_State *lua) { return cannot(lua, "compare", "Compare a vector's :length() instead."); }
 
 static int meta_eq(lua_State *lua) {
     const Vec *a = to_vec(lua, 1), *b = to_vec(lua, 2);
-    lua_pushboolean(lua, a && b && vec_equal(*a, *b));
+    lua_pushboolean(lua, a && b && vec_alike(*a, *b));
     return 1;
 }
 
@@ -136,7 +117,8 @@ static int meta_index(lua_State *lua) {
     size_t length = 0;
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &length) : NULL;
     if (!name) script_error(lua, "a vector's parts are .x, .y and .z.");
-    if (length == 1 && name[0] >= 'x' && name[0] <= 'z') return give_number(lua, own(lua, name).axis[name[0] - 'x']);
+    if (length == 1 && name[0] >= 'x' && name[0] <= 'z')
+        return give_number(lua, check_own_vec(lua, name).axis[name[0] - 'x']);
     push_table(lua, TABLE_VEC);
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, -2) != LUA_TNIL) return 1;
@@ -151,7 +133,7 @@ static int meta_newindex(lua_State *lua) {
 }
 
 static int meta_tostring(lua_State *lua) {
-    Vec v = own(lua, "tostring");
+    Vec v = check_own_vec(lua, "tostring");
     char text[128];
     snprintf(text, sizeof text, v.z == 0 ? "vec(%.14g, %.14g)" : "vec(%.14g, %.14g, %.14g)", v.x, v.y, v.z);
     lua_pushstring(lua, text);
@@ -167,14 +149,42 @@ static int meta_concat(lua_State *lua) {
     return 1;
 }
 
+static const Builtin CONSTRUCTOR = {"vec", .arguments = 3, .lower = lower_vec};
+
+static const Builtin METHODS[] = {
+    {"angle", {{ON_VECTOR}}, {GIVES_NUMBER}, .scalar = method_angle, .lower = lower_angle},
+    {"cross",
+     {{ON_VECTOR}, {TAKES_VECTOR, "the other side of v:cross(w)"}},
+     {GIVES_VECTOR},
+     .scalar = method_cross,
+     .lower = lower_cross},
+    {"dot",
+     {{ON_VECTOR}, {TAKES_VECTOR, "the other side of v:dot(w)"}},
+     {GIVES_NUMBER},
+     .scalar = method_dot,
+     .lower = lower_dot},
+    {"length", {{ON_VECTOR}}, {GIVES_NUMBER}, .scalar = method_length, .lower = lower_length},
+    {"limit", {{ON_VECTOR}, {TAKES_NUMBER, "the limit"}}, {GIVES_VECTOR}, .scalar = method_limit, .lower = lower_limit},
+    {"polar",
+     {{TAKES_NUMBER, "the angle"}, {TAKES_NUMBER, "the length", .optional = true, .otherwise = 1}},
+     {GIVES_VECTOR},
+     .scalar = polar,
+     .lower = lower_polar},
+    {"rotate",
+     {{ON_VECTOR}, {TAKES_NUMBER, "the angle"}},
+     {GIVES_VECTOR},
+     .scalar = method_rotate,
+     .lower = lower_rotate},
+    {"unit", {{ON_VECTOR}}, {GIVES_VECTOR}, .scalar = method_unit, .lower = lower_unit},
+    {"with_length",
+     {{ON_VECTOR}, {TAKES_NUMBER, "the length"}},
+     {GIVES_VECTOR},
+     .scalar = method_with_length,
+     .lower = lower_with_length},
+    {NULL},
+};
+
 void open_vec(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {
-        {"angle", method_angle}, {"cross", method_cross},
-        {"dot", method_dot},     {"length", method_length},
-        {"limit", method_limit}, {"rotate", method_rotate},
-        {"unit", method_unit},   {"with_length", method_with_length},
-        {"polar", vec_polar},    {NULL, NULL},
-    };
     static const luaL_Reg META[] = {
         {"__add", meta_add},
         {"__sub", meta_sub},
@@ -193,7 +203,8 @@ void open_vec(lua_State *lua) {
     push_table(lua, TABLE_VEC_META);
     fill_metatable(lua, "vector", META);
     push_table(lua, TABLE_VEC);
-    add_builtins(lua, "vec", METHODS);
+    define_builtins(lua, "vec", METHODS);
+    name_builtin(lua, "", CONSTRUCTOR.name, &CONSTRUCTOR);
     lua_newtable(lua);
     fill_metatable(lua, "vec", (const luaL_Reg[]){{"__call", vec_new}, {NULL, NULL}});
     lua_setmetatable(lua, -2);

@@ -1,4 +1,6 @@
 #include "script/api/world_library.h"
+#include "rules/builtins/lowerings.h"
+#include "script/api/binding.h"
 #include "script/api/species_declaration.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
@@ -32,11 +34,8 @@ static void publish_space(lua_State *lua) {
     lua_pop(lua, 1);
 }
 
-static int world_offset(lua_State *lua) {
-    if (to_vec(lua, 1) || lua_gettop(lua) == 0) script_error(lua, "offset needs a colon: world:offset(from, to).");
-    Vec from = check_vec(lua, 2, "the first position");
-    push_vec(lua, space_offset(&scene_of(lua)->world->space, from, check_vec(lua, 3, "the second position")));
-    return 1;
+static void world_offset(Call *call) {
+    call->out[0].vec = space_offset(&call->world->space, call->in[1].vec, call->in[2].vec);
 }
 
 static int world_free_cell(lua_State *lua) {
@@ -140,8 +139,16 @@ static int engine_add_measure(lua_State *lua) {
 }
 
 void open_world(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {
-        {"free_cell", world_free_cell}, {"offset", world_offset}, {"stop", world_stop}, {NULL, NULL}};
+    static const Builtin METHODS[] = {
+        {"free_cell", .binding = world_free_cell, .arguments = 3},
+        {"offset",
+         {{ON_WORLD, "from, to"}, {TAKES_VECTOR, "the first position"}, {TAKES_VECTOR, "the second position"}},
+         {GIVES_VECTOR},
+         .scalar = world_offset,
+         .lower = lower_world_offset},
+        {"stop", .binding = world_stop, .arguments = 1},
+        {NULL},
+    };
     static const luaL_Reg ENGINE[] = {
         {"add_measure", engine_add_measure},       {"add_species", engine_add_species},
         {"describe_scene", engine_describe_scene}, {"load_map", engine_load_map},
@@ -151,7 +158,7 @@ void open_world(lua_State *lua) {
     push_table(lua, TABLE_ENGINE);
     add_builtins(lua, "engine", ENGINE);
     push_table(lua, TABLE_WORLD);
-    add_builtins(lua, "world", METHODS);
+    define_builtins(lua, "world", METHODS);
     lua_setfield(lua, -2, "world");
     lua_pop(lua, 1);
     publish_space(lua);

@@ -1,8 +1,8 @@
 #include "script/sandbox/sandbox.h"
 #include "base/files.h"
+#include "script/api/binding.h"
 #include "script/errors.h"
 #include "script/explain.h"
-#include "script/libraries.h"
 #include "script/sandbox/guarded_library.h"
 #include "script/snapshot/chunks.h"
 
@@ -168,23 +168,17 @@ static int load_text(lua_State *lua) {
     return 1;
 }
 
-static void remove_field(lua_State *lua, const char *table, const char *name) {
-    lua_getglobal(lua, table);
-    lua_pushnil(lua);
-    lua_setfield(lua, -2, name);
-    lua_pop(lua, 1);
-}
-
 void open_sandbox(lua_State *lua) {
-    static const luaL_Reg GLOBALS[] = {
-        {"load", load_text}, {"read_file", read_file}, {"require", require_file}, {NULL, NULL}};
+    static const Builtin GLOBALS[] = {
+        {"load", .binding = load_text},
+        {"read_file", .binding = read_file, .arguments = 1},
+        {"require", .binding = require_file, .arguments = 1},
+        {NULL},
+    };
     const SceneOptions *options = &scene_of(lua)->options;
     if (options->typed) options = options->typed;
     lua_pushglobaltable(lua);
-    add_builtins(lua, "", GLOBALS);
-    remove_field(lua, "_G", "dofile");
-    remove_field(lua, "_G", "loadfile");
-    remove_field(lua, "string", "dump");
+    define_builtins(lua, "", GLOBALS);
     push_table(lua, TABLE_NAMED_FILES);
     for (size_t i = 0; i < options->setting_count; i++) {
         lua_pushboolean(lua, true);

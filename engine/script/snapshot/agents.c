@@ -3,6 +3,7 @@
 #include "script/api/world_library.h"
 #include "script/errors.h"
 #include "script/snapshot/parts.h"
+#include "sim/properties.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,10 +129,8 @@ static bool is_fit(const World *world, const Variable *variable, int index, Valu
     case VAR_POS: return space_holds(&world->space, v);
     case VAR_FACING: return vec_length(v) < 2 && vec_equal(v, space_flatten(&world->space, v));
     case VAR_VEL: return isfinite(vec_dot(v, v)) && vec_equal(v, space_flatten(&world->space, v));
-    case VAR_RADIUS: return isfinite(value.x) && value.x >= 0;
-    case VAR_MASS: return isfinite(value.x) && value.x > 0;
     case VAR_COLOR: return value.kind == KIND_VECTOR || world->palette.items[(size_t)value.x];
-    default: return true;
+    default: return index >= VAR_FIRST_DECLARED || range_holds(property_of(index)->range, value.x);
     }
 }
 

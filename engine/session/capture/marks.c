@@ -1,4 +1,5 @@
 /* The `g` that scene.draw is given. Each method adds a mark to the frame. */
+#include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/species_library.h"
 #include "script/api/vec_library.h"
@@ -146,13 +147,14 @@ static int g_index(lua_State *lua) {
 }
 
 void open_marks(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {
-        {"arrow", g_arrow}, {"box", g_box},         {"circle", g_circle}, {"index", g_index},
-        {"line", g_line},   {"polygon", g_polygon}, {"text", g_text},     {NULL, NULL},
+    static const Builtin METHODS[] = {
+        {"arrow", .binding = g_arrow, .arguments = 4},   {"box", .binding = g_box, .arguments = 4},
+        {"circle", .binding = g_circle, .arguments = 4}, {"index", .binding = g_index, .arguments = 3},
+        {"line", .binding = g_line, .arguments = 4},     {"polygon", .binding = g_polygon, .arguments = 3},
+        {"text", .binding = g_text, .arguments = 4},     {NULL},
     };
     push_table(lua, TABLE_ENGINE);
     lua_getfield(lua, -1, "g");
-    lua_pushvalue(lua, -1);
-    luaL_setfuncs(lua, METHODS, 1);
+    define_builtins(lua, "g", METHODS);
     lua_pop(lua, 2);
 }

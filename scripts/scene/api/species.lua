@@ -18,17 +18,9 @@ local species = {}
 ---@type SpeciesEntry[]
 species.list = {}
 
-species.PROPERTIES = {
-  id = true,
-  alive = true,
-  pos = true,
-  vel = true,
-  speed = true,
-  heading = true,
-  radius = true,
-  mass = true,
-  color = true,
-}
+---The names of what every agent has.
+---@type table<string, true>
+species.PROPERTIES = {}
 
 ---@type Check
 local function variables(vars)
@@ -62,8 +54,6 @@ end
 
 local OPTIONS = {
   vars = variables,
-  radius = check.not_negative,
-  mass = check.positive,
   solid = check.boolean,
   avoid = avoidance,
   horizon = check.between(0, 1e6),
@@ -74,18 +64,26 @@ local OPTIONS = {
   color = check.anything,
 }
 
-local SETTABLE = { "avoid", "color", "horizon", "look_every", "mass", "max_speed", "radius", "solid", "view" }
+local SETTABLE = { "avoid", "color", "horizon", "look_every", "max_speed", "solid", "view" }
 local METHODS = { __index = engine.species_meta.__index }
 local USUAL = {
   avoid = "off",
   horizon = 2.5,
   look_every = 2,
-  mass = 1,
   max_speed = math.huge,
-  radius = 0.5,
   solid = false,
   view = math.pi,
 }
+
+-- A property that has a default is an option too.
+for _, property in ipairs(engine.properties) do
+  species.PROPERTIES[property.name] = true
+  if property.default then
+    OPTIONS[property.name] = function(value) return engine.check_property(property, value) end
+    USUAL[property.name] = math.tointeger(property.default) or property.default
+    table.insert(SETTABLE, property.name)
+  end
+end
 
 ---Declared options lie behind the species' table, which holds only those that the scene has set since.
 ---@param entry table

@@ -114,8 +114,8 @@ function globals.histogram(name, ...)
 end
 
 -- These draw only for the inspected agent, through senses.lua. Being empty, they cost a compiled rule nothing.
-function engine.agent_methods.show_arrow() end
-function engine.agent_methods.show_view() end
+function engine.agent_methods.show_arrow(_agent, _way, _color) end
+function engine.agent_methods.show_view(_agent, _radius, _angle) end
 
 check.guard_reads(engine.g, "g cannot draw a")
 

@@ -63,13 +63,19 @@ end
 ---Lines on the slips that Lua accepts without an error.
 ---@return string
 function teach.notes()
-  local notes = {}
-  for _, chunk in ipairs(check.names(engine.sources)) do
+  local arguments = require "scene.explain.arguments"
+  local notes, chunks, files = {}, check.names(engine.sources), {}
+  for i, chunk in ipairs(chunks) do
     local text = engine.sources[chunk]
-    local tokens = require("scene.explain.source").tokens(#text <= LONGEST_SOURCE and text or "")
+    files[i] = require("scene.explain.source").tokens(#text <= LONGEST_SOURCE and text or "")
+  end
+  local own = arguments.own_names(files)
+  for i, chunk in ipairs(chunks) do
+    local tokens = files[i]
     local function note(line, advice) notes[#notes + 1] = ("%s:%d: note: %s"):format(chunk:sub(2), line, advice) end
     note_unknown_names(tokens, note)
     note_decimal_commas(tokens, note)
+    arguments.note_surplus(tokens, own, note)
   end
   return table.concat(notes, "\n")
 end

@@ -12,7 +12,11 @@ local inspector = {}
 ---@type Agent?
 inspector.agent = nil
 
-local PROPERTIES = { "pos", "heading", "speed", "radius", "mass", "color" }
+local PROPERTIES = { "pos", "heading", "speed" }
+for _, property in ipairs(engine.properties) do
+  if property.default then table.insert(PROPERTIES, property.name) end
+end
+table.insert(PROPERTIES, "color")
 
 ---@param number number
 ---@param digits integer

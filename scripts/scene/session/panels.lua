@@ -21,6 +21,7 @@ local RANGE_OPTIONS = { min = check.number, max = check.number, step = check.pos
 
 local ui = {}
 check.guard_reads(ui, "a panel has no widget")
+panels.widgets = ui
 
 local controls, touched = {}, nil ---@type Control[], { name: string, value: any }?
 
