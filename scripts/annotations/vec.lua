@@ -85,3 +85,8 @@ function math.clamp(x, least, most) end
 ---@param deviation? number 1 by default.
 ---@return number
 function math.random_normal(mean, deviation) end
+
+---A random waiting time: how long until something happens that is equally likely at every moment.
+---@param mean number The average wait, 0 or more.
+---@return number
+function math.random_exponential(mean) end

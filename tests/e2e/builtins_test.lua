@@ -161,6 +161,30 @@ test("a property has one range, in options, in spawn, in sequence and in a rule"
   test.contains(throng.call("run", "scene.lua").err, "mass must be more than 0, not 0.")
 end)
 
+test("random_exponential has its distribution, and takes its turn among a compiled rule's draws", function()
+  scene.holds_compiled [[
+    local A = species "a" { vars = { wait = 0, after = 0 } }
+    function scene.setup() for _ = 1, 10000 do A:spawn {} end end
+    function A:step()
+      for _ = 1, self.id % 3 do math.random_exponential(1) end
+      self.wait, self.after = math.random_exponential(2), math.random()
+    end
+    function scene.update()
+      near(A:mean "wait", 2, 0.08)
+      for _, time in ipairs { 0.1, 1, 2, 6 } do
+        local longer = 0
+        for a in A:all() do longer = longer + (a.wait > time and 1 or 0) end
+        near(longer / A:count(), math.exp(-time / 2), 0.02)
+      end
+      same(math.random_exponential(0), 0.0)
+      fails(function() return math.random_exponential() end, "the mean must be a number, not nil.")
+      fails(function() return math.random_exponential(math.huge) end, "the mean must be finite.")
+    end
+  ]]
+  throng.scene 'local A = species "a" {} A:spawn {} function A:step() math.random_exponential(-self.id) end'
+  test.contains(throng.call("run", "scene.lua").err, "scene.lua:1: the mean must be 0 or more, not -1.")
+end)
+
 local function notes_on(code)
   throng.scene(([[
     local A = species "a" { vars = { w = 0, count = 0 } }

@@ -28,6 +28,11 @@ static void join_exponent(Call *call) {
     call->out[0].number = ldexp(call->in[0].number, (int)fmax(INT_MIN, fmin(call->in[1].number, INT_MAX)));
 }
 
+/* The inverse of the distribution, at an even draw. */
+static void random_exponential(Call *call) {
+    call->out[0].number = call->in[0].number * fabs(maths_log(1 - random_next(call->random)));
+}
+
 static int push_result(lua_State *lua, double result) {
     lua_pushnumber(lua, result);
     return 1;
@@ -99,6 +104,11 @@ const Builtin MATH_LIBRARY[] = {
     {"tanh", ONE_NUMBER, .number = hyperbolic_tangent},
 
     {"random", .binding = math_random, .arguments = 2, .lower = lower_random},
+    {"random_exponential",
+     {{TAKES_NUMBER, "the mean", RANGE_NOT_NEGATIVE}},
+     {GIVES_NUMBER},
+     .effects = DRAWS_RANDOM,
+     .scalar = random_exponential},
     {"randomseed", .binding = math_randomseed},
     {NULL},
 };
