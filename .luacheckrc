@@ -5,7 +5,7 @@ self = false -- a method need not use its self
 -- What a scene finds among its globals.
 stds.scene = {
   globals = { "scene" },
-  read_globals = { "world", "field", "param", "params", "species", "route", "steer", "measure", "obstacle", "read_file", "vec", math = { fields = { "pow", "clamp", "random_normal" } } },
+  read_globals = { "world", "field", "param", "params", "species", "route", "steer", "measure", "obstacle", "read_file", "vec", math = { fields = { "pow", "clamp", "random_normal", "random_exponential" } } },
 }
 
 stds.window = { read_globals = { "button", "histogram", "key", "panel", "tool" } }

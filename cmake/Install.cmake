@@ -31,6 +31,8 @@ endforeach()
 
 install(TARGETS throng)
 install(FILES assets/fonts/LICENSE.txt TYPE DOC RENAME copyright-fonts)
+# Lua is linked in, so its licence travels with the program. This is where Debian keeps it.
+install(FILES /usr/share/doc/liblua5.4-dev/copyright TYPE DOC RENAME copyright-lua OPTIONAL)
 install(FILES packaging/throng.desktop DESTINATION ${share}/applications)
 install(FILES packaging/throng.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES packaging/completions/throng.bash DESTINATION ${share}/bash-completion/completions RENAME throng)

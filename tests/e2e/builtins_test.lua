@@ -177,7 +177,7 @@ test("random_exponential has its distribution, and takes its turn among a compil
         near(longer / A:count(), math.exp(-time / 2), 0.02)
       end
       same(math.random_exponential(0), 0.0)
-      fails(function() return math.random_exponential() end, "the mean must be a number, not nil.")
+      fails(function() return math.random_exponential() end, "the mean must be a number, not nothing.")
       fails(function() return math.random_exponential(math.huge) end, "the mean must be finite.")
     end
   ]]

@@ -115,6 +115,7 @@ grammar.expressions = {
     "(math.frexp($num))",
     "math.ldexp($num, $int)",
     "math.random_normal($num)",
+    "math.random_exponential(math.abs(tame($num)))",
     "math.log($num)",
     "math.log($num, $num)",
     "math.pow($num, $num)",

@@ -34,6 +34,14 @@ test("so does each kind of rule in the benchmarks", async (t) => {
   }
 });
 
+test("and so do powers, and what only some builds of Lua have", async (t) => {
+  const user = await User.arrive(t);
+  await user.visit();
+  const source = readFileSync("tests/scenes/powers.lua");
+  writeFileSync(join(scratch, "powers.lua"), source);
+  await compare(user.page, ["powers.lua", "--steps", "6"], { "powers.lua": source });
+});
+
 const WANDERERS = `
   world { size = vec(30, 20), wrap = true }
   param "pull" { default = 1, min = 0, max = 4 }
