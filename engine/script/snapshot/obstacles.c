@@ -18,7 +18,8 @@ void save_obstacles(Saver *saver) {
     const Obstacles *obstacles = &saver->scene->world->obstacles;
     put_count(&saver->out, (uint64_t)obstacles->last_id);
     put_count(&saver->out, obstacles->may_trap);
-    for (size_t i = 0; i < obstacles->list.count; i++) save_obstacle(&saver->out, &obstacles->list.items[i]);
+    for (size_t i = 0; i < obstacles->list.count; i++)
+        if (!obstacle_is_removed(&obstacles->list.items[i])) save_obstacle(&saver->out, &obstacles->list.items[i]);
 }
 
 static void load_obstacle(Loader *loader, int64_t last_id) {

@@ -16,13 +16,6 @@ static Bounds bounds_of(const Obstacle *obstacle) {
     return bounds;
 }
 
-static double twice_area(const Vec *points, size_t count) {
-    double sum = 0;
-    for (size_t i = 2; i < count; i++)
-        sum += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0])).z;
-    return sum;
-}
-
 /* One outline goes round every ring, with holes the other way round, and returns to its start after each. The ways
  * there and back cancel when it is filled. */
 static Status add_polygon(Draft *draft, const Obstacle *polygon, Vec shift, Mark mark) {
@@ -36,7 +29,7 @@ static Status add_polygon(Draft *draft, const Obstacle *polygon, Vec shift, Mark
         loop.count = (uint32_t)count;
         Vec *points = draft_extend(draft, SECTION_POINTS, count + 2);
         if (!points) return FAIL_NO_MEMORY();
-        bool reverse = (twice_area(polygon->points + begin, count) < 0) == (ring == 0);
+        bool reverse = (ring_twice_area(polygon->points + begin, count) < 0) == (ring == 0);
         for (size_t i = 0; i < count; i++)
             points[i] = vec_add(polygon->points[begin + (reverse ? count - 1 - i : i)], shift);
         if (ring == 0) start = points[0];
@@ -99,6 +92,7 @@ Status capture_obstacles(Viewer *viewer) {
     const World *world = viewer->scene->world;
     for (size_t i = 0; i < world->obstacles.list.count; i++) {
         const Obstacle *obstacle = &world->obstacles.list.items[i];
+        if (obstacle_is_removed(obstacle)) continue;
         TRY(world->space.dims == 3 ? add_obstacle(viewer, obstacle, vec(0, 0, 0))
                                    : add_copies_in_view(viewer, obstacle));
     }

@@ -52,7 +52,7 @@ static Status check_rings(Placing *placing) {
     for (size_t i = 0; i < placing->map->rings.count; i++) {
         const Ring *ring = &placing->map->rings.items[i];
         TRY(append_ring(placing, ring));
-        if (obstacles_check_ring(placing->points.items, placing->points.count) != STATUS_OK)
+        if (ring_check(placing->points.items, placing->points.count) != STATUS_OK)
             return FAIL(STATUS_ERROR, "%s:%d: in ring %zu, %s", placing->name, ring->line, i + 1, status_message());
         placing->points.count = placing->ring_ends.count = 0;
     }

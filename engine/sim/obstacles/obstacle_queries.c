@@ -9,13 +9,23 @@ typedef struct {
     const Obstacles *obstacles;
     const Piece *piece; /* the best so far */
     double rank;        /* by which it won */
+    Vec from; /* whence it was seen */
     Hit hit;
     double give;
 } Question;
 
-static bool offer(Question *question, const Piece *piece, double rank, double distance, Vec normal) {
-    if (question->piece && (rank > question->rank || (rank == question->rank && piece >= question->piece)))
+/* A piece may be met at one distance over two wrapping edges. The lower side then wins, by z, y and x. */
+static bool wins_tie(const Question *question, const Piece *piece, Vec from) {
+    if (piece != question->piece) return piece < question->piece;
+    int axis = 2;
+    while (axis && from.axis[axis] == question->from.axis[axis]) axis--;
+    return from.axis[axis] < question->from.axis[axis];
+}
+
+static bool offer(Question *question, const Piece *piece, Vec from, double rank, double distance, Vec normal) {
+    if (question->piece && (rank > question->rank || (rank == question->rank && !wins_tie(question, piece, from))))
         return false;
+    question->from = from;
     question->piece = piece;
     question->rank = rank;
     question->hit = (Hit){piece->owner, distance, vec_add(normal, vec(0, 0, 0))};
@@ -24,12 +34,8 @@ static bool offer(Question *question, const Piece *piece, double rank, double di
 
 static bool polygon_holds(const Obstacle *polygon, Vec pos) {
     bool inside = false;
-    for (size_t ring = 0, i = 0; ring < polygon->ring_count; ring++)
-        for (Vec a = polygon->points[polygon->ring_ends[ring] - 1]; i < polygon->ring_ends[ring]; i++) {
-            Vec b = polygon->points[i];
-            inside ^= (a.y > pos.y) != (b.y > pos.y) && pos.x < a.x + (pos.y - a.y) / (b.y - a.y) * (b.x - a.x);
-            a = b;
-        }
+    RingSearch search = ring_search(polygon->index, pos);
+    for (uint32_t ring; ring_search_next(&search, &ring);) inside = !inside;
     return inside;
 }
 
@@ -54,7 +60,7 @@ static bool holds(const Obstacles *obstacles, const Piece *piece, Vec pos) {
 
 static void visit_at(Visit *visit, const Piece *piece, Vec from) {
     Question *question = (Question *)visit;
-    if (holds(question->obstacles, piece, from)) offer(question, piece, 0, 0, vec(0, 0, 0));
+    if (holds(question->obstacles, piece, from)) offer(question, piece, from, 0, 0, vec(0, 0, 0));
 }
 
 int64_t obstacles_at(const Obstacles *obstacles, Vec pos) {
@@ -66,7 +72,7 @@ int64_t obstacles_at(const Obstacles *obstacles, Vec pos) {
 static void visit_nearest(Visit *visit, const Piece *piece, Vec from) {
     Gap gap = piece_gap(piece, from);
     double distance = MAX(gap.distance, 0);
-    if (distance <= visit->radius && offer((Question *)visit, piece, distance, distance, gap.normal))
+    if (distance <= visit->radius && offer((Question *)visit, piece, from, distance, distance, gap.normal))
         visit->radius = distance;
 }
 
@@ -91,7 +97,7 @@ static void visit_ray(Visit *visit, const Piece *piece, Vec from) {
     double tolerance = obstacles_skin(&question->obstacles->space) * 0x1p-11;
     double gone =
         gap.distance < 0 ? 0 : piece_approach(piece, from, visit->direction, visit->reach, 0, tolerance, &gap);
-    if (gone <= visit->reach && offer(question, piece, gone, gone, gap.normal)) visit->reach = gone;
+    if (gone <= visit->reach && offer(question, piece, from, gone, gone, gap.normal)) visit->reach = gone;
 }
 
 static void visit_ball(Visit *visit, const Piece *piece, Vec from) {
@@ -104,7 +110,7 @@ static void visit_ball(Visit *visit, const Piece *piece, Vec from) {
     double gone = piece_approach(piece, from, visit->direction, visit->reach, level, give / 4, &gap);
     if (gone > visit->reach) return;
     double closing = -vec_dot(gap.normal, visit->direction), touched = gone - (level + give - gap.distance) / closing;
-    if (offer(question, piece, gone, touched > 0 ? touched : 0, gap.normal)) visit->reach = gone;
+    if (offer(question, piece, from, gone, touched > 0 ? touched : 0, gap.normal)) visit->reach = gone;
 }
 
 /* In open ground most rays end here, before any division. */

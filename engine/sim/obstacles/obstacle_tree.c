@@ -1,51 +1,8 @@
 #include "sim/obstacles/obstacle_tree.h"
 
-enum { LEAF = 3, MAX_LOOSE = 8, DEEPEST = 40, MAX_LAPS = 3 };
+#include <assert.h>
 
-static double middle_of(Bounds bounds, int axis) {
-    return MAX(bounds.low.axis[axis], -1e30) + MIN(bounds.high.axis[axis], 1e30);
-}
-
-/* Quickselect: afterwards none before `rank` is further along the axis than any from there on. */
-static void split_at(uint32_t *order, ptrdiff_t count, ptrdiff_t rank, const Bounds *bounds, int axis) {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        double pivot = middle_of(bounds[order[(low + high) / 2]], axis);
-        ptrdiff_t left = low, right = high;
-        while (left <= right) {
-            while (middle_of(bounds[order[left]], axis) < pivot) left++;
-            while (middle_of(bounds[order[right]], axis) > pivot) right--;
-            if (left > right) break;
-            uint32_t moved = order[left];
-            order[left++] = order[right];
-            order[right--] = moved;
-        }
-        if (right < rank) low = left;
-        if (rank < left) high = right;
-    }
-}
-
-static void grow(Obstacles *obstacles, const Bounds *bounds, uint32_t first, uint32_t count) {
-    uint32_t *order = obstacles->order.items + first;
-    ObstacleNode *node = &obstacles->nodes.items[obstacles->nodes.count++];
-    *node = (ObstacleNode){bounds[order[0]], first, count};
-    Bounds middles = {vec(INFINITY, INFINITY, INFINITY), vec(-INFINITY, -INFINITY, -INFINITY)};
-    for (uint32_t i = 0; i < count; i++) {
-        Bounds own = bounds[order[i]];
-        Vec middle = vec(middle_of(own, 0), middle_of(own, 1), middle_of(own, 2));
-        node->bounds = bounds_union(node->bounds, own);
-        middles = bounds_union(middles, (Bounds){middle, middle});
-    }
-    if (count <= LEAF) return;
-    Vec spread = vec_sub(middles.high, middles.low);
-    node->axis = spread.x >= spread.y ? 0 : 1;
-    /* Pieces with no floor have no useful middle in z. */
-    if (spread.z > spread.axis[node->axis] && node->bounds.low.z > -INFINITY) node->axis = 2;
-    split_at(order, count, count / 2, bounds, node->axis);
-    grow(obstacles, bounds, first, count / 2);
-    node->first = (uint32_t)obstacles->nodes.count;
-    node->count = 0;
-    grow(obstacles, bounds, first + count / 2, count - count / 2);
-}
+enum { MAX_LOOSE = 8, TREE_RATIO = 4, MAX_LAPS = 3 };
 
 static void drop_removed(Obstacles *obstacles, size_t from) {
     size_t kept = from;
@@ -56,28 +13,53 @@ static void drop_removed(Obstacles *obstacles, size_t from) {
     obstacles->pieces.count = kept;
 }
 
-/* A few new pieces stay outside the tree, so moving one obstacle does not rebuild the tree of a whole map. */
-Status obstacles_prepare(Obstacles *obstacles) {
-    if (obstacles->removed) drop_removed(obstacles, obstacles->indexed);
-    if (obstacles->pieces.count - obstacles->indexed <= MAX_LOOSE && obstacles->removed * 2 <= obstacles->indexed)
-        return STATUS_OK;
-    obstacles->indexed = obstacles->nodes.count = 0;
-    drop_removed(obstacles, 0);
-    size_t count = obstacles->pieces.count;
-    if (!count) return STATUS_OK;
-    TRY(ARRAY_RESERVE(obstacles->order, count));
-    TRY(ARRAY_RESERVE(obstacles->nodes, count));
+static void loosen_last_tree(Obstacles *obstacles) {
+    PieceTree *last = &obstacles->trees[--obstacles->tree_count];
+    obstacles->indexed = last->first;
+    box_tree_free(&last->boxes);
+}
+
+static Status index_loose(Obstacles *obstacles) {
+    assert(obstacles->tree_count < COUNT_OF(obstacles->trees));
+    PieceTree *tree = &obstacles->trees[obstacles->tree_count];
+    Piece *pieces = obstacles->pieces.items + obstacles->indexed;
+    size_t count = obstacles->pieces.count - obstacles->indexed;
     Bounds *bounds = memory_new(count, sizeof *bounds);
     if (!bounds) return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < count; i++) {
-        bounds[i] = piece_bounds(&obstacles->pieces.items[i]);
-        obstacles->order.items[i] = (uint32_t)i;
-    }
-    grow(obstacles, bounds, 0, (uint32_t)count);
+    for (size_t i = 0; i < count; i++) bounds[i] = piece_bounds(&pieces[i]);
+    Status status = box_tree_build(&tree->boxes, bounds, count);
     memory_free(bounds);
-    obstacles->indexed = count;
-    obstacles->bounds = obstacles->nodes.items->bounds;
+    TRY(status);
+    for (uint32_t place = 0; place < count; place++) pieces[tree->boxes.order.items[place]].place = place;
+    tree->first = obstacles->indexed;
+    obstacles->indexed = obstacles->pieces.count;
+    if (!obstacles->tree_count++) obstacles->bounds = tree->boxes.nodes.items->bounds;
     return STATUS_OK;
+}
+
+/* A few new pieces stay outside the trees. More get a tree of their own, which takes in every tree that is not much
+ * larger (Bentley and Saxe, 1980). So a piece is indexed again only a few times, however the adding is spread out. */
+Status obstacles_prepare(Obstacles *obstacles) {
+    if (obstacles->removed) drop_removed(obstacles, obstacles->indexed);
+    bool sparse = obstacles->removed * 2 > obstacles->indexed;
+    if (obstacles->pieces.count - obstacles->indexed <= MAX_LOOSE && !sparse) return STATUS_OK;
+    while (obstacles->tree_count) {
+        size_t last = obstacles->trees[obstacles->tree_count - 1].boxes.order.count;
+        if (!sparse && last > (obstacles->pieces.count - obstacles->indexed) * TREE_RATIO) break;
+        loosen_last_tree(obstacles);
+    }
+    drop_removed(obstacles, obstacles->indexed);
+    return obstacles->pieces.count > obstacles->indexed ? index_loose(obstacles) : STATUS_OK;
+}
+
+void obstacles_retire_piece(Obstacles *obstacles, size_t index) {
+    Piece *piece = &obstacles->pieces.items[index];
+    piece->kind = PIECE_REMOVED;
+    obstacles->removed++;
+    if (index >= obstacles->indexed) return;
+    PieceTree *tree = &obstacles->trees[obstacles->tree_count - 1];
+    while (tree->first > index) tree--;
+    box_tree_retire(&tree->boxes, piece->place);
 }
 
 typedef struct {
@@ -85,9 +67,20 @@ typedef struct {
     Vec from, inverse; /* of the direction, or 0 */
     double margin;
     int dims;
+    bool still; /* it has no direction */
 } Descent;
 
+static inline bool is_near(const Descent *descent, const Bounds *bounds) {
+    double radius = descent->visit->radius + descent->margin, squared = 0;
+    for (int a = 0; a < descent->dims; a++) {
+        double from = descent->from.axis[a], gap = MAX(bounds->low.axis[a] - from, from - bounds->high.axis[a]);
+        squared += gap > 0 ? gap * gap : 0;
+    }
+    return squared <= radius * radius;
+}
+
 static inline bool meets(const Descent *descent, const Bounds *bounds) {
+    if (descent->still) return is_near(descent, bounds);
     double radius = descent->visit->radius + descent->margin, enter = 0,
            leave = descent->visit->reach + descent->margin;
     for (int a = 0; a < descent->dims; a++) {
@@ -109,34 +102,46 @@ static void visit_piece(const Descent *descent, const Piece *piece) {
     if (meets(descent, &bounds)) descent->visit->visit(descent->visit, piece, descent->from);
 }
 
-static void descend(const Obstacles *obstacles, const Descent *descent) {
-    const Piece *pieces = obstacles->pieces.items;
-    for (size_t i = obstacles->indexed; i < obstacles->pieces.count; i++) visit_piece(descent, &pieces[i]);
-    uint32_t waiting[DEEPEST];
+static void descend(const BoxTree *tree, const Piece *pieces, const Descent *descent) {
+    uint32_t waiting[BOX_TREE_DEEPEST];
     waiting[0] = 0;
-    for (int count = obstacles->indexed > 0; count > 0;) {
+    for (int count = 1; count > 0;) {
         uint32_t index = waiting[--count];
-        const ObstacleNode *node = &obstacles->nodes.items[index];
-        if (!meets(descent, &node->bounds)) continue;
-        for (uint32_t i = 0; i < node->count; i++)
-            visit_piece(descent, &pieces[obstacles->order.items[node->first + i]]);
+        const BoxNode *node = &tree->nodes.items[index];
+        if (!node->live || !meets(descent, &node->bounds)) continue;
+        for (uint32_t i = 0; i < node->count; i++) visit_piece(descent, &pieces[tree->order.items[node->first + i]]);
         if (node->count) continue;
         /* The nearer child goes first, so that the visit shrinks early. */
-        bool second = descent->from.axis[node->axis] > obstacles->nodes.items[node->first].bounds.low.axis[node->axis];
+        bool second = descent->from.axis[node->axis] > tree->nodes.items[node->first].bounds.low.axis[node->axis];
         waiting[count++] = second ? index + 1 : node->first;
         waiting[count++] = second ? node->first : index + 1;
     }
+}
+
+static void visit_from(const Obstacles *obstacles, Descent *descent, Vec from) {
+    const Piece *pieces = obstacles->pieces.items;
+    descent->from = from;
+    if (!meets(descent, &obstacles->bounds)) return;
+    for (size_t i = obstacles->indexed; i < obstacles->pieces.count; i++) visit_piece(descent, &pieces[i]);
+    for (size_t i = 0; i < obstacles->tree_count; i++)
+        descend(&obstacles->trees[i].boxes, pieces + obstacles->trees[i].first, descent);
 }
 
 void obstacles_visit(const Obstacles *obstacles, Visit *visit) {
     if (!obstacles->list.count) return;
     const Space *space = &obstacles->space;
     Descent descent = {visit, .margin = obstacles_skin(space), .dims = space->dims};
+    descent.still = vec_equal(visit->direction, vec(0, 0, 0));
     int first[3] = {0}, last[3] = {0};
     for (int a = 0; a < space->dims; a++) {
-        double along = visit->direction.axis[a], size = space->size.axis[a];
+        double along = visit->direction.axis[a];
         descent.inverse.axis[a] = fabs(along) > 1e-100 ? 1 / along : 0;
+    }
+    /* The asker's own side of the edges goes first, and mostly shrinks the visit so far that no other is left. */
+    visit_from(obstacles, &descent, vec_add(visit->from, vec(0, 0, 0)));
+    for (int a = 0; a < space->dims; a++) {
         if (!space->wraps[a]) continue;
+        double along = visit->direction.axis[a], size = space->size.axis[a];
         double radius = visit->radius + descent.margin;
         double low = visit->from.axis[a] + MIN(along, 0) * visit->reach - radius;
         double high = visit->from.axis[a] + MAX(along, 0) * visit->reach + radius;
@@ -146,7 +151,7 @@ void obstacles_visit(const Obstacles *obstacles, Visit *visit) {
     for (int z = first[2]; z <= last[2]; z++)
         for (int y = first[1]; y <= last[1]; y++)
             for (int x = first[0]; x <= last[0]; x++) {
-                descent.from = vec_add(visit->from, vec(x * space->size.x, y * space->size.y, z * space->size.z));
-                if (meets(&descent, &obstacles->bounds)) descend(obstacles, &descent);
+                Vec lap = vec(x * space->size.x, y * space->size.y, z * space->size.z);
+                if (x || y || z) visit_from(obstacles, &descent, vec_add(visit->from, lap));
             }
 }

@@ -1,4 +1,4 @@
-/* The obstacles' own index: a tree of bounding boxes, so that pieces of any size and number cost a few tests. */
+/* The obstacles' own index: trees of bounding boxes, so that pieces of any size and number cost a few tests. */
 #pragma once
 #include "sim/obstacles/obstacles.h"
 
@@ -12,3 +12,6 @@ struct Visit {
 };
 
 void obstacles_visit(const Obstacles *obstacles, Visit *visit);
+
+/* Makes a piece PIECE_REMOVED, and tells its tree. */
+void obstacles_retire_piece(Obstacles *obstacles, size_t index);

@@ -7,31 +7,6 @@
 
 #define FARTHEST 1e18
 
-static double turn(Vec a, Vec b, Vec c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
-static bool straddles(Vec a, Vec b, Vec c, Vec d) { return turn(a, b, c) * turn(a, b, d) < 0; }
-
-static double twice_area(const Vec *ring, size_t count) {
-    double area = 0;
-    for (size_t i = 2; i < count; i++) area += turn(ring[0], ring[i - 1], ring[i]);
-    return area;
-}
-
-Status obstacles_check_ring(const Vec *ring, size_t count) {
-    if (count < 3) return FAIL(STATUS_ERROR, "a polygon needs at least three points, not %zu.", count);
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 2; j < count; j++) {
-            Vec a = ring[i], b = ring[i + 1], c = ring[j], d = ring[j + 1 < count ? j + 1 : 0];
-            if (straddles(a, b, c, d) && straddles(c, d, a, b))
-                return FAIL(STATUS_ERROR,
-                            "the polygon crosses itself, on the sides after its points %zu and %zu. List the points in "
-                            "order round its edge.",
-                            i + 1, j + 1);
-        }
-    if (twice_area(ring, count) == 0)
-        return FAIL(STATUS_ERROR, "the polygon has no area. For a line, use obstacle { from = ..., to = ... }.");
-    return STATUS_OK;
-}
-
 static size_t ring_begin(const Obstacle *polygon, size_t ring) { return ring ? polygon->ring_ends[ring - 1] : 0; }
 
 static Status check_shape(const Obstacle *shape, const Space *space) {
@@ -54,9 +29,9 @@ static Status check_shape(const Obstacle *shape, const Space *space) {
     case OBSTACLE_POLYGON:
         for (size_t ring = 0; ring < shape->ring_count; ring++) {
             size_t begin = ring_begin(shape, ring), end = shape->ring_ends[ring];
-            TRY(obstacles_check_ring(points + begin, begin <= end && end <= count ? end - begin : 0));
+            TRY(ring_check(points + begin, begin <= end && end <= count ? end - begin : 0));
         }
-        return shape->ring_count ? STATUS_OK : obstacles_check_ring(points, 0);
+        return shape->ring_count ? STATUS_OK : ring_check(points, 0);
     case OBSTACLE_HEIGHTS:
         if (space->dims != 3) return FAIL(STATUS_ERROR, "heights need a 3D world, such as size = vec(80, 80, 30).");
         if (columns >= 2 && count >= 2 * columns && count % columns == 0) return STATUS_OK;
@@ -66,7 +41,7 @@ static Status check_shape(const Obstacle *shape, const Space *space) {
 }
 
 static Status add_piece(Obstacles *obstacles, PieceKind kind, Vec a, Vec b, Vec c) {
-    return ARRAY_PUSH(obstacles->pieces, (Piece){kind, obstacles->last_id + 1, a, b, c});
+    return ARRAY_PUSH(obstacles->pieces, (Piece){kind, 0, obstacles->last_id + 1, a, b, c});
 }
 
 /* `outside` is 1 if that is on the right of the way from a to b, and otherwise -1. */
@@ -89,7 +64,7 @@ static Status cut_polygon(Obstacles *obstacles, const Obstacle *polygon) {
     for (size_t ring = 0; ring < polygon->ring_count; ring++) {
         const Vec *points = polygon->points + ring_begin(polygon, ring);
         size_t count = polygon->ring_ends[ring] - ring_begin(polygon, ring);
-        double outside = (twice_area(points, count) > 0) == (ring == 0) ? 1 : -1;
+        double outside = (ring_twice_area(points, count) > 0) == (ring == 0) ? 1 : -1;
         for (size_t i = 0; i < count; i++) TRY(add_edge(obstacles, points[i], points[(i + 1) % count], outside));
     }
     return add_interior(obstacles, polygon);
@@ -127,6 +102,8 @@ static void *copy_of(const void *items, size_t count, size_t size) {
 static void release(Obstacle *obstacle) {
     memory_free(obstacle->points);
     memory_free(obstacle->ring_ends);
+    ring_index_free(obstacle->index);
+    *obstacle = (Obstacle){.id = obstacle->id};
 }
 
 Status obstacles_add(Obstacles *obstacles, const Space *space, const Obstacle *shape) {
@@ -136,8 +113,11 @@ Status obstacles_add(Obstacles *obstacles, const Space *space, const Obstacle *s
     Obstacle added = *shape;
     added.points = copy_of(shape->points, shape->point_count, sizeof *shape->points);
     added.ring_ends = copy_of(shape->ring_ends, shape->ring_count, sizeof *shape->ring_ends);
+    added.index = NULL;
     size_t first = obstacles->pieces.count;
     Status status = added.points && added.ring_ends ? cut(obstacles, shape) : FAIL_NO_MEMORY();
+    if (status == STATUS_OK && added.kind == OBSTACLE_POLYGON)
+        status = ring_index_create(added.points, added.ring_ends, added.ring_count, &added.index);
     if (status != STATUS_OK) {
         obstacles->pieces.count = first;
         release(&added);
@@ -158,8 +138,9 @@ const Obstacle *obstacles_find(const Obstacles *obstacles, int64_t id) {
     size_t low = 0, high = obstacles->list.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (obstacles->list.items[middle].id == id) return &obstacles->list.items[middle];
-        if (obstacles->list.items[middle].id < id)
+        const Obstacle *found = &obstacles->list.items[middle];
+        if (found->id == id) return obstacle_is_removed(found) ? NULL : found;
+        if (found->id < id)
             low = middle + 1;
         else
             high = middle;
@@ -167,17 +148,39 @@ const Obstacle *obstacles_find(const Obstacles *obstacles, int64_t id) {
     return NULL;
 }
 
+static size_t first_piece_of(const Obstacles *obstacles, int64_t id) {
+    size_t low = 0, high = obstacles->pieces.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (obstacles->pieces.items[middle].owner < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void close_gaps(Obstacles *obstacles) {
+    Obstacle *list = obstacles->list.items;
+    for (; obstacles->vacant && obstacle_is_removed(&list[obstacles->list.count - 1]); obstacles->vacant--)
+        obstacles->list.count--;
+    if (obstacles->vacant * 2 <= obstacles->list.count) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < obstacles->list.count; i++)
+        if (!obstacle_is_removed(&list[i])) list[kept++] = list[i];
+    obstacles->list.count = kept;
+    obstacles->vacant = 0;
+}
+
 void obstacles_remove(Obstacles *obstacles, int64_t id) {
     Obstacle *found = (Obstacle *)obstacles_find(obstacles, id);
     if (!found) return;
     release(found);
-    obstacles->list.count--;
-    memmove(found, found + 1, (size_t)(obstacles->list.items + obstacles->list.count - found) * sizeof *found);
-    for (size_t i = obstacles->pieces.count; i-- > 0 && obstacles->pieces.items[i].owner >= id;) {
-        if (obstacles->pieces.items[i].owner != id) continue;
-        obstacles->pieces.items[i].kind = PIECE_REMOVED;
-        obstacles->removed++;
-    }
+    obstacles->vacant++;
+    close_gaps(obstacles);
+    size_t piece = first_piece_of(obstacles, id);
+    while (piece < obstacles->pieces.count && obstacles->pieces.items[piece].owner == id)
+        obstacles_retire_piece(obstacles, piece++);
     obstacles->version++;
 }
 
@@ -185,6 +188,5 @@ void obstacles_free(Obstacles *obstacles) {
     for (size_t i = 0; i < obstacles->list.count; i++) release(&obstacles->list.items[i]);
     ARRAY_FREE(obstacles->list);
     ARRAY_FREE(obstacles->pieces);
-    ARRAY_FREE(obstacles->nodes);
-    ARRAY_FREE(obstacles->order);
+    for (size_t i = 0; i < COUNT_OF(obstacles->trees); i++) box_tree_free(&obstacles->trees[i].boxes);
 }

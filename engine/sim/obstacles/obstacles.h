@@ -6,6 +6,7 @@
 #include "base/color.h"
 #include "base/memory.h"
 #include "sim/obstacles/pieces.h"
+#include "sim/obstacles/rings.h"
 #include "sim/space.h"
 
 typedef enum {
@@ -25,26 +26,30 @@ typedef struct {
     size_t point_count, columns;
     size_t *ring_ends; /* of a polygon: one past each ring's last point */
     size_t ring_count;
+    RingIndex *index; /* the list's own, for a polygon */
 } Obstacle;
 
+/* A removed obstacle keeps its place in the list for a while. Whoever goes through the list passes it by. */
+static inline bool obstacle_is_removed(const Obstacle *obstacle) { return !obstacle->points; }
+
 typedef struct {
-    Bounds bounds;
-    uint32_t first, count; /* of a leaf's entries in `order`; a branch has no count, and `first` is its second child */
-    int axis;
-} ObstacleNode;
+    BoxTree boxes;
+    size_t first; /* the piece that is its item 0 */
+} PieceTree;
 
 typedef struct {
     Space space;
-    ARRAY(Obstacle) list; /* in order of id */
+    ARRAY(Obstacle) list; /* in order of id; the last is never a removed one */
+    size_t vacant; /* how many in it are removed */
     int64_t last_id;
     uint64_t version; /* changes whenever the list does */
     bool may_trap;    /* an agent may be inside one: they have changed, or it was put there */
 
     ARRAY(Piece) pieces; /* in order of their obstacles */
     size_t removed;      /* how many are PIECE_REMOVED */
-    size_t indexed;      /* the tree holds this many, and later ones are searched one by one */
-    ARRAY(ObstacleNode) nodes;
-    ARRAY(uint32_t) order;
+    size_t indexed;      /* the trees hold this many, and later ones are searched one by one */
+    PieceTree trees[16]; /* each has under a quarter of the pieces of the one before */
+    size_t tree_count;
     Bounds bounds;
 } Obstacles;
 
@@ -53,9 +58,6 @@ Status obstacles_add(Obstacles *obstacles, const Space *space, const Obstacle *s
 void obstacles_remove(Obstacles *obstacles, int64_t id);
 const Obstacle *obstacles_find(const Obstacles *obstacles, int64_t id); /* or NULL */
 void obstacles_free(Obstacles *obstacles);
-
-/* Fails unless the corners could be a ring of a polygon. */
-Status obstacles_check_ring(const Vec *ring, size_t count);
 
 /* Brings the tree up to date, which only makes the questions below quicker. */
 Status obstacles_prepare(Obstacles *obstacles);

@@ -15,6 +15,7 @@ typedef enum {
 
 typedef struct {
     PieceKind kind;
+    uint32_t place; /* in the order of the tree that holds it */
     int64_t owner;
     Vec a, b, c;
 } Piece;
