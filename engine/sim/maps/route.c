@@ -1,9 +1,10 @@
 #include "sim/maps/route.h"
 
-#include "sim/maps/route_guide.h"
+#include "base/limits.h"
+#include "sim/maps/route_fine.h"
 #include "sim/world.h"
 
-enum { MAX_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22 };
+enum { MAX_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22, IDLE_STATIONS_KEPT = 1 << 18 };
 
 Status routes_add(World *world, double radius, double cell) {
     Route route = {.radius = radius, .cell = cell};
@@ -37,17 +38,34 @@ void routes_free(Routes *routes) {
     ARRAY_FREE(routes->guided);
 }
 
+static void drop_guide(Routes *routes, size_t *entry) {
+    Route *route = &routes->list.items[*entry];
+    routes->stations -= route->guide->station_count;
+    guide_free(route->guide);
+    route->guide = NULL;
+    route->drawn_before = true;
+    *entry = routes->guided.items[--routes->guided.count];
+}
+
 static bool drop_oldest_guide(Routes *routes, int64_t used_before) {
     size_t *oldest = routes->guided.items;
     for (size_t *other = oldest; other < routes->guided.items + routes->guided.count; other++)
         if (routes->list.items[*other].last_use < routes->list.items[*oldest].last_use) oldest = other;
-    Route *route = &routes->list.items[*oldest];
-    if (route->last_use >= used_before) return false;
-    routes->stations -= route->guide->station_count;
-    guide_free(route->guide);
-    route->guide = NULL;
-    *oldest = routes->guided.items[--routes->guided.count];
+    if (routes->list.items[*oldest].last_use >= used_before) return false;
+    drop_guide(routes, oldest);
     return true;
+}
+
+/* A guide that nobody asked in the last step is mostly one that the scene has let go of, so those go early. One that
+ * had to be drawn again is known to be wanted. */
+static void make_room(Routes *routes, int64_t step, bool alone) {
+    for (size_t i = routes->guided.count; i-- > 0 && routes->stations > IDLE_STATIONS_KEPT;) {
+        const Route *route = &routes->list.items[routes->guided.items[i]];
+        if (route->last_use < step - 1 && !route->drawn_before) drop_guide(routes, &routes->guided.items[i]);
+    }
+    double kept = MIN(STATIONS_KEPT, limit_of(LIMIT_MEMORY) / 4 / sizeof(Station));
+    while ((double)routes->stations > kept)
+        if (!drop_oldest_guide(routes, alone ? INT64_MAX : step)) break;
 }
 
 /* A solid agent that heads straight for a corner barely slides round it, so a way leaves it room unasked. */
@@ -69,8 +87,7 @@ Status route_prepare(World *world, size_t index, bool alone) {
     if (route->guide && !route->aimed_anew && route->guide->radius == radius &&
         route->guide->version == world->obstacles.version)
         return STATUS_OK;
-    while (!route->guide && routes->stations > STATIONS_KEPT)
-        if (!drop_oldest_guide(routes, alone ? INT64_MAX : world->steps)) break;
+    if (!route->guide) make_room(routes, world->steps, alone);
     Guide *guide;
     TRY(ARRAY_RESERVE(routes->guided, routes->guided.count + 1));
     TRY(obstacles_prepare(&world->obstacles));
@@ -128,6 +145,8 @@ Way route_way(const World *world, size_t route, Vec pos) {
     const Guide *guide = world->routes.list.items[route].guide;
     Aim aim;
     pos = space_place(&world->space, pos);
+    Way way;
+    if (guide->fine && fine_ways_find(guide, pos, &way)) return way;
     if (!find_aim(guide, pos, 0, &aim) && !find_aim(guide, pos, 1, &aim)) return (Way){.distance = INFINITY};
     Vec leg = vec_sub(guide_position(guide, aim), pos);
     return (Way){guide_distance(guide, aim) + vec_length(leg), vec_unit(leg)};

@@ -13,8 +13,9 @@ typedef struct {
     double radius; /* of those who follow it; if negative, that of the smallest solid species */
     double cell;   /* of the guide, or 0 to choose one */
     Guide *guide;
-    bool aimed_anew;  /* since the guide was drawn */
-    int64_t last_use; /* the step */
+    bool aimed_anew;   /* since the guide was drawn */
+    bool drawn_before; /* and dropped */
+    int64_t last_use;  /* the step */
 } Route;
 
 #define NO_ROUTE SIZE_MAX

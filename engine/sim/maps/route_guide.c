@@ -2,6 +2,8 @@
  * obstacles are asked only when its turn comes. */
 #include "sim/maps/route_guide.h"
 
+#include "sim/maps/route_fine.h"
+#include "sim/maps/route_queue.h"
 #include "sim/world.h"
 
 #include <string.h>
@@ -63,37 +65,10 @@ Option options_take_best(Option *options, int *count) {
 }
 
 typedef struct {
-    double cost;
-    int32_t station;
-} Waiting;
-
-typedef struct {
     Guide *guide;
     CancelFlag *cancel;
-    ARRAY(Waiting) queue; /* a binary heap; an entry is stale once its station's cost has changed */
+    RouteQueue queue;
 } Drawing;
-
-static Status enqueue(Drawing *drawing, int32_t station) {
-    Waiting entry = {drawing->guide->stations[station].cost, station};
-    TRY(ARRAY_PUSH(drawing->queue, entry));
-    Waiting *heap = drawing->queue.items;
-    size_t at = drawing->queue.count - 1;
-    for (; at > 0 && entry.cost < heap[(at - 1) / 2].cost; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = entry;
-    return STATUS_OK;
-}
-
-static Waiting dequeue(Drawing *drawing) {
-    Waiting *heap = drawing->queue.items, first = heap[0], last = heap[--drawing->queue.count];
-    size_t at = 0;
-    for (size_t child = 1; child < drawing->queue.count; at = child, child = 2 * child + 1) {
-        child += child + 1 < drawing->queue.count && heap[child + 1].cost < heap[child].cost;
-        if (last.cost <= heap[child].cost) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
-}
 
 static Room room_at(const Guide *guide, Vec pos) {
     Hit hit = obstacles_nearest(guide->obstacles, pos, guide->clearance + vec_length(guide->spacing));
@@ -149,7 +124,7 @@ static Option option_of(const Guide *guide, Vec pos, Aim aim, bool squeezes) {
 static Status adopt(Drawing *drawing, int32_t index, Option option, Stage stage) {
     Station *station = &drawing->guide->stations[index];
     *station = (Station){option.cost, 0, option.aim, station->room, (uint8_t)stage, option.squeezes};
-    return enqueue(drawing, index);
+    return route_queue_add(&drawing->queue, (Waiting){option.cost, index});
 }
 
 /* The station's hope was in vain, so it takes the best that its settled neighbours really offer. */
@@ -256,8 +231,8 @@ static Status spread(Drawing *drawing, const Route *route) {
     Guide *guide = drawing->guide;
     for (size_t i = 0; i < route->goals.count; i++) TRY(add_goal(drawing, route->goals.items[i]));
     while (drawing->queue.count) {
-        if (cancel_requested(drawing->cancel)) return FAIL(STATUS_LIMIT, "finding this route took too long.");
-        Waiting next = dequeue(drawing);
+        TRY(guide_check_cancel(drawing->cancel));
+        Waiting next = route_queue_take(&drawing->queue);
         const Station *station = &guide->stations[next.station];
         if (station->stage == STAGE_UNSEEN || station->stage == STAGE_SETTLED || station->cost != next.cost) continue;
         bool sure =
@@ -292,12 +267,15 @@ Status guide_draw(World *world, const Route *route, double radius, Guide **drawn
     lay_out(drawing.guide, world, route);
     Status status = spread(&drawing, route);
     ARRAY_FREE(drawing.queue);
+    if (status == STATUS_OK) status = fine_ways_draw(drawing.guide, drawing.cancel, world->map_cell);
     if (status != STATUS_OK) guide_free(drawing.guide);
     *drawn = status == STATUS_OK ? drawing.guide : NULL;
     return status;
 }
 
 void guide_free(Guide *guide) {
-    if (guide) ARRAY_FREE(guide->goals);
+    if (!guide) return;
+    ARRAY_FREE(guide->goals);
+    fine_ways_free(guide->fine);
     memory_free(guide);
 }

@@ -4,7 +4,10 @@
  * Ways keep a clearance from obstacles. They squeeze through anything narrower only if they must, because such a step
  * costs far more than its length. */
 #pragma once
+#include "base/os/cancel.h"
 #include "sim/maps/route.h"
+
+typedef struct FineWays FineWays;
 
 typedef struct {
     int32_t target;  /* a station, or -1 - the number of a goal */
@@ -37,6 +40,7 @@ struct Guide {
     int count[3];
     double clearance, hair; /* a hair is too short to matter, and well above the obstacles' rounding */
     ARRAY(Vec) goals;       /* those that are not inside obstacles */
+    FineWays *fine;         /* or NULL; see route_fine.h */
     size_t station_count;
     Station stations[];
 };
@@ -45,6 +49,10 @@ struct Guide {
 double guide_size(const World *world, const Route *route);
 Status guide_draw(World *world, const Route *route, double radius, Guide **guide);
 void guide_free(Guide *guide);
+
+static inline Status guide_check_cancel(CancelFlag *cancel) {
+    return cancel_requested(cancel) ? FAIL(STATUS_LIMIT, "finding this route took too long.") : STATUS_OK;
+}
 
 /* A station by its place along each axis, which may be past a wrapping edge. Returns false if there is none. */
 static inline bool guide_find(const Guide *guide, const int place[3], Aim *found) {

@@ -9,7 +9,7 @@ typedef struct {
     const Obstacles *obstacles;
     const Piece *piece; /* the best so far */
     double rank;        /* by which it won */
-    Vec from; /* whence it was seen */
+    Vec from;           /* whence it was seen */
     Hit hit;
     double give;
 } Question;

@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     Space space;
     ARRAY(Obstacle) list; /* in order of id; the last is never a removed one */
-    size_t vacant; /* how many in it are removed */
+    size_t vacant;        /* how many in it are removed */
     int64_t last_id;
     uint64_t version; /* changes whenever the list does */
     bool may_trap;    /* an agent may be inside one: they have changed, or it was put there */
