@@ -8,7 +8,7 @@ stds.scene = {
   read_globals = { "world", "field", "param", "params", "species", "route", "steer", "measure", "obstacle", "read_file", "vec", math = { fields = { "pow", "clamp", "random_normal", "random_exponential" } } },
 }
 
-stds.window = { read_globals = { "button", "histogram", "key", "panel", "tool" } }
+stds.window = { read_globals = { "button", "histogram", "key", "panel", "plot", "tool" } }
 
 files["scenes"] = { std = "+scene+window" }
 files["examples"] = { std = "+scene+window" }

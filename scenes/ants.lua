@@ -1,5 +1,7 @@
 scene {
   title = "Ants",
+  time_unit = "seconds",
+  pace = 2,
   about = [[
 No ant knows where the food is, yet the colony finds a short way to it.
 
@@ -147,3 +149,4 @@ tool "Colony" { about = "Click to found a colony.", press = function(mouse) hatc
 measure("population", function() return Ant:count() end)
 measure("delivered", function() return delivered end)
 measure("contacts", function() return Ant:sum "contacts" end)
+plot "food brought home" { "delivered", y_label = "loads", colors = { delivered = food } }

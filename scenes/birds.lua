@@ -1,5 +1,6 @@
 scene {
   title = "Birds",
+  time_unit = "seconds",
   about = [[
 Twenty thousand starlings wheel between floating boulders, in three dimensions.
 
@@ -54,3 +55,4 @@ function Bird:step()
 end
 
 measure("polarisation", function() return Bird:mean("heading"):length() end)
+plot "flying as one" { "polarisation", min = 0, max = 1 }

@@ -1,5 +1,7 @@
 scene {
   title = "The double bridge",
+  time_unit = "seconds",
+  pace = 8,
   about = [[
 Ants find the shorter way to their food, though no ant ever compares the two.
 
@@ -89,3 +91,10 @@ function scene.draw(g)
 end
 
 measure("short branch", function() return recent end)
+plot "the ants' choice" {
+  "short branch",
+  y_label = "percent",
+  min = 0,
+  max = 100,
+  colors = { ["short branch"] = "purple" },
+}

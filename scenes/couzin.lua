@@ -1,5 +1,7 @@
 scene {
   title = "Swarm, mill or school",
+  time_unit = "seconds",
+  pace = 3,
   about = [[
 The same fish swarm, circle or school, and only one distance decides which.
 
@@ -74,3 +76,4 @@ measure("angular momentum", function()
   end
   return spin:length() / Fish:count()
 end)
+plot "the group's shape" { "polarisation", "angular momentum", min = 0, max = 1 }

@@ -1,5 +1,7 @@
 scene {
   title = "Crossing",
+  time_unit = "seconds",
+  pace = 2,
   about = [[
 Two groups walk through each other, again and again.
 
@@ -66,3 +68,5 @@ end
 
 measure("touching", function() return Walker:sum("touching") end)
 measure("speed", function() return Walker:mean("speed") end)
+plot "bumps" { "touching", y_label = "walkers", colors = { touching = "white" } }
+plot "getting through" { "speed", y_label = "metres a second", min = 0, max = SPEED }

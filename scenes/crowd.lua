@@ -1,5 +1,6 @@
 scene {
   title = "Crowd",
+  time_unit = "seconds",
   about = [[
 Twenty thousand walkers cross a square with pillars, half of them going east and half west.
 
@@ -50,4 +51,8 @@ function Walker:step(dt)
   self.vel = self.vel + (self.way * SPEED - self.vel) * AGILITY * dt
 end
 
-measure("progress", function() return Walker:mean("progress") end)
+measure("progress", function()
+  if world.steps == 0 then return nil end -- not known before the first step
+  return Walker:mean("progress")
+end)
+plot "getting across" { "progress", min = 0, max = 1 }

@@ -1,10 +1,12 @@
 scene {
   title = "Epidemic",
+  time_unit = "days",
+  pace = 3,
   about = [[
 An illness sweeps through a town, and stops before it has reached everyone.
 
 # What you see
-People who are healthy (blue), sick (orange) or immune (grey). The plots count each kind.
+People who are healthy (blue), sick (orange) or immune (grey). The plot counts each kind.
 
 # The rules
 Anyone close to a sick person may catch the illness. The sick recover after five days on average, and are then
@@ -21,7 +23,7 @@ Let immunity wear off after some 60 days, in the way that the sick recover. Does
 # Source
 Kermack and McKendrick, "A contribution to the mathematical theory of epidemics" (1927).]],
 }
-world { size = vec(160, 90), wrap = true, dt = 0.05 } -- time is in days
+world { size = vec(160, 90), wrap = true, dt = 0.05 }
 
 param "r0" { default = 2.5, min = 0, max = 8, label = "R0" }
 param "travel" { default = 4, min = 0, max = 20, label = "How far people walk in a day" }
@@ -60,3 +62,4 @@ end
 measure("healthy", function() return Person:count("state", "healthy") end)
 measure("sick", function() return Person:count("state", "sick") end)
 measure("immune", function() return Person:count("state", "immune") end)
+plot "the outbreak" { "healthy", "sick", "immune", y_label = "people", colors = COLORS }

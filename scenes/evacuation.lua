@@ -1,5 +1,7 @@
 scene {
   title = "Evacuation",
+  time_unit = "seconds",
+  pace = 3,
   about = [[
 When the alarm rings, how long until everyone is out, and where do they wait?
 
@@ -101,3 +103,4 @@ tool "Exit" { about = "Click to add an exit.", press = function(mouse) add_exit(
 
 measure("inside", function() return inside end)
 measure("out each second", function() return flow end)
+plot "the building" { "inside", y_label = "people", min = 0 }

@@ -1,5 +1,6 @@
 scene {
   title = "Fireflies",
+  time_unit = "seconds",
   about = [[
 A meadow of fireflies learns to flash as one, with no conductor.
 
@@ -59,4 +60,8 @@ function Firefly:step(dt)
   self:turn((math.random() - 0.5) * 0.3)
 end
 
-measure("synchrony", function() return Firefly:mean("hand"):length() end)
+measure("synchrony", function()
+  if world.steps == 0 then return nil end -- not known before the first step
+  return Firefly:mean("hand"):length()
+end)
+plot "flashing as one" { "synchrony", min = 0, max = 1, colors = { synchrony = BRIGHT } }

@@ -1,5 +1,6 @@
 scene {
   title = "Fleet",
+  time_unit = "seconds",
   about = [[
 The rules that make a school of fish also make a battle in space.
 
@@ -89,3 +90,4 @@ function scene.draw(g) g:circle(pointer, 2, { color = "sky" }) end
 
 measure("blue ships", function() return Blue:count() end)
 measure("orange ships", function() return Orange:count() end)
+plot "the fleets" { "blue ships", "orange ships", min = 0 }

@@ -1,5 +1,6 @@
 scene {
   title = "Flock",
+  time_unit = "seconds",
   about = [[
 Thousands of birds fly as one, and nobody leads.
 
@@ -52,3 +53,4 @@ function Bird:step()
 end
 
 measure("polarisation", function() return Bird:mean("heading"):length() end)
+plot "flying as one" { "polarisation", min = 0, max = 1 }

@@ -1,5 +1,6 @@
 scene {
   title = "Indexes",
+  time_unit = "seconds",
   about = [[
 How does a bird find its neighbours without asking every other bird?
 
@@ -72,3 +73,4 @@ end)
 
 measure("pairs tested", function() return world:index_report().pairs end)
 measure("flocks", function() return #Bird:clusters { radius = SIGHT, at_least = 3 } end)
+plot "the work of a step" { "pairs tested", log = "y" }

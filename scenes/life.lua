@@ -1,5 +1,7 @@
 scene {
   title = "The Game of Life",
+  time_unit = "steps",
+  pace = 15,
   about = [[
 Two rules on squared paper make things that glide, blink and breed.
 
@@ -58,3 +60,4 @@ tool "Glider" { about = "Click to drop a glider.", press = function(mouse) drop(
 tool "R" { about = "Click to drop an R.", press = function(mouse) drop(R, mouse.pos) end }
 
 measure("alive", function() return 100 * life:sum() / (world.size.x * world.size.y) end)
+plot "the population" { "alive", y_label = "percent", min = 0, colors = { alive = life } }

@@ -1,5 +1,6 @@
 scene {
   title = "Reef",
+  time_unit = "seconds",
   about = [[
 Fish feel their way among rocks with five invisible antennas.
 
@@ -101,3 +102,4 @@ function scene.draw(g)
 end
 
 measure("bumps per fish", function() return Fish:mean "bumps" end)
+plot "hitting the rocks" { "bumps per fish", min = 0 }

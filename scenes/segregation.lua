@@ -1,10 +1,12 @@
 scene {
   title = "Segregation",
+  time_unit = "steps",
+  pace = 3,
   about = [[
 Nobody minds being in the minority, and still the town splits in two.
 
 # What you see
-A town of orange and blue households, with a few empty homes. The plots show how many of a household's neighbours are
+A town of orange and blue households, with a few empty homes. The plot shows how many of a household's neighbours are
 like it, and how many households want to move, both in percent.
 
 # The rules
@@ -36,11 +38,14 @@ function scene.setup()
   for i = 1, math.floor(params.side * params.side * params.full / 100) do
     Household:spawn { pos = world:free_cell(), heading = vec(1, 0), color = i % 2 == 0 and "orange" or "navy" }
   end
+  for household in Household:all() do
+    household:look_around()
+  end
 end
 
 local function move(household) household.pos = world:free_cell() end
 
-function Household:step()
+function Household:look_around()
   local same, all = 0, 0
   for other in self:neighbors(NEXT_DOOR) do
     all = all + 1
@@ -48,8 +53,20 @@ function Household:step()
   end
   self.alike = all > 0 and 100 * same / all or 100
   self.unhappy = self.alike < params.wish
+end
+
+function Household:step()
+  self:look_around()
   if self.unhappy then self:later(move) end
 end
 
 measure("alike", function() return Household:mean "alike" end)
 measure("unhappy", function() return 100 * Household:count "unhappy" / Household:count() end)
+plot "the town" {
+  "alike",
+  "unhappy",
+  y_label = "percent",
+  min = 0,
+  max = 100,
+  colors = { alike = "teal", unhappy = "pink" },
+}

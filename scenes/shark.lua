@@ -1,5 +1,6 @@
 scene {
   title = "Shark",
+  time_unit = "seconds",
   about = [[
 Is a fish safer in a school?
 
@@ -77,3 +78,4 @@ end
 
 measure("schoolers untouched", function() return Schooler:mean "safe" end)
 measure("loners untouched", function() return Loner:mean "safe" end)
+plot "who is safer" { "schoolers untouched", "loners untouched", min = 0, max = 1 }

@@ -1,5 +1,6 @@
 scene {
   title = "Slime mould",
+  time_unit = "seconds",
   about = [[
 Specks that only follow each other's trails weave a living network.
 
@@ -61,4 +62,8 @@ end
 
 function scene.update() trail.decay = params.fading end
 
-measure("gathering", function() return Speck:mean "smell" * world.size.x * world.size.y / math.max(1, trail:sum()) end)
+measure("gathering", function()
+  if world.steps == 0 then return nil end -- not known before the first step
+  return Speck:mean "smell" * world.size.x * world.size.y / math.max(1, trail:sum())
+end)
+plot "the network" { "gathering", min = 0, colors = { gathering = trail } }

@@ -1,5 +1,7 @@
 scene {
   title = "Termites",
+  time_unit = "seconds",
+  pace = 3,
   about = [[
 Termites gather scattered wood into a few piles, with no plan and no foreman.
 
@@ -69,4 +71,8 @@ end
 local company = field "company" { color = false }
 function company:step(cell) return wood:get(cell) * wood:around(cell) end
 
-measure("wood around a chip", function() return company:sum() / math.max(1, wood:sum()) end)
+measure("wood around a chip", function()
+  if world.steps == 0 then return nil end -- not known before the first step
+  return company:sum() / math.max(1, wood:sum())
+end)
+plot "the piles" { "wood around a chip", min = 0, max = 8 }

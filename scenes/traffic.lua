@@ -1,10 +1,12 @@
 scene {
   title = "A jam from nothing",
+  time_unit = "seconds",
+  pace = 3,
   about = [[
 No crash, no lights, no roadworks: the cars still come to a stop.
 
 # What you see
-Cars on a ring road 230 m long, blue when moving and orange when stopped. The plots show the fastest and the slowest,
+Cars on a ring road 230 m long, blue when moving and orange when stopped. The plot shows the fastest and the slowest,
 and how fast the jam itself travels, in km/h. Below 0 is backwards.
 
 # The rules
@@ -83,3 +85,4 @@ function scene.draw(g) g:circle(CENTER, RADIUS, { color = "gray", opacity = 0.25
 measure("fastest", function() return Car:max "pace" * KMH end)
 measure("slowest", function() return Car:min "pace" * KMH end)
 measure("jam speed", function() return Car:mean "jam_speed" * KMH end)
+plot "speeds" { "fastest", "slowest", "jam speed", y_label = "km/h", colors = { fastest = MOVING, slowest = STOPPED } }

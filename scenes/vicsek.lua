@@ -1,5 +1,7 @@
 scene {
   title = "Order out of noise",
+  time_unit = "steps",
+  pace = 60,
   about = [[
 One rule makes a flock, until a little more noise suddenly breaks it.
 
@@ -53,3 +55,4 @@ function Bird:step()
 end
 
 measure("order", function() return Bird:mean("heading"):length() end)
+plot "flying as one" { "order", min = 0, max = 1 }

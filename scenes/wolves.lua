@@ -1,17 +1,20 @@
 scene {
   title = "Wolves, sheep and grass",
+  time_unit = "seconds",
+  pace = 3,
   about = [[
 Hunters and hunted rise and fall in waves, and neither dies out.
 
 # What you see
-White sheep and red wolves on a meadow. The plots count the sheep, the wolves and the grass.
+White sheep and red wolves on a meadow. The plots count the sheep, the wolves and the grass, and show the wolves
+against the sheep.
 
 # The rules
 Every animal wanders, and slowly burns its energy. Sheep gain energy from grown grass, and wolves from sheep. An
 animal with none left dies. Now and then one has a young, which takes half of its energy. Grass grows back.
 
 # Try this
-- Compare the plots. Which peak comes first, and how far ahead?
+- Compare the curves. Which peak comes first, and how far ahead? Which way does the cycle turn?
 - Restart with no wolves. What limits the sheep now, and what becomes of the grass?
 - Let the grass grow back in one second. Is more food good for everyone?
 
@@ -88,3 +91,5 @@ end
 measure("sheep", function() return Sheep:count() end)
 measure("wolves", function() return Wolf:count() end)
 measure("grass", function() return grass:sum() end)
+plot "animals" { "sheep", "wolves", min = 0 }
+plot "the cycle" { "wolves", against = "sheep" }

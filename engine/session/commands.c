@@ -170,6 +170,7 @@ static void apply_to_run(Session *session, Viewer *sender, const Command *comman
         break;
     case COMMAND_PLAY:
         session->speed = command->numbers[0];
+        session->pause_at = command->whole;
         session->step_due = system_seconds();
         if (session->speed > 0) retry(session);
         break;

@@ -17,6 +17,7 @@ struct Session {
     bool shown; /* a frame has been made */
 
     double speed, step_due;
+    int64_t pause_at; /* a step, or 0 */
     StepTimes step_times;
 
     ARRAY(double) sample; /* the latest: the step, the time and each measure */

@@ -64,7 +64,8 @@ void session_step(Session *session, double allowed) {
     update_mean(&session->step_times.whole, took);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         update_mean(&session->step_times.phases[phase], MAX(world->runtime.seconds[phase] - before[phase], 0));
-    audience_outdate(&session->audience, world->stopped);
+    if (world->steps == session->pause_at) session->speed = 0;
+    audience_outdate(&session->audience, !session_is_running(session));
     /* A measure that takes a few microseconds is never worth skipping. */
     double earned = MAX(took, allowed) * WATCHING_SHARE + 2e-5;
     session->sample_credit = MIN(session->sample_credit + earned, MAX(earned, 0.05));

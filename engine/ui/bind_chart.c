@@ -32,6 +32,11 @@ static void *new_block(lua_State *L, int keep, size_t count, size_t size) {
     return block;
 }
 
+static Color color_from(const char *text) {
+    Color color;
+    return text && color_parse(text, &color) ? color : 0;
+}
+
 static ChartAxis read_axis(lua_State *L, int keep, const char *name) {
     lua_getfield(L, -1, name);
     ChartAxis axis = {text_of(L, "label", NULL), has(L, "log"),
@@ -55,8 +60,9 @@ static ChartLine read_line(lua_State *L) {
     lua_getfield(L, -1, "style");
     ChartStyle style = (ChartStyle)luaL_checkoption(L, -1, NULL, STYLES);
     lua_pop(L, 1);
-    return (ChartLine){text_of(L, "name", NULL), points, size / sizeof(ChartPoint), style, (Color)number_of(L, "color"),
-                       number_of(L, "bar_width")};
+    return (ChartLine){
+        text_of(L, "name", NULL), points, size / sizeof(ChartPoint), style, color_from(text_of(L, "color", NULL)),
+        number_of(L, "bar_width")};
 }
 
 /* Pops it. */
@@ -105,7 +111,7 @@ static int chart_draw(lua_State *L) {
 static int chart_key(lua_State *L) {
     ChartSurface surface = surface_of(L, 5);
     Point from = ui_point(L, 1);
-    chart_paint_key(&surface, from, (Point){from.x + ui_pixels(L, 3), from.y}, (Color)luaL_optinteger(L, 4, 0));
+    chart_paint_key(&surface, from, (Point){from.x + ui_pixels(L, 3), from.y}, color_from(lua_tostring(L, 4)));
     return 0;
 }
 

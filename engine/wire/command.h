@@ -12,7 +12,8 @@ typedef enum {
     COMMAND_RELOAD,  /* likewise, for the scene that is open */
     COMMAND_PARAM,   /* parameter `name` becomes `text` */
     COMMAND_MESSAGE, /* `text` is for the scene's interface, encoded by scripts/wire/codec.lua */
-    COMMAND_PLAY,    /* numbers[0] is simulated seconds a second: 0 pauses, and infinity is as fast as possible */
+    COMMAND_PLAY,    /* numbers[0] is simulated seconds a second: 0 pauses, and infinity is as fast as possible;
+                        it pauses when it comes to the step `whole` */
     COMMAND_STEP,
     COMMAND_VIEW,  /* numbers: left, top, right and bottom of what is in view, and pixels to a unit */
     COMMAND_SHOW,  /* `whole` is a set of Extra */

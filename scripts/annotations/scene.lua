@@ -4,6 +4,8 @@
 ---@class SceneOptions
 ---@field title? string The scene's name in the window and in `throng list`.
 ---@field about? string The lesson: what to watch, and what to try.
+---@field time_unit? string What `world.time` counts, as a plural such as "days", for plots and the status line. With "steps" they count steps.
+---@field pace? number How many of those pass in a second in the window, at a speed of 1×. By default `world.time` gains 1.
 
 ---Call it to describe the scene, and give it the functions that act in sequence.
 ---@class Scene
@@ -34,3 +36,19 @@ params = {}
 ---@param name string
 ---@param fn fun(): number Reads the world, and must not change it.
 function measure(name, fn) end
+
+---The names of up to 12 measures, and then any of these.
+---@class PlotOptions
+---@field [integer] string
+---@field against? string A measure for the x axis, in place of time.
+---@field log? "x"|"y"|"xy" The axes that have a log scale.
+---@field x_label? string The unit of time by default, or the name of `against`.
+---@field y_label? string
+---@field min? number The y axis reaches at least down to here.
+---@field max? number The y axis reaches at least up to here.
+---@field colors? table<string, Color|Species|Field> By measure. One that is named after a species or a field has its colour anyway.
+
+---Puts measures on one chart, as in `plot "people" { "healthy", "sick" }`.
+---@param name string
+---@return fun(options: PlotOptions)
+function plot(name) end

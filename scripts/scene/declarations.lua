@@ -141,7 +141,7 @@ local KINDS = {
   },
 }
 
-for _, kind in ipairs { "button", "key", "tool", "panel", "histogram" } do
+for _, kind in ipairs { "button", "key", "tool", "panel", "histogram", "plot" } do
   KINDS[#KINDS + 1] = {
     kind = kind,
     list = function(add)
@@ -188,6 +188,7 @@ function declarations.finish(own_params)
   end
   params.check_settings()
   params.start()
+  require("scene.api.plots").finish_loading()
 end
 
 return declarations

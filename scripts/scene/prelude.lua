@@ -6,12 +6,19 @@ local field = require "scene.api.field"
 local indexes = require "scene.api.indexes"
 local obstacles = require "scene.api.obstacles"
 local params = require "scene.api.params"
+local plots = require "scene.api.plots"
 local route = require "scene.api.route"
 local species = require "scene.api.species"
 
 local globals = engine.globals
 
-local SCENE_OPTIONS = { title = check.text, about = check.text }
+---@type Check
+local function time_unit(name)
+  return (check.text(name) or not name:find "%S" or #name > 40) and 'a word in the plural, such as "days"' or nil
+end
+
+local SCENE_OPTIONS =
+  { title = check.text, about = check.text, time_unit = time_unit, pace = check.between(1e-12, 1e15) }
 
 globals.scene = setmetatable(engine.scene, {
   __call = function(_, options)
@@ -82,6 +89,7 @@ globals.field = field.declare
 globals.obstacle = obstacles.declare
 globals.param = params.declare
 globals.params = params.view
+globals.plot = plots.declare
 globals.route = route.declare
 globals.species = species.declare
 globals.steer = require "scene.api.steer"

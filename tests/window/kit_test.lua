@@ -22,7 +22,6 @@ package.loaded["native.gfx"] = setmetatable({
 local Buffer = require "ui.kit.buffer"
 local Editor = require "ui.kit.editor"
 local Series = require "ui.model.series"
-local chart = require "ui.kit.chart"
 local codec = require "wire.codec"
 local highlight = require "ui.kit.highlight"
 local input = require "ui.kit.input"
@@ -154,11 +153,16 @@ test("a plot of a long run draws no more than a short one, and keeps its one spi
   for step = 0, STEPS do
     series:add(string.pack("ddd", step, step / 60, step == 31415 and 50 or math.sin(step)))
   end
-  play(function() chart.lines(series, { 1 }, 100) end, {})
-  for _, call in ipairs(drawn) do
-    if call[1] == "lines" then test.equal(#call[2] <= 4 * 200, true, "points") end
+  local curve, highest, last = series:curve(1, 3), 0, 0
+  test.equal(#curve // 32 <= 1026, true, "points")
+  for at = 1, #curve, 32 do
+    local x, y = string.unpack("dd", curve, at)
+    test.equal(y, x == 31415 and 50 or math.sin(x), "each point is a sample, so there are no stairs")
+    test.equal(x >= last, true, "in order")
+    highest, last = math.max(highest, y), x
   end
-  test.equal(math.max(table.unpack(series.highs[1])), 50)
+  test.equal(highest, 50)
+  test.equal(last, STEPS)
   test.equal(series:nearest(77777.2)[3], math.sin(77777))
   local packed = series:packed()
   test.equal(#packed, (STEPS + 1) * 24)
@@ -182,10 +186,13 @@ test("a series that is rewound equals one that only ever had the new samples", f
   end
   for _, cut in ipairs { 0, 1, 1024, 2500, 2999 } do
     local rewound, direct = Series.new { "y" }, Series.new { "y" }
-    rewound:add(samples(0, cut - 1, 1) .. samples(cut, 2999, 9) .. samples(cut, 3000, 2))
+    rewound:add(samples(0, cut - 1, 1) .. samples(cut, 2999, 9))
+    rewound:curve(2, 3)
+    rewound:add(samples(cut, 3000, 2))
     direct:add(samples(0, cut - 1, 1) .. samples(cut, 3000, 2))
     test.equal(rewound:packed(), direct:packed())
     test.equal(table.concat(rewound.highs[1], " "), table.concat(direct.highs[1], " "))
+    test.equal(rewound:curve(2, 3) == direct:curve(2, 3), true, "the curves")
     test.equal(rewound.most[1], direct.most[1])
   end
 end)

@@ -1,4 +1,4 @@
--- What a scene declares for the window: buttons, keys, tools, panels and histograms. A headless run only checks them.
+-- What a scene declares for the window: buttons, keys, tools, panels and histograms.
 local check = require "scene.check"
 local engine = require "engine"
 
@@ -6,7 +6,7 @@ local live = {}
 
 ---Each kind in order of declaration.
 ---@type table<string, table[]>
-live.declared = { button = {}, key = {}, tool = {}, panel = {}, histogram = {} }
+live.declared = { button = {}, key = {}, tool = {}, panel = {}, histogram = {}, plot = {} }
 
 ---@param list table[]
 ---@param name string
@@ -17,7 +17,9 @@ function live.find(list, name)
   end
 end
 
-local function declare(kind, entry)
+---@param kind string
+---@param entry { name: string, [string]: any }
+function live.declare(kind, entry)
   engine.require_sequence("add a " .. kind)
   if live.find(live.declared[kind], entry.name) then check.fail("there is already a %s '%s'.", kind, entry.name) end
   table.insert(live.declared[kind], entry)
@@ -31,7 +33,7 @@ local function declare_function(kind, example, name, fn, about)
   if callback(fn) then
     check.fail("the %s '%s' needs a function, as in %s, not %s.", kind, name, example, engine.describe(fn))
   end
-  declare(kind, { name = name, fn = fn, about = about })
+  live.declare(kind, { name = name, fn = fn, about = about })
 end
 
 local globals = engine.globals
@@ -83,7 +85,7 @@ function globals.tool(name, ...)
   check.heading("tool", name, 'tool "Food" { press = function(mouse) ... end }', ...)
   return function(options)
     check.options("tool", options, TOOL_OPTIONS)
-    declare("tool", { name = name, options = options })
+    live.declare("tool", { name = name, options = options })
   end
 end
 
@@ -109,7 +111,7 @@ function globals.histogram(name, ...)
       check.fail "a histogram's min must be below its max."
     end
     if type(options.value) ~= "function" then options.of:sum(options.value or name) end
-    declare("histogram", { name = name, options = options })
+    live.declare("histogram", { name = name, options = options })
   end
 end
 

@@ -16,7 +16,7 @@ local debug, globals = engine.debug, engine.globals
 
 local reload = {}
 
-local CALLBACK_KINDS = { "measure", "button", "key", "panel", "tool", "histogram" }
+local CALLBACK_KINDS = { "measure", "button", "key", "panel", "tool", "histogram", "plot" }
 
 local function canonical(kind, name) return kind == "key" and live.key_name(name) or name end
 

@@ -7,6 +7,7 @@ local field = require "scene.api.field"
 local live = require "scene.api.window"
 local locals = require "scene.reload.locals"
 local params = require "scene.api.params"
+local plots = require "scene.api.plots"
 local route = require "scene.api.route"
 local species = require "scene.api.species"
 
@@ -27,6 +28,7 @@ local WITH_OPTIONS = {
   param = function(name) return params.by_name[name] end,
   tool = function() return {} end,
   histogram = function() return {} end,
+  plot = function() return {} end,
 }
 local WITH_FUNCTION = { "measure", "button", "key", "panel" }
 
@@ -53,7 +55,7 @@ local noting ---@type table<string, table[]>?
 local function note_declarations()
   for kind, find in pairs(WITH_OPTIONS) do
     local real = globals[kind]
-    globals[kind] = function(name, ...)
+    local function stand_in(name, ...)
       if not noting then return real(name, ...) end
       return function(options)
         table.insert(noting[kind], { name = name, options = options })
@@ -63,6 +65,8 @@ local function note_declarations()
         return real(name)(options)
       end
     end
+    -- A scene's own `plot` stays its own.
+    if kind ~= "plot" or real == plots.declare then globals[kind] = stand_in end
     noting[kind] = {}
   end
   for _, kind in ipairs(WITH_FUNCTION) do

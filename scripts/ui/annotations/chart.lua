@@ -13,7 +13,7 @@
 ---@field name? string For the legend.
 ---@field style "marked"|"curve"|"earlier"|"bars"
 ---@field points string Each as ui.model.points packs it.
----@field color? integer
+---@field color? string A name or a code, as a scene writes it.
 ---@field bar_width? number
 
 ---@class Chart
@@ -33,7 +33,7 @@
 
 ---@class native.chart
 ---@field draw fun(chart: Chart, x: number, y: number, w: number, h: number, text_size: number): ChartScale, ChartScale
----@field key fun(x: number, y: number, w: number, color: integer?, text_size: number) A short piece of a curve.
+---@field key fun(x: number, y: number, w: number, color: string?, text_size: number) A short piece of a curve.
 ---@field save fun(path: string, charts: Chart[]): boolean, string One under another, into a PNG file.
 local chart = {}
 return chart

@@ -10,6 +10,9 @@
 ---@field timing { step: number, frame: number, dt: number, phases: { name: string, seconds: number }[] }
 ---@field rules { species: string, compiled: boolean, notes: string[] }[]
 ---@field measures string[]
+---@field time_unit? string
+---@field pace? number Units of time in a second, at a speed of 1.
+---@field plots Plot[]
 ---@field histograms Histogram[]
 ---@field params Control[]
 ---@field buttons string[]
@@ -24,11 +27,21 @@
 ---@field name string
 ---@field label string
 ---@field value any
+---@field default? any
 ---@field choices? any[]
 ---@field restart? boolean
 
+---A column is a place in a sample: 1 is the step, 2 the time, and the measures follow.
+---@class Plot
+---@field name string
+---@field declared? boolean Otherwise it is for a measure that is on no other.
+---@field curves { name: string, column: integer, color: string }[]
+---@field x { name: string?, column: integer, label: string, log: boolean } It has a name if it is a measure.
+---@field y { label: string?, log: boolean, min: number?, max: number? }
+
 ---@class Histogram
 ---@field name string
+---@field color? string
 ---@field min number
 ---@field max number
 ---@field counts integer[]

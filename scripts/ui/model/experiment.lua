@@ -14,6 +14,7 @@ local session = require("ui.model.session")
 ---@class Spread
 ---@field mean number
 ---@field deviation number
+---@field runs integer
 
 local experiment = {
   possible = subprocess.possible(),
@@ -52,7 +53,7 @@ local function spread_of(numbers)
   for _, number in ipairs(numbers) do
     squares = squares + (number - sum / #numbers) ^ 2
   end
-  return { mean = sum / #numbers, deviation = math.sqrt(squares / math.max(#numbers - 1, 1)) }
+  return { mean = sum / #numbers, deviation = math.sqrt(squares / math.max(#numbers - 1, 1)), runs = #numbers }
 end
 
 local function read_table()

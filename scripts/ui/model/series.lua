@@ -1,5 +1,6 @@
 -- The history of a run's measures. Every sample is kept, packed, for export and for the value under the mouse.
 -- Plots draw a summary instead, whose size does not grow with the run: the extremes of buckets that double in width.
+local points = require("ui.model.points")
 
 ---@class Series
 ---@field names string[]
@@ -9,6 +10,9 @@
 ---@field steps number[] where each bucket starts
 ---@field lows number[][] by measure, then by bucket
 ---@field highs number[][]
+---@field low_at integer[][] the samples that those came from
+---@field high_at integer[][]
+---@field traces table<string, table> the curves that have been asked for, by their columns
 ---@field least number[] by measure
 ---@field most number[]
 ---@field width integer samples to a bucket
@@ -19,7 +23,8 @@
 local Series = {}
 Series.__index = Series
 
-local MAX_BUCKETS, PAGE = 192, 1024
+local MAX_BUCKETS, PAGE = 512, 1024
+local TIME_COLUMN, PATH_POINTS = 2, 4 -- to a bucket, of one measure against another
 
 ---@param names string[]
 ---@return Series
@@ -27,36 +32,45 @@ function Series.new(names)
   local self = { names = names, count = 0, latest = {}, steps = {}, width = 1, pages = {}, page = {} }
   self.format, self.size = ("d"):rep(#names + 2), 8 * (#names + 2)
   self.lows, self.highs, self.least, self.most = {}, {}, {}, {}
+  self.low_at, self.high_at, self.traces = {}, {}, {}
   for i = 1, #names do
+    self.low_at[i], self.high_at[i] = {}, {}
     self.lows[i], self.highs[i], self.least[i], self.most[i] = {}, {}, math.huge, -math.huge
   end
   return setmetatable(self, Series)
 end
 
-local function halve(list, choose)
+--- Of each two buckets it keeps the one whose value is the lower, or with a `sign` of -1 the higher.
+local function halve(values, places, sign)
   for i = 1, MAX_BUCKETS do
-    list[i] = i <= MAX_BUCKETS // 2 and choose(list[2 * i - 1], list[2 * i]) or nil
+    local kept = i <= MAX_BUCKETS // 2 and (values[2 * i] * sign < values[2 * i - 1] * sign and 2 * i or 2 * i - 1)
+    values[i], places[i] = values[kept], places[kept]
   end
 end
 
 local function summarise(self, sample)
   if self.count == MAX_BUCKETS * self.width then
     self.width = self.width * 2
-    halve(self.steps, math.min)
+    halve(self.steps, {}, 1)
     for i = 1, #self.names do
-      halve(self.lows[i], math.min)
-      halve(self.highs[i], math.max)
+      halve(self.lows[i], self.low_at[i], 1)
+      halve(self.highs[i], self.high_at[i], -1)
     end
   end
-  local bucket = self.count // self.width + 1
-  self.steps[bucket] = self.steps[bucket] or sample[1]
+  local bucket, n = self.count // self.width + 1, self.count + 1
+  local is_new = not self.steps[bucket]
+  if is_new then self.steps[bucket] = sample[1] end
   for i = 1, #self.names do
-    local value, low, high = sample[i + 2], self.lows[i][bucket] or math.huge, self.highs[i][bucket] or -math.huge
-    if math.abs(value) < 1e300 then
-      low, high = math.min(low, value), math.max(high, value)
-      self.least[i], self.most[i] = math.min(self.least[i], low), math.max(self.most[i], high)
+    local value, lows, highs = sample[i + 2], self.lows[i], self.highs[i]
+    if is_new then
+      lows[bucket], highs[bucket], self.low_at[i][bucket], self.high_at[i][bucket] = math.huge, -math.huge, n, n
     end
-    self.lows[i][bucket], self.highs[i][bucket] = low, high
+    if value < lows[bucket] and math.abs(value) < 1e300 then
+      lows[bucket], self.low_at[i][bucket], self.least[i] = value, n, math.min(self.least[i], value)
+    end
+    if value > highs[bucket] and math.abs(value) < 1e300 then
+      highs[bucket], self.high_at[i][bucket], self.most[i] = value, n, math.max(self.most[i], value)
+    end
   end
 end
 
@@ -86,7 +100,7 @@ function Series:cut(step)
     self.least[i], self.most[i] =
       math.min(math.huge, table.unpack(self.lows[i])), math.max(-math.huge, table.unpack(self.highs[i]))
   end
-  self.latest = {}
+  self.latest, self.traces = {}, {}
   self:add(table.concat(again))
 end
 
@@ -112,20 +126,60 @@ function Series:sample(n)
   return { string.unpack(self.format, page or self.page[place + 1], page and place * self.size + 1 or 1) }
 end
 
---- The first sample at or after a step, or else the last.
----@param step number
+--- The sample nearest to a step, or in column 2 to a time.
+---@param moment number
+---@param column? integer
 ---@return number[]
-function Series:nearest(step)
+function Series:nearest(moment, column)
   local low, high = 1, self.count
+  column = column or 1
   while low < high do
     local middle = (low + high) // 2
-    if self:sample(middle)[1] < step - 0.5 then
+    if self:sample(middle)[column] + self:sample(middle + 1)[column] < 2 * moment then
       low = middle + 1
     else
       high = middle
     end
   end
   return self:sample(low)
+end
+
+--- The samples that stand for a bucket: against time its extremes, and otherwise evenly spaced ones.
+local function chosen_in(self, bucket, x, y)
+  local chosen = {}
+  if x <= TIME_COLUMN then
+    local low, high = self.low_at[y - TIME_COLUMN][bucket], self.high_at[y - TIME_COLUMN][bucket]
+    return low == high and { low } or { math.min(low, high), math.max(low, high) }
+  end
+  local last = math.min(bucket * self.width, self.count)
+  for n = (bucket - 1) * self.width + 1, last, math.max(self.width // PATH_POINTS, 1) do
+    chosen[#chosen + 1] = n
+  end
+  return chosen
+end
+
+--- One column against another, for a chart. Every point is a real sample, and the first and the last are among them.
+---@param x integer
+---@param y integer a measure's
+---@return string points
+function Series:curve(x, y)
+  local trace = self.traces[x .. " " .. y]
+  if not trace or trace.width ~= self.width then trace = { width = self.width, count = 0, parts = {}, points = "" } end
+  self.traces[x .. " " .. y] = trace
+  if trace.count == self.count then return trace.points end
+  local function point(n)
+    local sample = self:sample(n)
+    return points.pack(sample[x], sample[y])
+  end
+  for bucket = trace.count // self.width + 1, #self.steps do
+    local part = ""
+    for _, n in ipairs(chosen_in(self, bucket, x, y)) do
+      part = part .. point(n)
+    end
+    trace.parts[bucket] = part
+  end
+  trace.count, trace.points = self.count, point(1) .. table.concat(trace.parts) .. point(self.count)
+  return trace.points
 end
 
 ---@return string samples all of them, as `add` takes them

@@ -13,7 +13,8 @@ local session = {
   settings = {}, ---@type table<string, any> the parameters that the user has set
   changed = {}, ---@type table<string, boolean> those set since the run began
   playing = true,
-  speed = 1,
+  speed = 1, -- times the scene's own pace
+  until_step = nil, ---@type integer? every run pauses there
   frame = nil, ---@type FrameNews? the latest that held a world
   report = nil, ---@type Report?
   fault = nil, ---@type { kind: string, message: string, line: integer? }?
@@ -88,7 +89,16 @@ function session.title()
   return title ~= "" and title or (session.name or ""):match("[^/\\]*$")
 end
 
-local function send_pace() send("play", { session.playing and not session.hidden and session.speed or 0 }) end
+local function scene_pace()
+  local report = session.report
+  if not (report and report.pace) then return 1 end
+  return report.time_unit == "steps" and report.pace * report.timing.dt or report.pace
+end
+
+local function send_pace()
+  local speed = session.playing and not session.hidden and session.speed * scene_pace() or 0
+  send("play", { speed, whole = session.until_step })
+end
 
 --- A value as `--set` takes it.
 ---@return string
@@ -119,6 +129,8 @@ end
 
 function session.restart()
   if not session.name then return end
+  -- It paused by itself, so the user expects the next run to start.
+  if session.frame and session.frame.steps == session.until_step then session.playing = true end
   renew()
   send_source("open")
   send_pace()
@@ -154,6 +166,7 @@ function session.open(name, source, settings)
   connection.forget()
   session.name, session.source, session.settings, session.strict = name, source, settings or {}, settings ~= nil
   session.playing, session.frame, session.report, session.log = true, nil, nil, {}
+  session.until_step = nil
   session.restart()
 end
 
@@ -291,13 +304,17 @@ local function read_world(frame)
   local loaded = frame.source ~= ""
   if loaded then
     session.seed, session.settings, session.changed, session.playing = frame.seed, {}, {}, false
+    session.until_step = nil
     session.runs, session.series = session.runs + 1, Series.new({})
   end
   if not session.opened or frame.steps ~= session.frame.steps then
     moved_at, glide = frame.sent_at, frame.glide
+    if frame.steps == session.until_step then session.playing = false end
   end
+  local pace = scene_pace()
   session.frame, session.opened, session.strict = frame, true, false
   session.report = codec.decode(frame.report) or session.report
+  if scene_pace() ~= pace and session.running() and not frame.fault then send_pace() end
   local names = session.report and session.report.measures or {}
   if table.concat(names, "\n") ~= table.concat(session.series.names, "\n") then session.series = Series.new(names) end
   session.series:add(frame.samples)

@@ -1,5 +1,9 @@
--- A widget for each of the scene's parameters, its buttons, and the panels that it makes itself.
+-- A widget for each of the scene's parameters, its buttons, where its runs end, and the panels that it makes itself.
+local clock = require("ui.model.clock")
+local field = require("ui.kit.field")
+local host = require("native.host")
 local layout = require("ui.kit.layout")
+local notices = require("ui.model.notices")
 local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
@@ -28,6 +32,31 @@ local function draw_param(param)
   return session.changed[param.name]
 end
 
+local function draw_reset(params)
+  local moved = {}
+  for _, param in ipairs(params) do
+    if session.shown("param/" .. param.name, param.value) ~= param.default then moved[#moved + 1] = param end
+  end
+  local options = { label = "Reset the sliders", quiet = #moved == 0 }
+  if #params == 0 or not widgets.button("controls/reset", layout.row(theme.ROW), options) then return end
+  for _, param in ipairs(moved) do
+    session.set_param(param.name, param.default)
+  end
+  session.settings = {}
+end
+
+local function draw_until()
+  local box, moment = widgets.labelled(("Run until (%s)"):format(clock.unit()), 72), clock.run_until()
+  local shown = moment and ("%.12g"):format(moment) or ""
+  local typed = field("controls/until", box, shown, { align = 1, hint = "no end" })
+  if not typed then return end
+  if not typed:find("%S") then return clock.set_until(nil) end
+  local number, remark = host.read_number(typed)
+  if remark then notices.say(remark, true) end
+  if number and number > 0 and number < math.huge then return clock.set_until(number) end
+  if number then notices.say(("Run until takes a number of %s above 0, or nothing."):format(clock.unit()), true) end
+end
+
 local function draw()
   local report, waiting = session.report, false
   for _, param in ipairs(report.params) do
@@ -43,6 +72,8 @@ local function draw()
   if #report.params + #report.buttons == 0 then
     widgets.note('Add a slider with param "name" { default = 1, min = 0, max = 2 }.')
   end
+  draw_until()
+  draw_reset(report.params)
 end
 
 ---@param panel { name: string, controls: Control[] }

@@ -3,11 +3,10 @@ local chart = require("ui.kit.chart")
 local experiment = require("ui.model.experiment")
 local layout = require("ui.kit.layout")
 local session = require("ui.model.session")
-local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")
 
-local HEIGHT, INTERVALS = 110, 10
+local HEIGHT, INTERVALS = 150, 10
 
 ---@type Design
 local design = { values = "", repeats = 5, steps = 600 }
@@ -25,9 +24,12 @@ local function default_values(param)
     return table.concat(names, ",")
   end
   if not (param.min and param.max and param.max > param.min) then return tostring(param.value) end
-  local ticks = chart.ticks(param.min, param.max, INTERVALS)
-  local step = math.max(ticks[2] - ticks[1], param.step or 0)
-  return ("%.10g:%.10g:%.10g"):format(step == param.step and param.min or ticks[1], ticks[#ticks], step)
+  local rough = (param.max - param.min) / INTERVALS
+  local unit = 10 ^ math.floor(math.log(rough, 10))
+  unit = unit * (rough > 5 * unit and 10 or rough > 2 * unit and 5 or rough > unit and 2 or 1)
+  local step = math.max(unit, param.step or 0)
+  local first, last = math.ceil(param.min / unit - 1e-9) * unit, math.floor(param.max / unit + 1e-9) * unit
+  return ("%.10g:%.10g:%.10g"):format(step == param.step and param.min or first, last, step)
 end
 
 local function draw_count(name, label, least)
@@ -61,10 +63,10 @@ local function draw_results()
     widgets.note(("%d failed: %s says why."):format(experiment.failures, experiment.path), theme.color.warning)
   end
   if experiment.rows == 0 then return end
-  for i, measure in ipairs(experiment.measures) do
-    chart.spreads(measure, experiment.values, theme.series(i), HEIGHT)
+  for _, measure in ipairs(experiment.measures) do
+    chart.spreads(measure, experiment.param, experiment.values, HEIGHT)
   end
-  widgets.note(("Mean and standard deviation at the end, by %s."):format(text.title(experiment.param):lower()))
+  widgets.note("Mean and standard deviation at the end.")
 end
 
 local function draw()

@@ -6,6 +6,7 @@ local files = require("ui.model.files")
 local gfx = require("native.gfx")
 local host = require("native.host")
 local keymap = require("ui.shell.keymap")
+local large_plot = require("ui.panels.plots.large")
 local layout = require("ui.kit.layout")
 local notices = require("ui.model.notices")
 local session = require("ui.model.session")
@@ -66,6 +67,8 @@ add("back", "Back", function()
     dock.show_gallery(false)
   elseif state.zen then
     state.zen = false
+  elseif large_plot.showing() then
+    large_plot.close()
   elseif state.tool then
     state.tool = nil
   else

@@ -1,4 +1,5 @@
 -- What lies over the world itself: the line of figures, the scene's error, and passing messages.
+local clock = require("ui.model.clock")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -28,7 +29,7 @@ function banners.figures(area)
   if frame then
     figures[#figures + 1] = text.count(frame.agents) .. (frame.agents == 1 and " agent" or " agents")
     figures[#figures + 1] = "step " .. text.count(frame.steps)
-    figures[#figures + 1] = ("%.1f s"):format(frame.time)
+    figures[#figures + 1] = clock.reading(frame.time)
     if session.report then figures[#figures + 1] = ("%.1f ms a step"):format(session.report.timing.step * 1000) end
   end
   local title, style, room = session.title(), { color = color.faint, size = 12 }, area.w - 36
