@@ -52,6 +52,19 @@ test("dragging back shows the earlier run, and a change there begins another", f
   test.differ(paused(window, function(seen) return seen.steps == last.steps end).report.hash, last.report.hash)
 end)
 
+test("Restart keeps a value that playing on from the past brought back", function()
+  local window <close> = driver.open { throng.scene(WANDER) }
+  window:press "m"
+  local first = run_past(window, 10)
+  window:click("param/whim", 0.9)
+  local whim = run_past(window, first.steps + 5).report.params[1].value
+  window:click("timeline", 0.001)
+  test.equal(paused(window, function(seen) return seen.steps == 0 end).report.params[1].value, 1)
+  test.equal(run_past(window, first.steps + 1).report.params[1].value, whim)
+  window:press "r"
+  test.equal(paused(window, function(seen) return seen.runs == 2 end).report.params[1].value, whim)
+end)
+
 test("snapshots pass between the window and the command line", function()
   local options = { seed = 7, set = { whim = 2 } }
   throng.run(throng.scene(WANDER), throng.with(options, { steps = 30, save = "start.throng" }))

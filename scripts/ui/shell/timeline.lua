@@ -17,6 +17,9 @@ local BUTTONS = { { command = "snapshot.open", label = "Open" }, { command = "sn
 local wanted, asked ---@type integer?, integer?
 local told_of_code = false
 
+-- Playing on from the past repeats the changes to parameters, until a report has come from the present again.
+local replaying = false
+
 local function ask()
   if not session.caught_up() or session.frame.seeking then return end
   if wanted == asked then
@@ -48,7 +51,10 @@ end
 
 session.listen(function(frame)
   if frame.dimensions == 0 then return end
-  if asked and session.caught_up() and not frame.seeking then session.adopt_params() end
+  if (asked or replaying) and session.caught_up() and not frame.seeking and frame.report ~= "" then
+    session.adopt_params()
+    replaying = frame.steps < frame.last_step
+  end
   ask()
   session.series.cursor = frame.steps < frame.last_step and frame.steps or nil
   if frame.earlier_code and not told_of_code then
