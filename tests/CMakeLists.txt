@@ -3,6 +3,8 @@ pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_program(LUA_PROGRAM NAMES lua5.4 lua54 lua)
 if(NOT CMOCKA_FOUND OR NOT LUA_PROGRAM)
   message(STATUS "The tests need cmocka and lua5.4, which ./dev test installs.")
+  add_test(NAME all COMMAND ${CMAKE_COMMAND} -E echo "skip  all: the tests need cmocka and lua5.4")
+  set_tests_properties(all PROPERTIES SKIP_REGULAR_EXPRESSION skip)
   return()
 endif()
 

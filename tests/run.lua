@@ -10,6 +10,7 @@ package.path = arg[0]:gsub("run%.lua$", "?.lua;") .. package.path
 local shell = require "support.shell"
 local test = require "support.test"
 require("support.throng").program = shell.absolute(program)
+shell.processor_seconds = 900 -- a loop that the program fails to stop must not outlive the tests
 
 dofile(file)
 local passed, failed, skipped = test.run_all(wanted or "")

@@ -85,6 +85,16 @@ local RUNS = {
   },
 }
 
+-- A processor that lacks a width gets the next one down, so the cases below would pass without it.
+for _, width in ipairs { "avx2", "avx512" } do
+  test("the kernels for " .. width .. " give the same run", function()
+    local version = shell.run("THRONG_SIMD=" .. width .. " " .. throng.command { "--version" })
+    test.equal(version.status, 0)
+    if not version.out:find(width, 1, true) then test.skip "the processor or the build lacks them" end
+    test.equal(throng.run(throng.scene(THRONG), { steps = 6, simd = width }).hash, RUNS[1].golden)
+  end)
+end
+
 for _, case in ipairs(RUNS) do
   local options = { steps = 6, threads = 1, set = case.set }
 

@@ -1,4 +1,5 @@
 -- Past a limit, or past the time allowed, a run ends with status 1 and a message that names the limit and the line.
+local clock = require "support.clock"
 local scene = require "support.scene"
 local shell = require "support.shell"
 local test = require "support.test"
@@ -17,13 +18,25 @@ local function assert_ends(text, flag, value, options)
   return run
 end
 
-local FOREVER = "function() while true do end end"
+-- The clock stands until the scene prints "now", and then passes the limit once, unless the script says otherwise.
+local function timed(text, options, script)
+  local words = throng.run_words(throng.scene(text), throng.with({ steps = 2, timeout = 0.1 }, options or {}))
+  return clock.run(throng.command(words), script or "said now; pass 200")
+end
+
+local function assert_timed_out(run, line)
+  test.equal(run.status, 1, run.err:sub(-300))
+  test.matches(run.err, ("\nscene%%.lua:%d: [^\n]*%%-%%-timeout[^\n]*\n$"):format(line))
+  test.lacks(run.err, "stuck")
+end
+
+local FOREVER = "function() print 'now' while true do end end"
 
 for _, text in ipairs {
   "while true do end",
   "::again:: goto again",
   "local function again() return again() end again()",
-  "function scene.update() repeat until false end",
+  "function scene.update() print 'now' repeat until false end",
   'measure("m", ' .. FOREVER .. ")",
   "function Dot:step() self:later(" .. FOREVER .. ") end",
   "while true do pcall(" .. FOREVER .. ") end",
@@ -41,52 +54,87 @@ for _, text in ipairs {
   "table.sort({ 1, 2 }, " .. FOREVER .. ")",
   'load("while true do end")()',
 } do
-  test("--timeout ends " .. text, function() test.lacks(assert_ends(text, "timeout", 0.25).err, "stuck") end)
+  test(
+    "--timeout ends " .. text,
+    function()
+      assert_timed_out(
+        timed(DOTS .. "\n" .. ((text:find "^function" or text:find "^measure") and text or "print 'now' " .. text)),
+        2
+      )
+    end
+  )
 end
 
+-- A compiled rule cannot print. It loops from its second step, just after an interpreted one has.
+local HERALD = 'local Herald = species "herald" {} Herald:spawn {} '
+  .. "function Herald:step() if world.steps > 0 then print 'now' end end "
+local SOON = "said now; sleep 0.1; pass 200"
+
 test("--timeout ends a compiled loop, and names the loop's line", function()
-  local text = "function Dot:step() self.n = 1\n while self.n > 0 do self.n = self.n + 1 end\n end"
-  scene.assert_compiled(throng.run(throng.scene(DOTS .. " " .. text), { steps = 0 }))
+  local text = HERALD
+    .. DOTS
+    .. " function Dot:step() self.n = world.steps\n while self.n > 0 do self.n = self.n + 1 end\n end"
+  test.equal(throng.run(throng.scene(text), { steps = 1 }).rules.dot, "compiled")
   for _, options in ipairs { { threads = 1 }, { threads = 3 }, { interpret = true } } do
-    local run = throng.attempt("scene.lua", throng.with(options, { timeout = 0.25 }))
-    test.equal(run.status, 1)
-    test.matches(run.err, "^scene%.lua:2: .*%-%-timeout")
+    assert_timed_out(timed(text, options, SOON), 2)
   end
-  assert_ends('local f = field "f" {} function f:step(pos) while pos.x >= 0 do end return 1 end', "timeout", 0.25)
+  local cells = 'local f = field "f" {} function f:step(pos) while world.steps > 0 and pos.x >= 0 do end return 1 end'
+  assert_timed_out(timed(HERALD .. "\n" .. cells, {}, SOON), 2)
 end)
 
-for _, text in ipairs { '("a"):rep(300):find((".-"):rep(30) .. "b")', "table.move({}, 1, 1e15, 2)" } do
-  test("--timeout ends one endless call: " .. text, function()
-    local run = throng.attempt(throng.scene("print 'begun'\nlocal _ = " .. text), { timeout = 0.25 })
+for _, call in ipairs {
+  { '("a"):rep(300):find((".-"):rep(30) .. "b")' },
+  { "table.move({}, 1, 1e15, 2)" },
+  { "text:find(part, 1, true)", calls_c_library = true },
+} do
+  test("--timeout ends one endless call: " .. call[1], function()
+    local text = 'local text, part = ("a"):rep(8e6), ("a"):rep(4e6) .. "b"\nprint "now" local _ = ' .. call[1]
+    local finds_line = call.calls_c_library or not throng.defers_signals()
+    local run = timed(text, {}, finds_line and SOON or SOON .. "; keep_ticking")
     test.equal(run.status, 1)
-    -- Under ThreadSanitizer there are no signals to find the line with.
-    test.matches(run.err, "^begun\nscene%.lua:2?:? .*%-%-timeout.*stuck")
+    test.matches(run.err, "^now\nscene%.lua:" .. (finds_line and "2:" or "") .. " .*%-%-timeout.*stuck")
   end)
 end
 
 test("--timeout ends a search for clusters among agents on one point", function()
   local grow = "function scene.update() for _ = 1, 2000 do Dot:spawn { pos = vec(1, 1) } end"
-  local text = grow .. " if world.steps == 100 then Dot:clusters { radius = 1 } end end"
-  local run = throng.attempt(throng.scene(DOTS .. "\n" .. text), { steps = 101, timeout = 1, threads = 1 })
-  test.equal(run.status, 1)
-  test.matches(run.err, "^scene%.lua:2: .*%-%-timeout")
-  test.lacks(run.err, "stuck")
+  local text = grow .. " if world.steps == 100 then print 'now' while true do Dot:clusters { radius = 1 } end end end"
+  assert_timed_out(timed(DOTS .. "\n" .. text, { steps = 101, threads = 1 }, SOON), 2)
 end)
 
 test("--timeout bounds each call, and not the run", function()
-  local text = "function scene.update() for _ = 1, 1e5 do end end"
-  test.equal(throng.run(throng.scene(text), { steps = 1500, timeout = 0.5 }).steps, 1500)
+  local text = "function scene.update() print('step ' .. world.steps)\n"
+    .. "repeat until #read_file 'leave' >= world.steps end"
+  shell.write(shell.scratch "leave", "")
+  local script = [[
+    for step in 1 2 3; do said "step $step"; pass 80; sleep 0.05; echo >>leave; done
+    said "step 4"; pass 80; lives_on; pass 80]]
+  local run = timed(text, { steps = 4 }, script)
+  test.equal(run.out, "lived on\n", run.err)
+  assert_timed_out(run, 2)
+end)
+
+local AN_HOUR_ASLEEP = "sleep 0.1; pass 3600000; lives_on; "
+
+test("--timeout leaves out the time for which a run was suspended", function()
+  local run = timed("print 'now'\nwhile true do end", {}, "said now; " .. AN_HOUR_ASLEEP .. "pass 200")
+  test.equal(run.out, "lived on\n", run.err)
+  assert_timed_out(run, 2)
+end)
+
+test("--timeout leaves out the time for which a sweep was suspended", function()
+  local command =
+    throng.command { "sweep", throng.scene("function scene.update() while true do end end"), "--timeout", 0.5 }
+  local run = clock.run(command, "await '[ -f runs.csv.journal ]'; " .. AN_HOUR_ASLEEP .. "keep_ticking")
+  test.equal(run.out, "lived on\n", run.err)
+  test.contains(run.err, "timed out")
 end)
 
 test("Ctrl-C in an endless loop shows the line", function()
-  throng.scene "print 'looping'\nwhile true do end"
-  local run = shell.run(
-    ("rm -f said; %s >said & until [ -s said ]; do sleep 0.02; done; kill -INT $!; wait $!"):format(
-      throng.command { "run", "scene.lua" }
-    )
-  )
+  local run =
+    timed("print 'now'\nwhile true do end", { timeout = false }, "said now; kill -INT $!; await 'pass 200; false'")
   test.equal(run.status, 130)
-  test.matches(run.err, "^scene%.lua:2: the scene was stopped")
+  test.matches(run.err, "\nscene%.lua:2: the scene was stopped")
 end)
 
 for _, text in ipairs {

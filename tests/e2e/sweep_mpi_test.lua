@@ -10,7 +10,10 @@ local MPIRUN = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 LSAN_O
   .. "mpirun --oversubscribe --mca plm isolated --mca pml ob1 --mca btl self,vader "
   .. "--mca oob_tcp_if_include lo "
 
-local function on_three_ranks(options) return MPIRUN .. "-n 3 env " .. sweep.command(options) end
+local function on_three_ranks(options, scene)
+  if not shell.has "mpirun" then test.skip "it needs Open MPI's mpirun" end
+  return MPIRUN .. "-n 3 env " .. sweep.command(options, scene)
+end
 
 local OPTIONS = "--vary mood=slow,fails,extra --vary noise=1:3:1 --repeats 12 --steps 20 --series series.csv"
 
@@ -38,17 +41,15 @@ test("runs go to whichever rank is free", function()
   end
   local scene = 'param "n" { default = 0 } function scene.update() while params.n < 0 do end end'
   sweep.clean()
-  local command = MPIRUN
-    .. "-n 3 env "
-    .. sweep.command("--timeout 600 --steps 1 --vary n=" .. table.concat(values, ","), scene)
+  local command = on_three_ranks("--timeout 600 --steps 1 --vary n=" .. table.concat(values, ","), scene)
   -- Outcomes without measures are all of one size, which a finished sweep shows.
   sweep.fresh("--steps 1 --vary n=1:40:1", scene)
   local forty = #sweep.text "runs.csv.journal"
   sweep.clean()
-  shell.run(([[
+  shell.run(shell.WAITING .. ([[
     %s &
-    for _ in $(seq 600); do [ "$(cat runs.csv.journal | wc -c)" = %d ] && break; sleep 0.1; done
-    kill $!; wait $!]]):format(command, forty))
+    await '[ "$(cat runs.csv.journal | wc -c)" -eq %d ]'
+    kill $!; finish]]):format(command, forty))
   test.equal(#sweep.text "runs.csv.journal", forty)
 end)
 
@@ -60,6 +61,7 @@ test("a wrong command line is answered once", function()
 end)
 
 test("the program does not need MPI's library to start", function()
+  if not shell.has "ldd" then test.skip "it needs ldd" end
   local libraries = shell.run("ldd " .. shell.quote(throng.program)).out
   test.contains(libraries, "lua")
   test.lacks(libraries, "libmpi")

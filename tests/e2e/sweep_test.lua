@@ -188,7 +188,7 @@ end)
 test("two sweeps cannot write one table at once", function()
   sweep.clean()
   local command = sweep.command "--set mood=loops --overwrite"
-  local result = shell.run(("%s & until [ -f runs.csv ]; do sleep 0.01; done; %s; kill $!"):format(command, command))
+  local result = shell.run(shell.WAITING .. ("%s & await '[ -f runs.csv ]'; %s; kill $!"):format(command, command))
   test.contains(result.err, "another sweep is writing")
 end)
 

@@ -23,6 +23,8 @@ shell.root = shell.absolute(debug.getinfo(1, "S").source:match "^@(.-)support/sh
 
 shell.interpreter = arg[-1] -- the Lua that runs this
 
+shell.processor_seconds = nil -- if set, a process is killed after using that many
+
 local scratch
 
 -- The path of a file in the scratch folder.
@@ -48,11 +50,25 @@ end
 
 -- Runs a command line in the scratch folder. Gives { status, out, err }; a signal's status is 128 plus its number.
 function shell.run(command)
+  if shell.processor_seconds then command = ("ulimit -t %d; %s"):format(shell.processor_seconds, command) end
   local pipe = assert(io.popen(("cd %s && { %s\n} 2>.stderr"):format(shell.quote(shell.scratch ""), command)))
   local out = pipe:read "a"
   local _, ending, code = pipe:close()
   return { status = ending == "signal" and 128 + code or code, out = out, err = shell.read(shell.scratch ".stderr") }
 end
+
+-- Shell functions about the latest command in the background. Neither waits for more than a few minutes.
+--   await CONDITION   waits until it holds, and fails if the command ends first
+--   finish            waits for the command to end, kills it if it does not, and gives its status
+shell.WAITING = [[
+  await() {
+    for _ in $(seq 3000); do eval "$1" && return; kill -0 $! 2>/dev/null || break; sleep 0.02; done
+    eval "$1"
+  }
+  finish() { await false; kill -KILL $! 2>/dev/null; wait $!; }
+]]
+
+function shell.has(program) return shell.run("command -v " .. shell.quote(program)).status == 0 end
 
 -- The paths of the project's files that match a shell pattern such as "scenes/*.lua", sorted.
 function shell.files(pattern)

@@ -57,10 +57,10 @@ end
 
 -- Starts a command, and sends it a signal once some runs are done. Gives its result.
 function sweep.signal_midway(command, signal)
-  return shell.run(([[
+  return shell.run(shell.WAITING .. ([[
     %s &
-    until [ "$(cat runs.csv.journal 2>/dev/null | wc -c)" -ge 2000 ] || ! kill -0 $!; do sleep 0.01; done
-    kill -%s $!; wait $!]]):format(command, signal))
+    await '[ "$(cat runs.csv.journal 2>/dev/null | wc -c)" -ge 2000 ]'
+    kill -%s $!; finish]]):format(command, signal))
 end
 
 return sweep

@@ -14,6 +14,9 @@ function throng.command(words) return SANITIZERS .. shell.command { throng.progr
 -- Gives { status, out, err }.
 function throng.call(...) return shell.run(throng.command { ... }) end
 
+-- ThreadSanitizer holds signals back while a thread stays out of the C library.
+function throng.defers_signals() return shell.read(throng.program):find("__tsan_init", 1, true) ~= nil end
+
 -- Writes a scene into the folder that the program runs in, and gives its name there.
 function throng.scene(text, name)
   name = name or "scene.lua"

@@ -8,7 +8,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { DOTS = 200 };
 
@@ -183,20 +185,32 @@ TEST(limits_can_be_changed) {
     assert_fails(throng_set_limit("--max-agent", 1), THRONG_WRONG_USE, "no limit '--max-agent'");
 }
 
+/* The clock is a file that grows by a byte a millisecond, and only when the scene prints. */
+static void pass_the_limit(void *clock, const char *line, size_t size) { dprintf(*(int *)clock, "%200s", ""); }
+
 TEST(a_time_limit_ends_an_endless_loop_without_signals) {
+    char path[] = "clock-XXXXXX";
+    int clock = mkstemp(path);
+    assert_true(clock >= 0 && setenv("THRONG_CLOCK", path, 1) == 0);
+    alarm(120); /* ends this test if nothing ends the loop */
     ThrongWorld *world;
-    assert_ok(throng_set_limit("--timeout", 1));
-    assert_ok(throng_open_text(&world, "loop",
-                               "local Dot = species 'dot' {} Dot:spawn {}\n"
-                               "function Dot:step() while world.steps == 1 and not mended do end end",
-                               NULL));
+    assert_ok(throng_set_limit("--timeout", 0.1));
+    assert_ok(throng_open_text(
+        &world, "loop",
+        "local Dot = species 'dot' {} Dot:spawn {}\n"
+        "function Dot:step() if world.steps == 1 and not mended then print() repeat until false end end",
+        &(ThrongOptions){.print = pass_the_limit, .print_context = &clock}));
     assert_fails(throng_step(world, 2), THRONG_SCENE_ERROR, "loop:2:");
-    assert_fails(throng_run_lua(world, "repeat until false"), THRONG_SCENE_ERROR, "--timeout");
+    assert_fails(throng_run_lua(world, "print() repeat until false"), THRONG_SCENE_ERROR, "--timeout");
     assert_ok(throng_run_lua(world, "mended = true"));
     assert_ok(throng_step(world, 2));
     assert_int_equal(throng_state(world).steps, 3);
     throng_close(world);
     assert_ok(throng_set_limit("--timeout", INFINITY));
+    alarm(0);
+    unsetenv("THRONG_CLOCK");
+    close(clock);
+    remove(path);
 
     struct sigaction action;
     assert_int_equal(sigaction(SIGURG, NULL, &action), 0);

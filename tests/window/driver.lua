@@ -1,6 +1,7 @@
 -- Drives the real window on a screen of its own, with real mouse and key events from xdotool.
 -- What the window shows is read from the file that scripts/ui/probe.lua writes.
 local shell = require "support.shell"
+local test = require "support.test"
 local throng = require "support.throng"
 
 local codec = dofile(shell.root .. "/scripts/wire/codec.lua")
@@ -130,6 +131,7 @@ function Window:__close(failure)
 end
 
 local function start_screen(size)
+  if not (shell.has "Xvfb" and shell.has "xdotool") then test.skip "it needs Xvfb and xdotool" end
   local command = "Xvfb -displayfd 3 -nolisten tcp -noreset -screen 0 %sx24 3>display >/dev/null 2>&1 & echo $!"
   local server = shell.run(command:format(size)).out:match "%d+"
   local number = poll(function() return read(shell.scratch "display"):match "(%d+)\n" end)

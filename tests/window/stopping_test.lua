@@ -9,8 +9,7 @@ local function stop_at_line_two(window)
   window:click "stalled/Stop"
   local seen = window:await("the scene to stop", function(now) return now.fault ~= nil and not now.stalled end)
   test.contains(seen.fault.message, "stopped")
-  -- Under ThreadSanitizer there are no signals to find a stuck call's line with.
-  if seen.fault.line or not seen.fault.message:find "stuck" then test.equal(seen.fault.line, 2) end
+  if not (throng.defers_signals() and seen.fault.message:find "stuck") then test.equal(seen.fault.line, 2) end
   return seen
 end
 
@@ -36,4 +35,10 @@ test("Stop gives up a slow string pattern, and the mended scene starts again", f
   local stopped = stop_at_line_two(window)
   test.contains(stopped.fault.message, "string pattern")
   test.equal(mend(window, stopped).runs, 2)
+end)
+
+test("Stop names the line of a loop in a button", function()
+  local window <close> = driver.open { throng.scene(DOTS .. 'button("Spin", function() while true do end end)') }
+  window:click "button/Spin"
+  stop_at_line_two(window)
 end)

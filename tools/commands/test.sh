@@ -19,3 +19,6 @@ if [ "$variant" = tsan ] && [ $# = 0 ]; then set -- --label-exclude long; fi
 
 cd "$(variant_folder "$variant")" || exit
 "$launcher" ctest --output-on-failure --no-tests=error --parallel "$(core_count)" "$@"
+
+# CTest shows nothing of a file that passed, though some of its cases may not have run.
+grep -E '^skip  |^\[  SKIPPED \] [a-z]' Testing/Temporary/LastTest.log | sort -u || true
