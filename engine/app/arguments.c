@@ -11,7 +11,7 @@
 
 enum { DEFAULT_STEPS = 600 };
 enum { WINDOW = 1 << COMMAND_WINDOW, RUN = 1 << COMMAND_RUN, SWEEP = 1 << COMMAND_SWEEP, BENCH = 1 << COMMAND_BENCH };
-enum { SCENES = WINDOW | RUN | SWEEP | 1 << COMMAND_CHECK, ANY = ~0 };
+enum { CHECK = 1 << COMMAND_CHECK, SCENES = WINDOW | RUN | SWEEP | CHECK, ANY = ~0 };
 
 typedef enum {
     STEPS,
@@ -27,6 +27,7 @@ typedef enum {
     SAVE,
     LOAD,
     JSON,
+    IR,
     VARY,
     REPEATS,
     OUT,
@@ -63,6 +64,7 @@ static const struct {
     [SAVE] = {"--save", "FILE", RUN, "write a snapshot of the last step"},
     [LOAD] = {"--load", "FILE", WINDOW | RUN, "go on from a snapshot, which holds its own scene and seed"},
     [JSON] = {"--json", NULL, RUN, "print the summary as one JSON object"},
+    [IR] = {"--ir", NULL, CHECK, "also print the operations that each rule is compiled to"},
     [VARY] = {"--vary", "NAME=VALUES", SWEEP, "sweep over a range from:to:step, or a list a,b,c; may be repeated"},
     [REPEATS] = {"--repeats", "N", SWEEP, "how many seeds to run for each combination (default 1)"},
     [OUT] = {"--out", "PATH", SWEEP | BENCH, "the sweep's table (default runs.csv), or bench's folder (throng-bench)"},
@@ -147,6 +149,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case VIEW: return framing_set_view(&arguments->framing, value);
     case SAVE: arguments->save = value; break;
     case LOAD: arguments->load = value; break;
+    case IR: arguments->show_ir = true; break;
     case JSON: arguments->json = true; break;
     case REPEATS: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.repeats);
     case EVERY: return parse_integer(option, value, 1, INT64_MAX, &arguments->sweep.every);
@@ -183,6 +186,7 @@ static Status parse_option(Arguments *arguments, int count, char **words, int *a
         return FAIL(STATUS_USAGE, "%s is an option of 'throng %s'.", word,
                     OPTIONS[option].commands & RUN     ? "run"
                     : OPTIONS[option].commands & SWEEP ? "sweep"
+                    : OPTIONS[option].commands & CHECK ? "check"
                                                        : "bench");
     if (!OPTIONS[option].value && value) return FAIL(STATUS_USAGE, "%s takes no value.", word);
     if (OPTIONS[option].value && !value) {

@@ -27,7 +27,7 @@ typedef struct {
     const char *scene, *csv, *png, *out, *save, *load;
     int64_t steps, most_agents;
     Framing framing;
-    bool json, has_seed;
+    bool json, has_seed, show_ir;
     SceneOptions options;
     ARRAY(Setting) settings;
     SweepArguments sweep;

@@ -2,6 +2,7 @@
 #include "app/catalog.h"
 #include "app/commands.h"
 #include "base/text.h"
+#include "rules/ir/print.h"
 #include "session/picture.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ static void print_notes(const char *notes) {
 
 static void print_note(void *unused, const char *line, size_t size) { text_show_line(stdout, line, size); }
 
-static Status report_rules(Scene *scene) {
+static Status report_rules(Scene *scene, bool show_ir) {
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
@@ -21,16 +22,17 @@ static Status report_rules(Scene *scene) {
                          report.mode == RULE_COMPILED ? "compiled" : "interpreted");
         print_notes(report.slow_note);
         print_notes(report.remarks);
+        if (show_ir && report.ir) ir_print(stdout, report.ir);
     }
     return STATUS_OK;
 }
 
 /* One step finds most errors that loading does not. */
-static Status check_scene(Scene *scene) {
+static Status check_scene(Scene *scene, bool show_ir) {
     TRY(scene_step(scene));
     TRY(scene_try_watchers(scene, scene_try_picture));
     TRY(scene_note_slips(scene));
-    TRY(report_rules(scene));
+    TRY(report_rules(scene, show_ir));
     puts("No errors in loading, setup and the first step.");
     return STATUS_OK;
 }
@@ -40,7 +42,7 @@ Status command_check(const Arguments *arguments) {
     SceneOptions options = arguments->options;
     options.note = print_note;
     TRY(catalog_open(&scene, arguments->scene, &options));
-    Status status = check_scene(scene);
+    Status status = check_scene(scene, arguments->show_ir);
     scene_close(scene);
     return status;
 }

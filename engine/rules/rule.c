@@ -2,6 +2,7 @@
 
 #include "rules/front/compile.h"
 #include "rules/machine/machine.h"
+#include "rules/runtime/reference.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
@@ -11,6 +12,12 @@ enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32 };
 
 static const Place NOWHERE = {"", 0};
 
+/* What one of the pool's threads runs the rule with. */
+typedef struct {
+    Machine machine;
+    Reference reference;
+} Runner;
+
 struct Rule {
     const Host *host;
     Species *species;
@@ -19,22 +26,26 @@ struct Rule {
     double step;     /* the function that was compiled */
     uint64_t layout; /* of the world, when it was */
     Compilation compilation;
-    Machine *machines; /* one for each worker */
-    int machine_count;
+    Runner *runners;
+    int runner_count;
+    int reference_width; /* 0 for the batch machine */
     Batch batch;
     char gave_up_note[NOTE_SIZE];
 };
 
 Status rule_create(Rule **created, const Host *host, Species *species) {
+    int width;
+    TRY(reference_width(&width));
     int workers = pool_workers(host->world->runtime.pool);
     Rule *rule = memory_new(1, sizeof *rule);
-    Machine *machines = memory_new_aligned((size_t)workers, sizeof *machines);
-    if (!rule || !machines) {
+    Runner *runners = memory_new_aligned((size_t)workers, sizeof *runners);
+    if (!rule || !runners) {
         memory_free(rule);
-        memory_free(machines);
+        memory_free(runners);
         return FAIL_NO_MEMORY();
     }
-    *rule = (Rule){.host = host, .species = species, .machines = machines, .machine_count = workers};
+    *rule =
+        (Rule){.host = host, .species = species, .runners = runners, .runner_count = workers, .reference_width = width};
     *created = rule;
     return STATUS_OK;
 }
@@ -59,9 +70,12 @@ void rule_reset(Rule *rule) {
 void rule_destroy(Rule *rule) {
     if (!rule) return;
     rule_reset(rule);
-    for (int i = 0; i < rule->machine_count; i++) machine_free(&rule->machines[i]);
+    for (int i = 0; i < rule->runner_count; i++) {
+        machine_free(&rule->runners[i].machine);
+        reference_free(&rule->runners[i].reference);
+    }
     if (rule->field) species_destroy(rule->species);
-    memory_free(rule->machines);
+    memory_free(rule->runners);
     memory_free(rule);
 }
 
@@ -77,8 +91,10 @@ static Status recompile(Rule *rule, Value step) {
     rule->step = step.x;
     rule->layout = world_layout(rule->host->world);
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
-    for (int i = 0; i < rule->machine_count && rule->compilation.compiled; i++)
-        TRY(machine_fit(&rule->machines[i], &rule->compilation.program));
+    for (int i = 0; i < rule->runner_count && rule->compilation.compiled; i++)
+        TRY(rule->reference_width
+                ? reference_fit(&rule->runners[i].reference, &rule->compilation.ir, rule->reference_width)
+                : machine_fit(&rule->runners[i].machine, &rule->compilation.program));
     rule->tried = true;
     return STATUS_OK;
 }
@@ -95,28 +111,34 @@ Status rule_prepare(Rule *rule, Value step, bool *compiled) {
     return STATUS_OK;
 }
 
-static void run_blocks(void *context, size_t begin, size_t end, int worker) {
-    Rule *rule = context;
-    Batch *batch = &rule->batch;
-    Machine *machine = &rule->machines[worker];
-    const Program *program = &rule->compilation.program;
-    const Instruction *gave_up = NULL;
-    const Place *none = NULL;
-    if (!machine->has_uniforms) gave_up = WIDEST_CALL(machine_run)(machine, program->uniform);
-    machine->has_uniforms = true;
-    for (size_t row = begin; row < end && !gave_up && !batch->gave_up; row += LANES) {
-        worker_begin_block(&machine->worker, row);
-        machine->masks[MASK_BLOCK] = ~(Mask)0 >> (LANES - MIN(end - row, LANES));
-        gave_up = cancel_requested(&batch->world->runtime.cancel) ? program->code
-                                                                  : WIDEST_CALL(machine_run)(machine, program->code);
-    }
-    if (gave_up) atomic_compare_exchange_strong(&batch->gave_up, &none, gave_up->place ? gave_up->place : &NOWHERE);
+static Worker *worker_of(const Rule *rule, Runner *runner) {
+    return rule->reference_width ? &runner->reference.worker : &runner->machine.worker;
 }
 
-static void mark_written(const Program *program, Species *species) {
-    for (const Instruction *instruction = program->code; instruction->op != OP_END; instruction++)
-        if (instruction->op == OP_STORE)
-            species_column(species, instruction->b / PARTS, instruction->b % PARTS)->written = true;
+static const Place *run_block(const Rule *rule, Runner *runner, Mask block) {
+    const Compilation *compilation = &rule->compilation;
+    if (cancel_requested(&rule->batch.world->runtime.cancel))
+        return compilation->program.code->place ? compilation->program.code->place : &NOWHERE;
+    return rule->reference_width ? reference_run(&runner->reference, &compilation->ir, block)
+                                 : machine_run_block(&runner->machine, &compilation->program, block);
+}
+
+static void run_blocks(void *context, size_t begin, size_t end, int thread) {
+    Rule *rule = context;
+    Runner *runner = &rule->runners[thread];
+    Worker *worker = worker_of(rule, runner);
+    for (size_t row = begin; row < end && !rule->batch.gave_up; row += (size_t)worker->width) {
+        const Place *gave_up = run_block(rule, runner, worker_begin_block(worker, row, end)), *none = NULL;
+        if (gave_up) atomic_compare_exchange_strong(&rule->batch.gave_up, &none, gave_up);
+    }
+}
+
+static void mark_written(const Ir *ir, Species *species) {
+    for (const IrInstruction *instruction = ir->code; instruction < ir->code + ir->length; instruction++) {
+        if (instruction->op != OP_STORE) continue;
+        assert(instruction->a == (int)species->index);
+        numbered_column(species, instruction->b)->written = true;
+    }
 }
 
 static void run_batch(Rule *rule) {
@@ -134,10 +156,11 @@ static void run_batch(Rule *rule) {
                           .inputs = compilation->fetches.inputs.items,
                           .tables = &compilation->fetches.tables,
                           .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
-    for (int i = 0; i < rule->machine_count; i++) {
-        rule->machines[i].worker.batch = &rule->batch;
-        rule->machines[i].worker.outbox = &world->runtime.outboxes[i];
-        rule->machines[i].has_uniforms = false;
+    for (int i = 0; i < rule->runner_count; i++) {
+        Worker *worker = worker_of(rule, &rule->runners[i]);
+        worker->batch = &rule->batch;
+        worker->outbox = &world->runtime.outboxes[i];
+        rule->runners[i].machine.has_uniforms = false;
     }
     if (rule->field)
         pool_run(world->runtime.pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
@@ -148,6 +171,7 @@ static void run_batch(Rule *rule) {
 Status rule_run(Rule *rule, bool *finished) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
+    assert(compilation->compiled && rule->layout == world_layout(world));
     for (size_t i = 0; i < compilation->routes.count; i++)
         TRY(route_prepare(world, compilation->routes.items[i], false));
     for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {
@@ -162,7 +186,7 @@ Status rule_run(Rule *rule, bool *finished) {
                  "%s:%d: note: step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
                  "string used as a number, or a list with gaps.",
                  gave_up->file, gave_up->line);
-    if (!gave_up) mark_written(&compilation->program, rule->species);
+    if (!gave_up) mark_written(&compilation->ir, rule->species);
     return STATUS_OK;
 }
 
@@ -175,5 +199,7 @@ const char *rule_gave_up_at(const Rule *rule, int *line) {
 const char *rule_slow_note(const Rule *rule) {
     return rule->compilation.compiled ? rule->gave_up_note : rule->compilation.slow_note;
 }
+
+const Ir *rule_ir(const Rule *rule) { return rule->compilation.compiled ? &rule->compilation.ir : NULL; }
 
 const char *rule_remarks(const Rule *rule) { return rule->compilation.remarks; }

@@ -29,5 +29,8 @@ const char *rule_gave_up_at(const Rule *rule, int *line);
 /* "file:line: note: ..." on why the rule did not compile or gave up, or "". */
 const char *rule_slow_note(const Rule *rule);
 
+/* What a prepared rule was compiled to, or NULL. It lasts until the rule is next prepared or reset. */
+const struct Ir *rule_ir(const Rule *rule);
+
 /* Lines of the same form on anything else that its author should know, or "". */
 const char *rule_remarks(const Rule *rule);

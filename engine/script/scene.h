@@ -70,6 +70,7 @@ typedef struct {
     RuleMode mode;
     const char *slow_note; /* "file:line: note: ..." on why it is interpreted, or "" */
     const char *remarks;   /* lines of the same form on anything else that its author should know, or "" */
+    const struct Ir *ir;   /* what it was compiled to, or NULL; it lasts until the next step or report */
 } RuleReport;
 
 /* Every species and every field may have a step. They are numbered in that order, and no two have one name. */

@@ -171,7 +171,7 @@ typedef struct {
 static void describe_rule(Scene *scene, Rule *rule, bool gave_up, RuleReport *report) {
     bool compiled = prepare_rule(scene, rule) && !gave_up;
     *report = (RuleReport){compiled ? RULE_COMPILED : RULE_INTERPRETED, compiled ? "" : rule_slow_note(rule),
-                           rule_remarks(rule)};
+                           rule_remarks(rule), rule_ir(rule)};
 }
 
 static void report_rule(Scene *scene, void *context) {

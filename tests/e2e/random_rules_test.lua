@@ -21,6 +21,12 @@ local function compare(text, risky, seed)
   test.equal(compiled.status, 0, compiled.err)
   test.equal(compiled.measures.digest, interpreted.measures.digest, "digest")
   test.equal(compiled.hash, interpreted.hash, "hash")
+  local reference = throng.run(file, throng.with(options, { reference = 1 << seed % 7 }))
+  test.equal(reference.measures.digest, interpreted.measures.digest, "digest on the reference back end")
+  test.equal(reference.hash, interpreted.hash, "hash on the reference back end")
+  for name, mode in pairs(compiled.rules) do
+    test.equal(reference.rules[name], mode, name .. " on the reference back end")
+  end
   if not risky then scene.assert_compiled(compiled) end
 end
 

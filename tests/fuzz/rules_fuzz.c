@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/os/system.h"
 #include "fuzz.h"
+#include "rules/ir/verify.h"
 #include "script/scene.h"
 
 #include <lauxlib.h>
@@ -32,10 +33,21 @@ static void on_print(void *context, const char *line, size_t size) {
 
 static void on_note(void *outcome, const char *line, size_t size) { ((Outcome *)outcome)->unsteady = true; }
 
+/* The compiler asserts this too, but a build without assertions can still replay the corpus. */
+static Status verify_rules(Scene *scene) {
+    for (size_t i = 0; i < scene_rule_count(scene); i++) {
+        RuleReport report;
+        TRY(scene_rule_report(scene, i, &report));
+        REQUIRE(!report.ir || ir_verify(report.ir) != STATUS_ERROR);
+    }
+    return STATUS_OK;
+}
+
 static Status play(Scene *scene, Outcome *outcome) {
     for (int step = 0; step < STEPS; step++) TRY(scene_step(scene));
     if (scene_measure_count(scene)) TRY(scene_measure(scene, 0, &outcome->digest));
-    return scene_hash(scene, &outcome->hash);
+    TRY(scene_hash(scene, &outcome->hash));
+    return verify_rules(scene);
 }
 
 static void ignore_stuck(void *context, const char *message) {}

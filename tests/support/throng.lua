@@ -1,6 +1,7 @@
 -- Runs the built program as a user would.
 --
--- Options are those of `throng run` by name ({ steps = 3, interpret = true, set = { count = 10 } }), and `simd`.
+-- Options are those of `throng run` by name ({ steps = 3, interpret = true, set = { count = 10 } }), and two
+-- from the environment: `simd`, and `reference`, the width of the reference back end.
 local json = require "support.json"
 local shell = require "support.shell"
 
@@ -32,7 +33,7 @@ function throng.run_words(scene, options)
       for parameter, setting in pairs(value) do
         table.move({ "--set", parameter .. "=" .. tostring(setting) }, 1, 2, #words + 1, words)
       end
-    elseif name ~= "simd" and value then
+    elseif name ~= "simd" and name ~= "reference" and value then
       words[#words + 1] = "--" .. name
       if value ~= true then words[#words + 1] = value end
     end
@@ -44,6 +45,7 @@ end
 function throng.attempt(scene, options)
   options = options or {}
   local environment = options.simd and "THRONG_SIMD=" .. options.simd .. " " or ""
+  if options.reference then environment = environment .. "THRONG_REFERENCE=" .. options.reference .. " " end
   local result = shell.run(environment .. throng.command(throng.run_words(scene, options)))
   if result.status == 0 then setmetatable(result, { __index = json.decode(result.out) }) end
   return result

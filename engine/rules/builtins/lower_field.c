@@ -12,18 +12,12 @@ static Node *routine(Compiler *c, const Routine *run, Node *a, Node *b) {
     return emit(c, (Node){.op = OP_ROUTINE, .routine = run, .a = is_constant(a), .in = {a, b}});
 }
 
-/* Such a routine can give up, so it must run even if nothing uses its result. */
-static Node *needed(Compiler *c, Node *node) {
-    check_below(c, c->graph.every, node, INFINITY);
-    return node;
-}
-
 static Node *find_cell(Compiler *c, const Lattice *lattice, Sym pos) {
     Node *z = c->world->space.dims == 3 ? pos.part[PART_Z] : constant(c, 0);
-    return needed(c, emit(c, (Node){.op = OP_ROUTINE,
-                                    .routine = &ROUTINE_FIND_CELL,
-                                    .a = (int)lattice->index,
-                                    .in = {pos.part[PART_X], pos.part[PART_Y], z}}));
+    return emit(c, (Node){.op = OP_ROUTINE,
+                          .routine = &ROUTINE_FIND_CELL,
+                          .a = (int)lattice->index,
+                          .in = {pos.part[PART_X], pos.part[PART_Y], z}});
 }
 
 /* `field` is the index in each lane. */
@@ -67,7 +61,7 @@ static Syms lower_use(Compiler *c, Syms arguments, Use use) {
     if (!lattices) return one(c, abandon(c));
 
     Node which = {.op = OP_ROUTINE, .routine = &ROUTINE_WHICH_FIELD, .in = {owner.part[PART_X]}};
-    Node *field = needed(c, emit(c, which));
+    Node *field = emit(c, which);
     Cases cases = cases_begin(c);
     for (size_t i = 0, seen = 0; i < fields->lattices.count; i++)
         if (possible[i] && case_enter(c, &cases, case_mask(c, field->out[1], (double)i, seen++, lattices)))

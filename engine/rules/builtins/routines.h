@@ -22,7 +22,7 @@ extern const Routine ROUTINE_LATER_VALUE; /* a value: sets the a-th of that call
 /* routines_field.c: a field is its index, and a cell is held as a row is. */
 extern const Routine ROUTINE_WHICH_FIELD;    /* object -> field, its lattice */
 extern const Routine ROUTINE_FIND_CELL;      /* x, y, z -> cell of lattice a */
-extern const Routine ROUTINE_FIELD_GET;      /* field, cell -> number; a says that all lanes have one field */
+extern const Routine ROUTINE_FIELD_GET;      /* field, cell -> number; if a, all lanes have one field and a safe cell */
 extern const Routine ROUTINE_FIELD_AROUND;   /* field, cell -> number */
 extern const Routine ROUTINE_FIELD_GRADIENT; /* field, cell -> x, y, z */
 extern const Routine ROUTINE_FIELD_ADD;      /* field, cell, amount */

@@ -11,7 +11,7 @@ static bool run_open_list(Worker *worker, const Operands *operands, Mask lanes) 
     list->source = &list->own;
     return true;
 }
-const Routine ROUTINE_OPEN_LIST = {"open_list", "", "", EFFECT, run_open_list};
+const Routine ROUTINE_OPEN_LIST = {"open_list", "", "", EFFECT, run_open_list, NULL, FIXED_LIST};
 
 static bool pad(Candidates *found, int width) {
     uint32_t longest = 0;
@@ -23,6 +23,7 @@ static bool pad(Candidates *found, int width) {
 
 /* NaN if the lanes differ. */
 static double common_value(const double *values, Mask lanes, int width) {
+    assert(lanes && !(lanes >> (width - 1) >> 1));
     double first = values[__builtin_ctzll(lanes)];
     Mask same = 0;
     for (int i = 0; i < width; i += DOUBLES) same |= (Mask)longs_bits(DOUBLES_AT(values + i) == first) << i;
@@ -60,7 +61,8 @@ static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
     outbox_count_tests(worker->outbox, &list->own);
     return pad(&list->own, worker->width);
 }
-const Routine ROUTINE_SEARCH = {"search", "nnnnr", "", EFFECT, run_search};
+const Routine ROUTINE_SEARCH = {"search",   "nnnnr",       "",           EFFECT, run_search, NULL,
+                                FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
 
 static bool run_search_few(Worker *worker, const Operands *operands, Mask lanes) {
     if (!is_searchable(worker, operands)) return false;
@@ -79,7 +81,8 @@ static bool run_search_few(Worker *worker, const Operands *operands, Mask lanes)
     }
     return pad(found, worker->width);
 }
-const Routine ROUTINE_SEARCH_FEW = {"search_few", "nnnnrn", "", EFFECT, run_search_few};
+const Routine ROUTINE_SEARCH_FEW = {"search_few",   "nnnnrn", "",         EFFECT,
+                                    run_search_few, NULL,     FIXED_LIST, FIXED_SPECIES};
 
 static bool run_list_all(Worker *worker, const Operands *operands, Mask lanes) {
     const World *world = worker->batch->world;
@@ -96,7 +99,7 @@ static bool run_list_all(Worker *worker, const Operands *operands, Mask lanes) {
     }
     return pad(found, worker->width);
 }
-const Routine ROUTINE_LIST_ALL = {"list_all", "", "", EFFECT, run_list_all};
+const Routine ROUTINE_LIST_ALL = {"list_all", "", "", EFFECT, run_list_all, NULL, FIXED_LIST, FIXED_SPECIES};
 
 static bool run_nearest(Worker *worker, const Operands *operands, Mask lanes) {
     if (!is_searchable(worker, operands)) return false;
@@ -113,7 +116,8 @@ static bool run_nearest(Worker *worker, const Operands *operands, Mask lanes) {
     }
     return true;
 }
-const Routine ROUTINE_NEAREST = {"nearest", "nnnnr", "rn", PINNED, run_nearest};
+const Routine ROUTINE_NEAREST = {"nearest", "nnnnr",       "rn",          PINNED,      run_nearest,
+                                 NULL,      FIXED_NOTHING, FIXED_SPECIES, OP_GIVES_ROW};
 
 static bool run_find_agent(Worker *worker, const Operands *operands, Mask lanes) {
     const World *world = worker->batch->world;
@@ -170,8 +174,11 @@ static bool run_later(Worker *worker, const Operands *operands, Mask lanes) {
 const Routine ROUTINE_LATER = {"later", "", "", EFFECT, run_later};
 
 static bool run_later_value(Worker *worker, const Operands *operands, Mask lanes) {
-    EACH_LANE (lane, lanes)
-        worker->outbox->values.items[worker->later_at[lane] + (size_t)operands->a] = IN_VALUE(0, lane);
+    EACH_LANE (lane, lanes) {
+        size_t at = worker->later_at[lane] + (size_t)operands->a;
+        assert(at < worker->outbox->values.count);
+        worker->outbox->values.items[at] = IN_VALUE(0, lane);
+    }
     return true;
 }
-const Routine ROUTINE_LATER_VALUE = {"later_value", "nnnn", "", EFFECT, run_later_value};
+const Routine ROUTINE_LATER_VALUE = {"later_value", "nwnn", "", EFFECT, run_later_value};

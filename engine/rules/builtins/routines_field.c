@@ -18,7 +18,7 @@ static bool run_which_field(Worker *worker, const Operands *operands, Mask lanes
     }
     return true;
 }
-const Routine ROUTINE_WHICH_FIELD = {"which_field", "n", "nn", PINNED, run_which_field};
+const Routine ROUTINE_WHICH_FIELD = {"which_field", "n", "nn", GUARD, run_which_field};
 
 static bool run_find_cell(Worker *worker, const Operands *operands, Mask lanes) {
     const Lattice *lattice = worker->batch->world->fields.lattices.items[operands->a];
@@ -31,7 +31,7 @@ static bool run_find_cell(Worker *worker, const Operands *operands, Mask lanes) 
     }
     return true;
 }
-const Routine ROUTINE_FIND_CELL = {"find_cell", "nnn", "r", PINNED, run_find_cell};
+const Routine ROUTINE_FIND_CELL = {"find_cell", "nnn", "r", GUARD, run_find_cell, .flags = OP_GIVES_ROW};
 
 static bool run_field_get(Worker *worker, const Operands *operands, Mask lanes) {
     const World *world = worker->batch->world;
@@ -97,7 +97,7 @@ static bool run_own_cell(Worker *worker, const Operands *operands, Mask lanes) {
     }
     return true;
 }
-const Routine ROUTINE_OWN_CELL = {"own_cell", "r", "nnnnr", FREE, run_own_cell};
+const Routine ROUTINE_OWN_CELL = {"own_cell", "r", "nnnnr", FREE, run_own_cell, .flags = OP_GIVES_ROW};
 
 static bool run_store_cell(Worker *worker, const Operands *operands, Mask lanes) {
     memcpy(worker->batch->field->spare + worker->first_row, IN(0), (size_t)worker->width * sizeof *IN(0));

@@ -29,12 +29,12 @@ static bool read_map(const Operands *operands, Mask lanes, const ValueMap *map) 
 static bool run_look_up(Worker *worker, const Operands *operands, Mask lanes) {
     return read_map(operands, lanes, worker->batch->tables);
 }
-const Routine ROUTINE_LOOK_UP = {"look_up", "nnn", "nnnn", FREE, run_look_up};
+const Routine ROUTINE_LOOK_UP = {"look_up", "nnw", "nnnn", FREE, run_look_up};
 
 static bool run_table_get(Worker *worker, const Operands *operands, Mask lanes) {
     return read_map(operands, lanes, &worker->heap);
 }
-const Routine ROUTINE_TABLE_GET = {"table_get", "nnn", "nwnn", ORDERED, run_table_get};
+const Routine ROUTINE_TABLE_GET = {"table_get", "nnw", "nwnn", ORDERED, run_table_get};
 
 static bool run_new_table(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
@@ -58,12 +58,13 @@ static bool run_table_set(Worker *worker, const Operands *operands, Mask lanes) 
         if (key.kind == KIND_NIL || (key.kind == KIND_FLOAT && isnan(IN(2)[lane]))) return false;
         if (worker->heap.count > MAX_HEAP_ENTRIES || value_map_set(&worker->heap, key, value) != STATUS_OK)
             return false;
+        assert(IN(0)[lane] < (double)worker->lengths.count);
         uint32_t *length = &worker->lengths.items[(size_t)IN(0)[lane]];
         if (key.kind == KIND_FLOAT) *length = length_after(*length, IN(2)[lane], value.kind == KIND_NIL);
     }
     return true;
 }
-const Routine ROUTINE_TABLE_SET = {"table_set", "nnnnwnn", "", EFFECT, run_table_set};
+const Routine ROUTINE_TABLE_SET = {"table_set", "nnwnwnn", "", EFFECT, run_table_set};
 
 static bool run_table_length(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {

@@ -1,11 +1,35 @@
-/* Makes one turn of a loop into a real loop.
+/* Whatever a turn changes is carried in a variable, which is updated only in the lanes that go round again. Which parts
+ * change, and their types, is found by compiling the turn until its end agrees with its beginning. Take
  *
- * Whatever a turn changes is carried in a variable, which is updated only in the lanes that go round again. Which parts
- * change, and their types, is found by compiling the turn until its end agrees with its beginning. */
+ *     local n, sum = self.n, 0                          -- self.n is a float
+ *     while n > 1 do
+ *         if n > 9 then sum = sum + n end
+ *         n = n / 2
+ *     end
+ *
+ * The first attempt assumes that nothing changes. It ends with another x in n, and with a sum that may be the integer 0
+ * or a float, so `widen` marks n's x, and the kind and x of sum, as carried. That attempt's nodes are left unused. The
+ * second begins with a variable for each of the three, and ends with nothing new, so it stands:
+ *
+ *     going = mask_variable block;  n = variable self.n;  kind = variable INTEGER;  sum = variable 0
+ *     loop going
+ *         stay = less 1 n
+ *         big = less 9 n when stay
+ *         half = divide n 2 when stay
+ *         old = copy n when big                         -- because n is updated before sum
+ *         assign n half when stay
+ *         assign kind FLOAT when big
+ *         add_to sum old when big                       -- `plan_update` found this in select(sum + n, sum, big)
+ *     repeat going when stay
+ *
+ * A lane that leaves keeps its n and sum, since no later update is for it. Had it left by a `break` with `half` in a
+ * register, `capture` would save that in a variable as it goes, and a mask variable would record which way it left. */
 #include "rules/front/carry.h"
 
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
+
+#include <assert.h>
 
 enum { MAX_ATTEMPTS = 50, MAX_SELECTS_UNPICKED = 8 };
 
@@ -32,14 +56,15 @@ static Sym slot_of(const Carrier *k, PathState state, int slot) {
 }
 
 static Node *new_variable(Carrier *k, Node *first) {
-    Node variable = {.op = OP_VARIABLE, .purity = ORDERED, .when = k->scope->entry, .in = {first}};
+    Op op = !first ? OP_UNSET_VARIABLE : first->truth ? OP_MASK_VARIABLE : OP_VARIABLE;
+    Node variable = {.op = op, .when = k->scope->entry, .in = {first}};
     Node *added = node_in_scope(k->c, k->scope->parent, variable);
     added->scope = k->scope;
     return added;
 }
 
 static bool is_own_variable(const Carrier *k, const Node *node) {
-    return node->op == OP_VARIABLE && node->scope == k->scope;
+    return (node->op == OP_VARIABLE || node->op == OP_UNSET_VARIABLE) && node->scope == k->scope;
 }
 
 static PathState begin_turn(Carrier *k, Node *lanes) {
@@ -99,6 +124,7 @@ static bool may_keep(const Carrier *k, const Node *value, const Node *variable, 
 /* Unpicks "the new value in some lanes, the old in the rest" into masked updates, which is most of a loop's speed. */
 static void plan_update(Carrier *k, Node *variable, Node *value, Node *mask) {
     Compiler *c = k->c;
+    assert(is_own_variable(k, variable));
     if (value == variable || mask == c->graph.none) return;
     if (may_keep(k, value, variable, MAX_SELECTS_UNPICKED)) {
         plan_update(k, variable, value->in[0], mask_and(c, mask, value->in[2]));
@@ -117,9 +143,7 @@ static void plan_update(Carrier *k, Node *variable, Node *value, Node *mask) {
 }
 
 static void add_update(Carrier *k, Update update) {
-    node_in_scope(
-        k->c, k->scope,
-        (Node){.op = update.op, .purity = UPDATE, .when = update.mask, .in = {update.variable, update.value}});
+    node_in_scope(k->c, k->scope, (Node){.op = update.op, .when = update.mask, .in = {update.variable, update.value}});
 }
 
 static void carry_back(Carrier *k, PathState head, PathState back) {
@@ -186,17 +210,19 @@ void repeat_turn(Compiler *c, const Loop *loop) {
         head = begin_turn(&k, mask_within(c, new_variable(&k, entry.mask), entry.mask));
         state_load(c, head);
         loop->turn(c, loop);
+        assert(c->graph.scope == k.scope && (!reachable(c) || c->registers.count == k.registers));
         back = (PathState){c->graph.mask, c->registers, c->cells};
         if (!reachable(c) || !widen_all(&k, back)) break;
         scope_close(c);
     }
 
     Edge *exits = c->frame->edges;
+    assert(implies(c, back.mask, head.mask));
     capture_exits(&k, exits);
     carry_back(&k, head, back);
-    node_in_scope(c, k.scope, (Node){.op = OP_REPEAT, .purity = EFFECT, .when = back.mask, .in = {head.mask}});
+    node_in_scope(c, k.scope, (Node){.op = OP_REPEAT, .when = back.mask, .in = {head.mask}});
     scope_close(c);
-    node_in_scope(c, c->graph.scope, (Node){.op = OP_LOOP, .purity = EFFECT, .when = entry.mask, .body = k.scope});
+    node_in_scope(c, c->graph.scope, (Node){.op = OP_LOOP, .when = head.mask, .body = k.scope});
     c->frame->edges = waiting;
     release_exits(&k, exits);
     c->graph.mask = c->graph.none;

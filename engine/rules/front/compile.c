@@ -3,8 +3,12 @@
 #include "rules/builtins/lower_agent.h"
 #include "rules/builtins/lower_field.h"
 #include "rules/front/compiler.h"
+#include "rules/front/linearize.h"
 #include "rules/front/lower_call.h"
+#include "rules/ir/verify.h"
 #include "rules/machine/schedule.h"
+
+#include <assert.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -58,6 +62,7 @@ void remark(Compiler *c, const char *format, ...) {
 }
 
 void move_to_heap(Compiler *c, uint64_t sites) {
+    assert(sites & ~c->heap_sites); /* or the next pass would end here too */
     c->heap_sites |= sites;
     longjmp(c->escape, PASS_AGAIN);
 }
@@ -74,6 +79,21 @@ static void begin_pass(Compiler *c) {
     c->result->fetches.list.count = 0;
     value_map_clear(&c->result->fetch_numbers);
     graph_begin(c);
+}
+
+__attribute__((unused)) static bool is_sound(Compiler *c, const Ir *ir) {
+    Status status = ir_verify(ir);
+    if (status == STATUS_ERROR) fprintf(stderr, "%s:%d: %s\n", c->place->file, c->place->line, status_message());
+    if (status != STATUS_ERROR) must(c, status);
+    return status == STATUS_OK;
+}
+
+static void finish(Compiler *c) {
+    Compilation *result = c->result;
+    result->ir = linearize(c);
+    assert(is_sound(c, &result->ir));
+    must(c, schedule(&result->program, &result->ir, &result->arena));
+    if (!result->program.code) refuse(c, "it is too large to compile");
 }
 
 static Outcome run_pass(Compiler *c, Value step) {
@@ -93,7 +113,8 @@ static Outcome run_pass(Compiler *c, Value step) {
     if (c->results_padded && c->results_counted)
         refuse(c, "it counts the results of a function that returns different numbers of them");
     if (reachable(c) && !c->field) store_self(c);
-    c->result->program = schedule(c);
+    assert(!c->frame && !c->depth);
+    finish(c);
     return PASS_DONE;
 }
 

@@ -1,4 +1,5 @@
-/* Turns a Lua function into a program for the batch machine. docs/architecture.md describes the method. */
+/* Turns a Lua function into IR, and that into a program for the batch machine. docs/architecture.md describes the
+ * method. */
 #pragma once
 #include "rules/machine/program.h"
 #include "rules/runtime/fetch.h"
@@ -11,6 +12,7 @@ typedef struct {
     Fetches fetches; /* valid whether or not it compiled, to tell when another try might */
     ValueMap fetch_numbers;
     bool compiled;
+    Ir ir;
     Program program;
     bool needs_slots;                    /* it finds agents by their slots */
     ARRAY(const Field *) object_fields;  /* by object number: the fields that lanes may choose among, or NULL */

@@ -4,6 +4,8 @@
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
 
+#include <assert.h>
+
 #include <string.h>
 
 enum { MAX_SELECTS_SEEN_THROUGH = 6 };
@@ -15,6 +17,7 @@ Scope *scope_open(Compiler *c) {
 }
 
 void scope_close(Compiler *c) {
+    assert(c->graph.scope->depth > c->graph.body->depth);
     c->graph.scope->closed = true;
     c->graph.scope = c->graph.scope->parent;
 }
@@ -34,7 +37,16 @@ Scope *level_of(const Node *node) {
     return scope;
 }
 
+static void describe(Node *node) {
+    OpInfo info = op_info(node->op, node->routine);
+    node->purity = info.purity;
+    node->outputs = (int)strlen(info.out);
+    for (size_t i = 0, count = strlen(info.in); i < MAX_INPUTS; i++) assert((node->in[i] != NULL) == (i < count));
+}
+
 Node *node_in_scope(Compiler *c, Scope *scope, Node node) {
+    assert(!scope->closed && node.when->truth);
+    describe(&node);
     count_work(c);
     Node *added = NEW(c, Node, 1);
     *added = node;
@@ -65,26 +77,22 @@ static Scope *place_node(Compiler *c, Node *node) {
     Scope *scope = c->graph.scope;
     node->when = c->graph.mask;
     if (node->purity != FREE) return scope;
-    int depth = node->op == OP_LOAD || node->op == OP_ROW;
+    int depth = op_info(node->op, node->routine).flags & OP_PER_BLOCK ? c->graph.body->depth : 0;
     for (int i = 0; i < MAX_INPUTS && node->in[i]; i++) depth = MAX(depth, level_of(node->in[i])->depth);
     for (; scope->depth > depth; scope = scope->parent) node->when = scope->entry;
     return scope;
 }
 
 Node *emit(Compiler *c, Node node) {
-    if (node.routine) node.purity = node.routine->purity;
-    if (node.routine) node.outputs = (int)strlen(node.routine->out);
-    if (node.op == OP_GATHER || node.op == OP_SAFE_ROW || node.op == OP_OFFSET) node.purity = PINNED;
-    if (node.op == OP_STORE || node.op == OP_NEXT) node.purity = EFFECT;
-    if (node.op == OP_OFFSET || node.op == OP_NEXT) node.outputs = node.op == OP_NEXT ? 2 : 5;
+    describe(&node);
     Scope *scope = place_node(c, &node);
     Node **bucket = &c->graph.buckets[hash_node(&node) % GRAPH_BUCKETS];
-    bool reusable = node.purity <= PINNED || node.op == OP_CHECK || node.op == OP_GIVE_UP;
+    bool reusable = node.purity <= PINNED || node.purity == GUARD;
     for (Node *known = *bucket; known && reusable; known = known->same_hash)
         if (same_operation(known, &node) && !known->scope->closed && implies(c, node.when, known->when)) return known;
 
     Node *added = node_in_scope(c, scope, node);
-    if ((int)node.op >= FIRST_TEST && (int)node.op <= LAST_TEST) mask_within(c, added, node.when);
+    if (op_info(node.op, node.routine).out[0] == IR_MASK) mask_within(c, added, node.when);
     if (reusable) {
         added->same_hash = *bucket;
         *bucket = added;
@@ -95,20 +103,13 @@ Node *emit(Compiler *c, Node node) {
 Node *constant(Compiler *c, double number) { return emit(c, (Node){.op = OP_CONSTANT, .number = number}); }
 
 Node *unary(Compiler *c, Op op, Node *a) {
-    if (is_constant(a) && op == OP_NEGATE) return constant(c, -a->number);
-    if (is_constant(a) && op == OP_ABS) return constant(c, fabs(a->number));
-    if (is_constant(a) && op == OP_FLOOR) return constant(c, floor(a->number));
+    if (is_constant(a)) return constant(c, op_info(op, NULL).evaluate(a->number, 0));
     return emit(c, (Node){.op = op, .in = {a}});
 }
 
 Node *binary(Compiler *c, Op op, Node *a, Node *b) {
     if ((op == OP_MULTIPLY_Z || op == OP_DIVIDE_Z) && is_constant(a) && a->number == 0) return constant(c, 0);
-    if (is_constant(a) && is_constant(b)) {
-        if (op == OP_ADD) return constant(c, a->number + b->number);
-        if (op == OP_SUBTRACT) return constant(c, a->number - b->number);
-        if (op == OP_MULTIPLY) return constant(c, a->number * b->number);
-        if (op == OP_DIVIDE) return constant(c, a->number / b->number);
-    }
+    if (is_constant(a) && is_constant(b)) return constant(c, op_info(op, NULL).evaluate(a->number, b->number));
     if (op == OP_SUBTRACT && is_zero(b)) return a;
     if (op == OP_MULTIPLY && is_constant(b) && b->number == 1) return a;
     return emit(c, (Node){.op = op, .in = {a, b}});
@@ -160,11 +161,8 @@ static bool picks_constants(const Node *node, int depth) {
 }
 
 Node *compare(Compiler *c, Op op, Node *a, Node *b) {
-    if (is_constant(a) && is_constant(b)) {
-        double x = a->number, y = b->number;
-        bool holds = op == OP_LESS ? x < y : op == OP_LESS_EQUAL ? x <= y : op == OP_EQUAL ? x == y : a == b;
-        return holds ? c->graph.every : c->graph.none;
-    }
+    if (is_constant(a) && is_constant(b))
+        return op_info(op, NULL).evaluate(a->number, b->number) != 0 ? c->graph.every : c->graph.none;
     if (op == OP_SAME_BITS && a == b) return c->graph.every;
     /* This turns a boolean, or a test of a value's kind, back into the mask that it was made from. */
     if (is_constant(b) && picks_constants(a, MAX_SELECTS_SEEN_THROUGH))
@@ -177,7 +175,6 @@ Node *compare(Compiler *c, Op op, Node *a, Node *b) {
 static void emit_check(Compiler *c, Node *mask, Node check) {
     Node *outer = c->graph.mask;
     c->graph.mask = mask_and(c, outer, mask);
-    check.purity = EFFECT;
     if (c->graph.mask != c->graph.none) emit(c, check);
     bool certain = check.op == OP_GIVE_UP && implies(c, outer, mask);
     c->graph.mask = certain ? c->graph.none : outer;

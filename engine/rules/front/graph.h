@@ -1,9 +1,9 @@
-/* The compiler's middle form: operations on lanes and masks, each computed once.
+/* The IR while it is being built: a graph of the operations of ir/ir.h, each computed once.
  *
  * Building a node folds constants, reuses an equal node, and lifts it out of the loops that it does not depend on.
  * Every node is built under the current mask, and means something only in those lanes. */
 #pragma once
-#include "rules/ir/op.h"
+#include "rules/ir/ir.h"
 
 typedef struct Compiler Compiler;
 typedef struct Node Node;
@@ -18,14 +18,15 @@ struct Node {
     double number;
     const Routine *routine;
     NamedFunction function;
-    int outputs;            /* 0 means one, or none for an effect */
+    int outputs;
     Node *out[MAX_OUTPUTS]; /* out[0] is the node itself */
     Truth truth;            /* set for masks only */
     Scope *scope, *body;    /* a variable's scope is its loop; `body` is that of an OP_LOOP */
     Node *next, *same_hash;
     const Place *place;
-    /* For the scheduler. */
-    int uses, position, last_use, slot;
+    bool is_word; /* it is the x of a Lua value that may be an agent or something else */
+    bool needed;  /* these two are for linearize.c */
+    Ref ref;
 };
 
 /* The uniform part, the block, or a loop. */
@@ -35,7 +36,6 @@ struct Scope {
     bool closed;
     Node *entry; /* the lanes that come in */
     Node *first, *last;
-    int end; /* for the scheduler */
 };
 
 enum { GRAPH_BUCKETS = 1024 };

@@ -1,7 +1,8 @@
 #include "rules/front/masks.h"
 
 #include "rules/front/compiler.h"
-#include "rules/machine/program.h"
+
+#include <assert.h>
 
 enum { MEMOS = 2048 };
 
@@ -23,6 +24,7 @@ static size_t hash_of(int number, const void *a, const void *b) {
 }
 
 static Truth decide(Compiler *c, int atom, Truth yes, Truth no) {
+    assert(atom > yes->atom && atom > no->atom);
     if (yes == no) return yes;
     Decision **bucket = &c->graph.decisions[hash_of(atom, yes, no) % GRAPH_BUCKETS];
     for (const Decision *known = *bucket; known; known = known->same_hash)
@@ -57,18 +59,18 @@ static Node *with_truth(Node *node, Truth truth) {
     return node;
 }
 
-static Node *fixed_mask(Compiler *c, Op op, Scope *scope, int slot) {
+static Node *fixed_mask(Compiler *c, Scope *scope, Ref ref) {
     Node *node = NEW(c, Node, 1);
-    *node = (Node){.op = op, .scope = scope, .slot = slot};
+    *node = (Node){.op = OP_FIXED_MASK, .scope = scope, .needed = true, .ref = ref};
     return node;
 }
 
 void masks_begin(Compiler *c) {
     Graph *graph = &c->graph;
     graph->memos = NEW(c, Memo, MEMOS);
-    graph->none = with_truth(fixed_mask(c, OP_NONE, graph->uniform, MASK_NONE), NEW(c, Decision, 1));
-    graph->every = with_truth(fixed_mask(c, OP_EVERY, graph->uniform, MASK_EVERY), NEW(c, Decision, 1));
-    graph->block = mask_within(c, fixed_mask(c, OP_BLOCK, graph->body, MASK_BLOCK), graph->every);
+    graph->none = with_truth(fixed_mask(c, graph->uniform, MASK_NONE), NEW(c, Decision, 1));
+    graph->every = with_truth(fixed_mask(c, graph->uniform, MASK_EVERY), NEW(c, Decision, 1));
+    graph->block = mask_within(c, fixed_mask(c, graph->body, MASK_BLOCK), graph->every);
 }
 
 Node *mask_within(Compiler *c, Node *node, const Node *outer) {
@@ -76,6 +78,7 @@ Node *mask_within(Compiler *c, Node *node, const Node *outer) {
 }
 
 static Node *logic(Compiler *c, Op op, Node *a, Node *b) {
+    assert(a->truth && b->truth);
     Truth truth = combine(c, op, a->truth, b->truth);
     if (truth == a->truth) return a;
     if (truth == b->truth) return b;
@@ -91,4 +94,8 @@ Node *negation(Compiler *c, Node *a) { return except(c, c->graph.every, a); }
 
 bool implies(Compiler *c, const Node *a, const Node *b) {
     return combine(c, OP_AND_NOT, a->truth, b->truth) == c->graph.none->truth;
+}
+
+bool masks_disjoint(Compiler *c, const Node *a, const Node *b) {
+    return combine(c, OP_AND, a->truth, b->truth) == c->graph.none->truth;
 }

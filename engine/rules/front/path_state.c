@@ -3,6 +3,8 @@
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
 
+#include <assert.h>
+
 #include <string.h>
 
 static Syms syms_copy(Compiler *c, Syms syms) {
@@ -31,6 +33,7 @@ static Syms select_each(Compiler *c, Node *mask, Syms yes, Syms no) {
 PathState state_merge(Compiler *c, PathState a, PathState b) {
     if (a.mask == c->graph.none) return b;
     if (b.mask == c->graph.none) return a;
+    assert(masks_disjoint(c, a.mask, b.mask)); /* a lane is on one path */
     Node *outer = c->graph.mask, *mask = mask_or(c, a.mask, b.mask);
     c->graph.mask = mask;
     c->results_padded |= a.registers.count != b.registers.count;

@@ -3,6 +3,8 @@
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
 
+#include <assert.h>
+
 #include <string.h>
 
 static Sym sym_of(Compiler *c, int kind, Node *x, Node *y, Node *z) {
@@ -38,6 +40,7 @@ Sym sym_agent(Compiler *c, Node *row, Node *species, bool maybe_self) {
 }
 
 Sym sym_special(Compiler *c, int kind, int number) {
+    assert(kind >= KIND_COUNT);
     Sym sym = sym_of(c, kind, NULL, NULL, NULL);
     sym.number = number;
     return sym;
@@ -51,7 +54,10 @@ Sym sym_of_speculation(Compiler *c, const Speculation *speculation, Node *const 
 }
 
 Syms syms_new(Compiler *c, int count) { return (Syms){NEW(c, Sym, (size_t)count), count}; }
-Sym nth(Compiler *c, Syms syms, int n) { return n < syms.count ? syms.items[n] : sym_nil(c); }
+Sym nth(Compiler *c, Syms syms, int n) {
+    assert(n >= 0);
+    return n < syms.count ? syms.items[n] : sym_nil(c);
+}
 
 Syms one(Compiler *c, Sym sym) {
     Syms syms = syms_new(c, 1);
@@ -76,6 +82,7 @@ static Objects objects_union(Compiler *c, Objects a, Objects b) {
         i += i < a.count && a.items[i] == items[count];
         j += j < b.count && b.items[j] == items[count];
     }
+    for (size_t i = 1; i < count; i++) assert(items[i - 1] < items[i]);
     return (Objects){items, count, false};
 }
 
@@ -125,6 +132,9 @@ Node *sym_kind(Compiler *c, Sym sym) {
 }
 
 Node *is_kind(Compiler *c, Sym sym, Kinds kinds) {
+    /* Code that takes one x for a row in some lanes and a number in others has to ask here first. */
+    Kinds with_x = sym.type.kinds & kinds_using(PART_X);
+    if (with_x & KINDS(KIND_AGENT) && !is_single(with_x)) sym.part[PART_X]->is_word = true;
     Kinds inside = sym.type.kinds & kinds, outside = sym.type.kinds & ~kinds;
     bool invert = __builtin_popcount(outside) < __builtin_popcount(inside);
     Node *mask = c->graph.none;

@@ -15,3 +15,12 @@ void machine_free(Machine *machine) {
     memory_free(machine->masks);
     *machine = (Machine){0};
 }
+
+const Place *machine_run_block(Machine *machine, const Program *program, Mask block) {
+    assert(machine->masks[MASK_NONE] == 0 && machine->masks[MASK_EVERY] == ~(Mask)0);
+    assert(machine->worker.first_row % LANES == 0);
+    const Place *gave_up = machine->has_uniforms ? NULL : WIDEST_CALL(machine_run)(machine, program->uniform);
+    machine->has_uniforms = true;
+    machine->masks[MASK_BLOCK] = block;
+    return gave_up ? gave_up : WIDEST_CALL(machine_run)(machine, program->code);
+}

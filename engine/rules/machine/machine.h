@@ -7,11 +7,12 @@ typedef struct {
     alignas(CACHE_LINE) Worker worker;
     double (*registers)[LANES];
     Mask *masks;
-    bool has_uniforms;
+    bool has_uniforms; /* clear it when the batch changes */
 } Machine;
 
 Status machine_fit(Machine *machine, const Program *program);
 void machine_free(Machine *machine);
 
-/* Returns the instruction that gave up, or NULL. */
-WIDEST_DECLARE(const Instruction *, machine_run, Machine *machine, const Instruction *code);
+/* Runs the worker's block. These return the place at which it gave up, or NULL. */
+const Place *machine_run_block(Machine *machine, const Program *program, Mask block);
+WIDEST_DECLARE(const Place *, machine_run, Machine *machine, const Instruction *code);

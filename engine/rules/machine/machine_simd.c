@@ -35,7 +35,7 @@
 
 INLINE Column *column_of(const Machine *machine, const Instruction *instruction) {
     const Species *species = world_species(machine->worker.batch->world, (size_t)instruction->a);
-    return species_column(species, instruction->b / PARTS, instruction->b % PARTS);
+    return numbered_column(species, instruction->b);
 }
 
 /* Plain loads beat the gather instruction on most processors that have one. */
@@ -97,19 +97,19 @@ HEAVY Mask offsets(Machine *machine, const Instruction *instruction) {
 }
 
 /* One pass for a run of updates shares the work on its mask, and on the rows that it gathers. */
-INLINE void update(Machine *machine, const Instruction *instruction, Mask when, Op op, int run) {
+INLINE void update(Machine *machine, const Instruction *instruction, Mask when, int op, int run) {
     double *targets[LONGEST_RUN];
     const double *sources[LONGEST_RUN], *rows = INPUT(1);
     UNROLLED_FOR (int n = 0; n < run; n++, instruction++) {
         targets[n] = INPUT(0);
-        sources[n] = op == OP_ADD_GATHERED ? column_of(machine, instruction)->now : INPUT(1);
+        sources[n] = op == MACHINE_ADD_GATHERED ? column_of(machine, instruction)->now : INPUT(1);
     }
     EACH_WIDE (i) {
         Doubles gathered[LONGEST_RUN];
-        UNROLLED_FOR (int n = 0; n < run && op == OP_ADD_GATHERED; n++) gathered[n] = gather(sources[n], rows + i);
+        UNROLLED_FOR (int n = 0; n < run && op == MACHINE_ADD_GATHERED; n++) gathered[n] = gather(sources[n], rows + i);
         UNROLLED_FOR (int n = 0; n < run; n++) {
             Doubles a = DOUBLES_AT(targets[n] + i),
-                    b = op == OP_ADD_GATHERED ? gathered[n] : DOUBLES_AT(sources[n] + i);
+                    b = op == MACHINE_ADD_GATHERED ? gathered[n] : DOUBLES_AT(sources[n] + i);
             if (op == OP_SUBTRACT_FROM)
                 DOUBLES_AT(targets[n] + i) = a - doubles_where(MASKED, b);
             else
@@ -118,7 +118,7 @@ INLINE void update(Machine *machine, const Instruction *instruction, Mask when, 
     }
 }
 
-INLINE const Instruction *update_run(Machine *machine, const Instruction *instruction, Mask when, Op op) {
+INLINE const Instruction *update_run(Machine *machine, const Instruction *instruction, Mask when, int op) {
     if (instruction->run == 1)
         update(machine, instruction, when, op, 1);
     else if (instruction->run == 2)
@@ -150,30 +150,29 @@ HEAVY bool call_routine(Machine *machine, const Instruction *instruction, Mask w
     return instruction->routine->run(&machine->worker, &operands, when);
 }
 
-const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *code) {
+const Place *WIDE_NAME(machine_run)(Machine *machine, const Instruction *code) {
     double(*registers)[LANES] = machine->registers;
     Mask *masks = machine->masks;
     for (const Instruction *instruction = code;; instruction++) {
         const uint16_t *in = instruction->in;
         Mask when = masks[instruction->when], bits = 0;
-        if (!when && instruction->op >= FIRST_TEST) {
-            if (instruction->op <= LAST_TEST) masks[instruction->out[0]] = 0;
+        if (!when) {
+            masks[instruction->clears] = 0;
             continue;
         }
         double *out = registers[instruction->out[0]], *a = registers[in[0]], *b = registers[in[1]];
         const double *c = registers[in[2]], *column, number = instruction->number;
-        switch ((Op)instruction->op) {
-        case OP_END: return NULL;
+        switch (instruction->op) {
+        case MACHINE_STOP: return NULL;
         case OP_AND: masks[instruction->out[0]] = masks[in[0]] & masks[in[1]]; break;
         case OP_OR: masks[instruction->out[0]] = masks[in[0]] | masks[in[1]]; break;
         case OP_AND_NOT: masks[instruction->out[0]] = masks[in[0]] & ~masks[in[1]]; break;
-        case OP_MASK_COPY: masks[instruction->out[0]] = masks[in[0]]; break;
+        case OP_MASK_VARIABLE: masks[instruction->out[0]] = masks[in[0]]; break;
         case OP_MASK_ADD_TO: masks[in[0]] |= when; break;
         case OP_REPEAT:
             masks[in[0]] = when;
-            if (atomic_load_explicit(&machine->worker.batch->gave_up, memory_order_relaxed)) return instruction;
-            if (when && cancel_requested(&machine->worker.batch->world->runtime.cancel)) return instruction;
-            if (when) instruction = code + instruction->a - 1;
+            if (worker_must_stop(&machine->worker)) return instruction->place;
+            instruction = code + instruction->a - 1;
             break;
 
         case OP_LESS: TEST(doubles_less(A, B));
@@ -193,6 +192,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
             COMPUTE(DOUBLES_AT(column + i));
         case OP_STORE: out = column_of(machine, instruction)->next + machine->worker.first_row; COMPUTE(A);
         case OP_GATHER: column = column_of(machine, instruction)->now; COMPUTE(gather(column, a + i));
+        case OP_VARIABLE:
         case OP_COPY: COMPUTE(A);
         case OP_SAFE_ROW: when = masks[in[1]]; COMPUTE(doubles_where(MASKED, A));
         case OP_SELECT: when = masks[in[2]]; COMPUTE(PICK(A, B));
@@ -203,7 +203,7 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_DIVIDE: COMPUTE(A / B);
         case OP_MULTIPLY_Z: COMPUTE(doubles_where(A != 0, A * B));
         case OP_DIVIDE_Z: COMPUTE(doubles_where(A != 0, A / B));
-        case OP_MULTIPLY_ADD: COMPUTE(A * B + DOUBLES_AT(c + i));
+        case MACHINE_MULTIPLY_ADD: COMPUTE(A * B + DOUBLES_AT(c + i));
         case OP_DOT2: COMPUTE(dot(machine, instruction, 2, i));
         case OP_DOT3: COMPUTE(dot(machine, instruction, 3, i));
         case OP_MIN: COMPUTE(doubles_min(A, B));
@@ -224,16 +224,16 @@ const Instruction *WIDE_NAME(machine_run)(Machine *machine, const Instruction *c
         case OP_ASSIGN: out = a; COMPUTE(PICK(B, A));
         case OP_ADD_TO: instruction = update_run(machine, instruction, when, OP_ADD_TO); break;
         case OP_SUBTRACT_FROM: instruction = update_run(machine, instruction, when, OP_SUBTRACT_FROM); break;
-        case OP_ADD_GATHERED: instruction = update_run(machine, instruction, when, OP_ADD_GATHERED); break;
+        case MACHINE_ADD_GATHERED: instruction = update_run(machine, instruction, when, MACHINE_ADD_GATHERED); break;
 
         case OP_CHECK:
             EACH_WIDE (i) bits |= (Mask)doubles_less(doubles_abs(A), doubles_all(number)) << i;
-            if (when & ~bits) return instruction;
+            if (when & ~bits) return instruction->place;
             break;
         case OP_ROUTINE:
-            if (!call_routine(machine, instruction, when)) return instruction;
+            if (!call_routine(machine, instruction, when)) return instruction->place;
             break;
-        default: return instruction;
+        default: assert(instruction->op == OP_GIVE_UP); return instruction->place;
         }
     }
 }

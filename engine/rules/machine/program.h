@@ -1,19 +1,23 @@
-/* What the compiler makes and the batch machine runs.
+/* The IR as the batch machine runs it: with registers for values, some operations fused, and no regions.
  *
- * A program works on a block of 64 agents, one to a lane. A register holds a double for each lane, and a mask a bit.
- * Every instruction names the mask of the lanes that need it, and is skipped if that is empty. Otherwise cheap ones
- * compute all lanes, so lanes outside the mask hold rubbish, which only a select or a masked write can leave out.
- * Rows are held as integers, in the bits of a double. */
+ * A register holds 64 bits for each of the LANES lanes, and a mask one. Every instruction is skipped if its mask is
+ * empty. Otherwise cheap ones compute all lanes. The IR's fixed masks keep their numbers. */
 #pragma once
-#include "rules/ir/op.h"
+#include "rules/ir/ir.h"
 
-enum { MASK_NONE, MASK_EVERY, MASK_BLOCK, FIXED_MASKS };
+enum { LONGEST_RUN = 3 };
 
-typedef struct Instruction Instruction;
+/* The machine's own operations. It has those of op.h too, but OP_REPEAT goes back to instruction a. */
+enum {
+    MACHINE_STOP = OP_COUNT,
+    MACHINE_MULTIPLY_ADD, /* x * y + z, which rounds twice */
+    MACHINE_ADD_GATHERED, /* OP_ADD_TO of an OP_GATHER at row y */
+};
 
-struct Instruction {
+typedef struct {
     uint16_t op, when, out[MAX_OUTPUTS], in[MAX_INPUTS];
-    uint16_t run; /* of an update: how many from here on differ only in their operands, and so can share one pass */
+    uint16_t run;    /* of an update: how many from here on differ only in their operands, and so can share one pass */
+    uint16_t clears; /* the mask that is emptied if it is skipped */
     int32_t a, b;
     double number;
     union {
@@ -21,7 +25,7 @@ struct Instruction {
         NumberFunction *function;
     };
     const Place *place;
-};
+} Instruction;
 
 typedef struct {
     Instruction *uniform; /* the same for every agent, so run once in a step */

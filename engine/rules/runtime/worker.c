@@ -1,9 +1,7 @@
 #include "rules/runtime/worker.h"
 
-#include <assert.h>
-
 Status worker_fit(Worker *worker, int width, int lists) {
-    assert(width >= 1 && width <= LANES);
+    assert(width >= 1 && width <= LANES && LANES % width == 0);
     worker_free(worker);
     worker->lists = memory_new_aligned((size_t)lists, sizeof *worker->lists);
     if (!worker->lists) return FAIL_NO_MEMORY();

@@ -4,6 +4,8 @@
 #include "rules/runtime/value_map.h"
 #include "sim/world.h"
 
+#include <assert.h>
+
 #include <stdatomic.h>
 
 /* What all workers share while one rule runs. Only its atomics change. */
@@ -34,7 +36,7 @@ typedef struct {
 struct Worker {
     Batch *batch;
     Outbox *outbox;
-    int width;        /* from 1 to LANES */
+    int width;        /* a power of two, up to LANES */
     size_t first_row; /* that of lane 0 */
     List *lists;
     int list_count;
@@ -47,10 +49,18 @@ struct Worker {
 Status worker_fit(Worker *worker, int width, int lists);
 void worker_free(Worker *worker);
 
-static inline void worker_begin_block(Worker *worker, size_t first_row) {
+static inline bool worker_must_stop(const Worker *worker) {
+    return atomic_load_explicit(&worker->batch->gave_up, memory_order_relaxed) ||
+           cancel_requested(&worker->batch->world->runtime.cancel);
+}
+
+/* Returns the block's mask. */
+static inline Mask worker_begin_block(Worker *worker, size_t first_row, size_t end) {
+    assert(first_row < end);
     worker->first_row = first_row;
     worker->lengths.count = 0;
     value_map_clear(&worker->heap);
+    return ~(Mask)0 >> (LANES - MIN(end - first_row, (size_t)worker->width));
 }
 
 #define EACH_LANE(lane, mask)                                                                                          \
