@@ -45,13 +45,15 @@ void rule_phase_end_species(World *world, Species *species, bool keep) {
 
 void rule_phase_end(World *world, bool keep) {
     world->runtime.index_work.seconds = system_seconds() - world->runtime.index_work.began;
+    world->runtime.occupancy.ready = false;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
         world->obstacles.may_trap |= species_column(species, VAR_POS, PART_X)->written ||
                                      species_column(species, VAR_POS, PART_Y)->written ||
                                      species_column(species, VAR_POS, PART_Z)->written;
         species_end_writes(species, keep);
-        species->sorted = species->nearby.ready = false;
+        species->sorted = false;
+        species_forget_places(species);
         if (keep) species->cell = radius_stats_typical(&species->radius_stats, species->cell);
     }
 }

@@ -13,7 +13,7 @@ void runtime_free(Runtime *runtime) {
     memory_free(runtime->outboxes);
     ARRAY_FREE(runtime->laters);
     solver_destroy(runtime->solver);
-    ARRAY_FREE(runtime->scratch.rows);
+    occupancy_free(&runtime->occupancy);
     grouping_free(&runtime->grouping);
 }
 

@@ -6,6 +6,7 @@
 #include "base/os/cancel.h"
 #include "sim/outbox.h"
 #include "sim/query/grouping.h"
+#include "sim/query/occupancy.h"
 
 typedef enum { PHASE_INDEX, PHASE_RULES, PHASE_MOTION, PHASE_FIELDS, PHASE_SEQUENCE, PHASE_COUNT } Phase;
 extern const char *const PHASE_NAMES[PHASE_COUNT];
@@ -15,7 +16,7 @@ typedef struct {
     Outbox *outboxes;    /* one for each worker */
     ARRAY(Later) laters; /* of all outboxes, in the order of their turns */
     Solver *solver;
-    Candidates scratch;
+    Occupancy occupancy;
     Grouping grouping;
     CancelFlag cancel;           /* set when the step must be given up */
     IndexWork index_work;        /* of the latest step */

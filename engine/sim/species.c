@@ -44,6 +44,8 @@ void species_destroy(Species *species) {
     grid_free(&species->grid);
     index_free(&species->lookup);
     nearby_free(&species->nearby);
+    nearest_tree_free(&species->nearest);
+    footprints_free(&species->footprints);
     memory_free(species->name);
     memory_free(species);
 }
@@ -143,10 +145,22 @@ Value species_get(const Species *species, int variable, size_t row, Copy copy) {
     return value;
 }
 
+void species_forget_places(Species *species) {
+    species->nearby.ready = species->footprints.ready = false;
+    nearest_tree_forget(&species->nearest);
+}
+
+static void note_place(Species *species, int variable, uint32_t row) {
+    Vec pos = species_vec(species, VAR_POS, row);
+    footprints_add(&species->footprints, row, pos, species_number(species, VAR_RADIUS, row));
+    if (variable != VAR_POS) return;
+    nearby_update(&species->nearby, row, pos);
+    nearest_tree_update(&species->nearest, row);
+}
+
 Status species_set(Species *species, int variable, size_t row, Copy copy, Value value) {
     Variable *target = &species->variables.items[variable];
     if (target->type == TYPE_NUMBER) value.kind = KIND_FLOAT;
-    if (variable == VAR_RADIUS) species->widest = MAX(species->widest, value.x);
     TRY(note_value(species, variable, value));
     for (int part = 0; part < PARTS; part++)
         if (bits_of(value.part[part]) != bits_of(target->columns[part].fill))
@@ -160,6 +174,7 @@ Status species_set(Species *species, int variable, size_t row, Copy copy, Value 
         }
         (copy == COPY_NEXT ? column->next : column->now)[row] = value.part[part];
     }
+    if (copy == COPY_NOW && (variable == VAR_POS || variable == VAR_RADIUS)) note_place(species, variable, (uint32_t)row);
     return STATUS_OK;
 }
 

@@ -9,7 +9,9 @@
 #include "sim/index/index.h"
 #include "sim/index/radius_stats.h"
 #include "sim/motion/solver.h"
+#include "sim/query/footprints.h"
 #include "sim/query/nearby.h"
+#include "sim/query/nearest_tree.h"
 #include "sim/value.h"
 
 #include <stdint.h>
@@ -54,7 +56,6 @@ typedef struct Species {
     uint32_t index;
     double max_speed;
     BodyOptions body;
-    double widest; /* no solid agent with a radius of its own has a greater one */
     ARRAY(Variable) variables;
     size_t rows, capacity; /* rows include the dead until world_bury */
     size_t living;
@@ -67,7 +68,10 @@ typedef struct Species {
     RadiusStats radius_stats; /* what they have asked for in this step */
     bool sorted;              /* the grid holds the rows as they are */
     _Atomic bool searched;    /* a hint that sorting early will pay; it never changes a result */
+    /* Built when they are wanted, and then told of each change of place. */
     Nearby nearby;
+    NearestTree nearest;
+    Footprints footprints;
 } Species;
 
 Status species_create(Species **species, const char *name, Value color);
@@ -99,6 +103,12 @@ static inline Vec species_vec(const Species *species, int variable, size_t row) 
     return vec(column_get(x, row), column_get(x + 1, row), column_get(x + 2, row));
 }
 
+/* Valid until a row is added or the rows move. */
+static inline Points species_points(const Species *species) {
+    const Column *x = species_column(species, VAR_POS, PART_X);
+    return (Points){{x[0].now, x[1].now, x[2].now}, species_column(species, VAR_ID, PART_X)->now, species->rows};
+}
+
 static inline Agent species_agent(const Species *species, size_t row) {
     return (Agent){(int64_t)species_number(species, VAR_ID, row), (uint32_t)species_number(species, VAR_SLOT, row),
                    species->index};
@@ -120,6 +130,9 @@ Status species_open_column(Species *species, Column *column);
 /* Records that a variable may hold these kinds, or this object; NaN stands for any object. */
 void species_note_kinds(Species *species, int variable, Kinds kinds);
 Status species_note_object(Species *species, int variable, double object);
+
+/* Call when rows, positions or radii change other than through species_set. */
+void species_forget_places(Species *species);
 
 /* Makes the rules' writes the present, or forgets them. */
 void species_end_writes(Species *species, bool keep);

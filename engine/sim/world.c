@@ -86,6 +86,16 @@ static Status open_core_columns(const World *world, Species *species) {
     return STATUS_OK;
 }
 
+static Status place(World *world, Species *species, size_t row, Copy copy, Vec pos, bool is_new) {
+    Vec from = species_vec(species, VAR_POS, row), to = space_place(&world->space, pos);
+    TRY(species_set(species, VAR_POS, row, copy, value_of_vec(to)));
+    world->obstacles.may_trap = true;
+    if (copy == COPY_NEXT || !world_row_lives(world, species, row)) return STATUS_OK;
+    if (!is_new) occupancy_count(&world->runtime.occupancy, from, -1);
+    occupancy_count(&world->runtime.occupancy, to, 1);
+    return STATUS_OK;
+}
+
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent) {
     size_t held = world->slots.count - world->free_slots.count;
     TRY(limit_check(LIMIT_AGENTS, (double)(held - world->dead.count + 1)));
@@ -104,22 +114,21 @@ Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *
     species_column(species, VAR_ID, PART_X)->now[row] = (double)agent->id;
     species_column(species, VAR_SLOT, PART_X)->now[row] = slot;
     TRY(species_set(species, VAR_FACING, row, COPY_NOW, value_of_vec(heading)));
-    return world_teleport(world, species, row, COPY_NOW, pos);
+    return place(world, species, row, COPY_NOW, pos, true);
 }
 
 Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos) {
-    pos = space_place(&world->space, pos);
-    TRY(species_set(species, VAR_POS, row, copy, value_of_vec(pos)));
-    world->obstacles.may_trap = true;
-    if (copy == COPY_NOW) nearby_update(&species->nearby, (uint32_t)row, pos);
-    return STATUS_OK;
+    return place(world, species, row, copy, pos, false);
 }
 
 Status world_kill(World *world, Agent agent) {
     if (!world_alive(world, agent)) return STATUS_OK;
     TRY(ARRAY_PUSH(world->dead, agent));
     world->slots.items[agent.slot].alive = false;
-    world_species(world, agent.species)->living--;
+    Species *species = world_species(world, agent.species);
+    species->living--;
+    if (world->runtime.occupancy.ready)
+        occupancy_count(&world->runtime.occupancy, species_vec(species, VAR_POS, world_row(world, agent)), -1);
     return STATUS_OK;
 }
 
@@ -138,7 +147,7 @@ void world_bury(World *world) {
         size_t row = world_row(world, agent);
         world->slots.items[species_agent(species, species->rows - 1).slot].row = (uint32_t)row;
         species_remove_row(species, row);
-        species->nearby.ready = false;
+        species_forget_places(species);
         world->slots.items[agent.slot] = (Slot){0};
         world->free_slots.items[world->free_slots.count++] = agent.slot;
         compact_by_id(world, species);

@@ -76,6 +76,10 @@ static inline bool world_alive(const World *world, Agent agent) {
     return world_holds(world, agent) && world->slots.items[agent.slot].alive;
 }
 
+static inline bool world_row_lives(const World *world, const Species *species, size_t row) {
+    return species->living == species->rows || world_alive(world, species_agent(species, row));
+}
+
 /* Brings the rows in the species' slots up to date. */
 void world_locate(World *world, Species *species);
 

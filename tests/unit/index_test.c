@@ -46,6 +46,17 @@ static void point_at_arrays(Crowd *holder, size_t count) {
     holder->points = (Points){{holder->axis[0], holder->axis[1], holder->axis[2]}, holder->ids, count};
 }
 
+static void sort_crowd(size_t count, double cell, Pool *pool) {
+    for (size_t i = 0; i < count; i++) unsorted.ids[i] = (double)((i * 7919 + 13) % 104729);
+    point_at_arrays(&unsorted, count);
+    assert_int_equal(grid_build(&crowd.grid, &crowd.space, &unsorted.points, cell, pool), 0);
+    for (size_t row = 0; row < count; row++) {
+        for (int a = 0; a < 3; a++) crowd.axis[a][row] = unsorted.axis[a][crowd.grid.order.items[row]];
+        crowd.ids[row] = unsorted.ids[crowd.grid.order.items[row]];
+    }
+    point_at_arrays(&crowd, count);
+}
+
 static void make_crowd(uint64_t seed, size_t most, Pool *pool) {
     dice = (Random){hash_mix(seed + 1), 0};
     crowd.space = random_space();
@@ -56,15 +67,8 @@ static void make_crowd(uint64_t seed, size_t most, Pool *pool) {
     for (size_t i = 0; i < count; i++) {
         Vec pos = random_point(layout, clumps);
         for (int a = 0; a < 3; a++) unsorted.axis[a][i] = pos.axis[a];
-        unsorted.ids[i] = (double)((i * 7919 + 13) % 104729);
     }
-    point_at_arrays(&unsorted, count);
-    assert_int_equal(grid_build(&crowd.grid, &crowd.space, &unsorted.points, pick(8) ? crowd.radius : 0, pool), 0);
-    for (size_t row = 0; row < count; row++) {
-        for (int a = 0; a < 3; a++) crowd.axis[a][row] = unsorted.axis[a][crowd.grid.order.items[row]];
-        crowd.ids[row] = unsorted.ids[crowd.grid.order.items[row]];
-    }
-    point_at_arrays(&crowd, count);
+    sort_crowd(count, pick(8) ? crowd.radius : 0, pool);
 }
 
 static Vec position(size_t row) { return points_at(&crowd.points, crowd.space.dims, row); }
@@ -193,6 +197,64 @@ TEST(clusters_are_those_of_a_plain_dbscan) {
     pool_destroy(pool);
 }
 
+/* Heaps of points at random distances near the radius, with strays between them, so that heaps join or only just fail
+ * to. */
+static void make_heaps(uint64_t seed, Pool *pool) {
+    enum { COUNT = 900, HEAPS = 4 };
+    dice = (Random){hash_mix(seed + 1), 0};
+    crowd.space = random_space();
+    crowd.radius = crowd.space.size.x * (seed % 4 ? 0.05 : 0.3);
+    Vec heaps[HEAPS] = {0};
+    for (int i = 1; i < HEAPS; i++) heaps[i] = vec(heaps[i - 1].x + crowd.radius * (0.9 + roll() * 0.4), 0, 0);
+    double spread = crowd.radius * (double)pick(3) * 0.05;
+    for (size_t i = 0; i < COUNT; i++) {
+        Vec pos = heaps[pick(HEAPS)];
+        for (int a = 0; a < crowd.space.dims; a++) pos.axis[a] += (roll() - 0.5) * (i % 9 ? spread : crowd.radius * 5);
+        for (int a = 0; a < 3; a++) unsorted.axis[a][i] = space_place(&crowd.space, pos).axis[a];
+    }
+    sort_crowd(COUNT, crowd.radius, pool);
+}
+
+TEST(so_are_those_of_points_packed_tight) {
+    static uint32_t labels[MAX_POINTS];
+    Pool *pool;
+    assert_int_equal(pool_create(&pool, 1), STATUS_OK);
+    size_t by_tree = 0;
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        Clusters clusters = {0};
+        make_heaps(seed, pool);
+        size_t least = 1 + pick(2) * pick(500);
+        assert_int_equal(clusters_find(&clusters, &crowd.grid, &crowd.points, crowd.radius, least, pool, NULL),
+                         STATUS_OK);
+        assert_int_equal(clusters.count, plain_dbscan(least, labels));
+        assert_memory_equal(clusters.labels.items, labels, crowd.points.count * sizeof *labels);
+        by_tree += clusters.tree.nodes.count > 0;
+        clusters_free(&clusters);
+    }
+    assert_true(by_tree > 15);
+    pool_destroy(pool);
+}
+
+TEST(a_cancelled_search_for_clusters_links_nothing_and_fails) {
+    Pool *pool;
+    assert_int_equal(pool_create(&pool, 2), STATUS_OK);
+    for (int packed = 0; packed < 2; packed++) {
+        Clusters clusters = {0};
+        CancelFlag cancel = {.requested = true};
+        make_heaps(1, pool);
+        if (!packed) {
+            for (size_t i = 0; i < 50; i++) unsorted.axis[0][i] = unsorted.axis[1][i] = unsorted.axis[2][i] = 0;
+            sort_crowd(50, crowd.radius, pool);
+        }
+        assert_int_equal(clusters_find(&clusters, &crowd.grid, &crowd.points, crowd.radius, 1, pool, &cancel),
+                         STATUS_LIMIT);
+        assert_int_equal(clusters.tree.nodes.count > 0, packed);
+        for (uint32_t row = 0; row < crowd.points.count; row++) assert_int_equal(clusters.parents.items[row], row);
+        clusters_free(&clusters);
+    }
+    pool_destroy(pool);
+}
+
 /* Keys in order, in reverse, nearly in order, at random and all alike. */
 TEST(the_shared_bucket_sort_is_stable_whatever_the_keys) {
     enum { COUNT = 30011, BUCKETS = 5000 };
@@ -225,6 +287,8 @@ int main(void) {
         cmocka_unit_test(every_index_finds_what_brute_force_does_in_order_of_row),
         cmocka_unit_test(so_it_does_when_the_pool_builds_it),
         cmocka_unit_test(clusters_are_those_of_a_plain_dbscan),
+        cmocka_unit_test(so_are_those_of_points_packed_tight),
+        cmocka_unit_test(a_cancelled_search_for_clusters_links_nothing_and_fails),
         cmocka_unit_test(the_shared_bucket_sort_is_stable_whatever_the_keys),
     };
     return cmocka_run_group_tests(tests, NULL, free_grid);

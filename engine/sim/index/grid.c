@@ -86,8 +86,7 @@ static Status sort_points(Grid *grid, const Points *points, Pool *pool) {
     return STATUS_OK;
 }
 
-/* How many points share a bucket, as the average point sees it. */
-static double crowding(const Grid *grid) {
+double grid_crowding(const Grid *grid) {
     const uint32_t *starts = grid->starts.items;
     uint64_t pairs = 0;
     for (size_t i = 1; i < grid->starts.count; i++)
@@ -103,8 +102,8 @@ static Status sort_with_fitting_cell(Grid *grid, const Points *points, Pool *poo
     grid->cell = MAX(MAX(extent.x, extent.y), MAX(extent.z, DBL_MIN));
     for (size_t cells = 1; cells * SLICES * 2 < points->count; cells <<= dims) grid->cell /= 2;
     TRY(sort_points(grid, points, pool));
-    for (int i = 0; i < MAX_REFINEMENTS && crowding(grid) > CROWDED; i++) {
-        for (size_t excess = (size_t)crowding(grid); excess > CROWDED / 4; excess >>= dims) grid->cell /= 2;
+    for (int i = 0; i < MAX_REFINEMENTS && grid_crowding(grid) > CROWDED; i++) {
+        for (size_t excess = (size_t)grid_crowding(grid); excess > CROWDED / 4; excess >>= dims) grid->cell /= 2;
         TRY(sort_points(grid, points, pool));
     }
     return STATUS_OK;

@@ -55,6 +55,9 @@ static inline Vec points_at(const Points *points, int dims, size_t i) {
 Status grid_build(Grid *grid, const Space *space, const Points *points, double cell, Pool *pool);
 void grid_free(Grid *grid);
 
+/* How many points share a bucket, as the average point sees it. */
+double grid_crowding(const Grid *grid);
+
 static inline int32_t grid_cell_along(const GridAxis *axis, double x) {
     return (int32_t)(x * axis->per_length) - axis->first;
 }

@@ -49,12 +49,12 @@ Status index_build(Index *index, IndexChoice choice, const Grid *grid, const Poi
                    Pool *pool);
 void index_free(Index *index);
 
-WIDE_DECLARE(Status, index_collect_shelved, const Index *index, const Probes *probes, Candidates *found);
+WIDE_DECLARE(Status, index_collect_indirect, const Index *index, const Probes *probes, Candidates *found);
 
 /* As grid_collect. */
 static inline Status index_collect(const Index *index, const Probes *probes, Candidates *found) {
     return index->kind == INDEX_GRID ? WIDEST_CALL(grid_collect)(index->grid, probes, found)
-                                     : WIDE_CALL(index_collect_shelved)(index, probes, found);
+                                     : WIDE_CALL(index_collect_indirect)(index, probes, found);
 }
 
 /* The same for one probe, into an emptied list. */

@@ -234,6 +234,6 @@ INLINE Status collect(const Index *index, const Probes *probes, int dims, Candid
     return STATUS_OK;
 }
 
-Status WIDE_NAME(index_collect_shelved)(const Index *index, const Probes *probes, Candidates *found) {
+Status WIDE_NAME(index_collect_indirect)(const Index *index, const Probes *probes, Candidates *found) {
     return index->grid->space.dims == 3 ? collect(index, probes, 3, found) : collect(index, probes, 2, found);
 }

@@ -1,4 +1,4 @@
-/* A tally of the radii that rules search one species with, from which the next step's cell size is chosen.
+/* Statistics of the radii that rules search one species with, from which the next step's cell size is chosen.
  * It holds only counts and maxima, so it comes out the same in any order of searches. */
 #pragma once
 #include "base/memory.h"

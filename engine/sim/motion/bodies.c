@@ -163,8 +163,8 @@ Status bodies_gather(Solver *solver) {
         Species *species = world_species(world, i);
         if (!takes_part(&species->body) || !species->rows) continue;
         TRY(tidy_rows(world, species));
-        species->widest = widest_of(species);
-        widest = MAX(widest, species->widest);
+        double own = widest_of(species);
+        widest = MAX(widest, own);
         count += species->rows;
     }
     TRY(make_room(solver, count));

@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 
-enum { GRAIN = 8 * PROBE_LANES };
+enum { GRAIN = 8 * PROBE_LANES, PACKED = 64 /* points to a bucket */ };
 
 typedef struct Clustering {
     Clusters *clusters;
@@ -108,6 +108,88 @@ static void visit_rows(void *context, size_t begin, size_t end, int worker) {
     job->clusters->scratch.items[worker].rows = found.rows;
 }
 
+/* Where points are packed tight, listing each one's neighbours would take the square of their number. A tree counts
+ * and joins a whole box of them at once. */
+
+static Vec position_of(const Clustering *job, uint32_t row) {
+    return points_at(job->points, job->grid->space.dims, row);
+}
+
+/* Stops once it has found enough. */
+static size_t count_within(const Clustering *job, uint32_t row, uint32_t index, size_t enough) {
+    const KdTree *tree = &job->clusters->tree;
+    const KdNode *node = &tree->nodes.items[index];
+    Vec pos = position_of(job, row);
+    if (bounds_least_square(&job->grid->space, &node->box, pos) > job->square_limit) return 0;
+    if (bounds_greatest_square(&job->grid->space, &node->box, pos) <= job->square_limit) return node->end - node->begin;
+    size_t count = 0;
+    if (node->right) {
+        count = count_within(job, row, index + 1, enough);
+        return count < enough ? count + count_within(job, row, node->right, enough - count) : count;
+    }
+    for (uint32_t at = node->begin; at < node->end; at++)
+        count += square_distance(job, row, tree->rows.items[at]) <= job->square_limit;
+    return count;
+}
+
+static uint32_t first_root(const Clusters *clusters, uint32_t index) {
+    return root_of(clusters, clusters->tree.rows.items[clusters->tree.nodes.items[index].begin]);
+}
+
+/* Joins a core row to the rows of a node that lie within the radius. */
+static void link_node(const Clustering *job, uint32_t row, uint32_t index) {
+    const Clusters *clusters = job->clusters;
+    const KdNode *node = &clusters->tree.nodes.items[index];
+    bool *joined = clusters->joined.items;
+    if (joined[index] && first_root(clusters, index) == root_of(clusters, row)) return;
+    if (bounds_least_square(&job->grid->space, &node->box, position_of(job, row)) > job->square_limit) return;
+    if (node->right) {
+        link_node(job, row, index + 1);
+        link_node(job, row, node->right);
+        joined[index] = joined[index + 1] && joined[node->right] &&
+                        first_root(clusters, index + 1) == first_root(clusters, node->right);
+        return;
+    }
+    const uint32_t *rows = clusters->tree.rows.items;
+    for (uint32_t at = node->begin; at < node->end; at++)
+        if (square_distance(job, row, rows[at]) <= job->square_limit) join(clusters, row, rows[at]);
+    uint32_t same = node->begin + 1;
+    while (same < node->end && root_of(clusters, rows[same]) == first_root(clusters, index)) same++;
+    joined[index] = same == node->end;
+}
+
+static Status index_cores(const Clustering *job) {
+    Clusters *clusters = job->clusters;
+    clusters->tree.rows.count = 0;
+    for (uint32_t row = 0; row < job->points->count; row++)
+        if (clusters->cores.items[row]) TRY(ARRAY_PUSH(clusters->tree.rows, row));
+    return kd_tree_build(&clusters->tree, &job->grid->space, job->points);
+}
+
+static Status link_by_tree(const Clustering *job) {
+    Clusters *clusters = job->clusters;
+    size_t count = job->points->count;
+    TRY(index_cores(job));
+    if (job->least > 1) {
+        for (uint32_t row = 0; row < count && !given_up(job); row++)
+            clusters->cores.items[row] = count_within(job, row, 0, job->least) >= job->least;
+        TRY(index_cores(job));
+    }
+    clusters->joined.count = 0;
+    while (clusters->joined.count < clusters->tree.nodes.count) TRY(ARRAY_PUSH(clusters->joined, false));
+    for (uint32_t row = 0; row < count && !given_up(job); row++) {
+        if (clusters->cores.items[row]) {
+            link_node(job, row, 0);
+            continue;
+        }
+        uint32_t *label = &clusters->labels.items[row];
+        *label = NO_ROW;
+        Ranking nearest = ranking_begin(&job->grid->space, *job->points, position_of(job, row), job->radius, 1, label);
+        kd_tree_rank(&clusters->tree, &nearest, NULL, NULL);
+    }
+    return STATUS_OK;
+}
+
 static void number_clusters(Clusters *clusters, size_t rows) {
     uint32_t *labels = clusters->labels.items, count = 0;
     for (uint32_t row = 0; row < rows; row++)
@@ -129,9 +211,13 @@ Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points,
         clusters->cores.items[row] = true;
     }
     Clustering job = {clusters, grid, points, radius, maths_square_limit(radius), least, mark_core, cancel};
-    if (least > 1) pool_run(pool, points->count, GRAIN, visit_rows, &job);
-    job.visit = link_row;
-    pool_run(pool, points->count, GRAIN, visit_rows, &job);
+    if (grid_crowding(grid) > PACKED) {
+        TRY(link_by_tree(&job));
+    } else {
+        if (least > 1) pool_run(pool, points->count, GRAIN, visit_rows, &job);
+        job.visit = link_row;
+        pool_run(pool, points->count, GRAIN, visit_rows, &job);
+    }
     if (job.failed) return FAIL_NO_MEMORY();
     if (given_up(&job)) return FAIL(STATUS_LIMIT, "finding these clusters took too long.");
     number_clusters(clusters, points->count);
@@ -144,4 +230,6 @@ void clusters_free(Clusters *clusters) {
     ARRAY_FREE(clusters->labels);
     ARRAY_FREE(clusters->parents);
     ARRAY_FREE(clusters->cores);
+    ARRAY_FREE(clusters->joined);
+    kd_tree_free(&clusters->tree);
 }

@@ -3,7 +3,7 @@
  * nearest core point within the radius, or is noise. Equal distances go by id, so no order of work shows. */
 #pragma once
 #include "base/os/cancel.h"
-#include "sim/index/grid.h"
+#include "sim/query/kd_tree.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +15,8 @@ typedef struct {
     ARRAY(_Atomic uint32_t) parents;
     ARRAY(bool) cores;
     ARRAY(Candidates) scratch; /* one for each worker */
+    KdTree tree;               /* for points that are packed tight */
+    ARRAY(bool) joined;        /* by node: all its rows are known to share a cluster */
 } Clusters;
 
 /* `points` are the grid's, in its order, and their arrays can be read up to the next multiple of PROBE_LANES.

@@ -1,8 +1,6 @@
 #include "sim/query/placement.h"
 
-#include "sim/query/search.h"
-
-enum { TRIES_AMONG_OBSTACLES = 100000, TRIES_AMONG_AGENTS = 100 };
+enum { TRIES_AMONG_OBSTACLES = 100000, TRIES_AMONG_AGENTS = 100, FEW_ROWS = 8 };
 
 static bool clear_of_obstacles(World *world, double radius, Vec *pos) {
     const Space *space = &world->space;
@@ -19,19 +17,40 @@ static bool clear_of_obstacles(World *world, double radius, Vec *pos) {
     return false;
 }
 
+typedef struct {
+    const World *world;
+    const Species *species;
+    Vec pos;
+    double radius;
+} Newcomer;
+
+static bool overlaps_row(const void *context, uint32_t row) {
+    const Newcomer *ball = context;
+    Vec gap = space_gap(&ball->world->space, ball->pos, species_vec(ball->species, VAR_POS, row));
+    return vec_length(gap) < ball->radius + species_number(ball->species, VAR_RADIUS, row) &&
+           world_row_lives(ball->world, ball->species, row);
+}
+
+static Status list_footprints(const World *world, Species *species) {
+    TRY(footprints_begin(&species->footprints, &world->space, world->origin, species->rows));
+    for (uint32_t row = 0; row < species->rows; row++)
+        footprints_add(&species->footprints, row, species_vec(species, VAR_POS, row),
+                       species_number(species, VAR_RADIUS, row));
+    return STATUS_OK;
+}
+
 static Status overlaps_agent(World *world, Vec pos, double radius, bool *overlaps) {
     *overlaps = false;
     for (size_t i = 0; i < world->species.count && !*overlaps; i++) {
         Species *species = world_species(world, i);
         if (!species->body.solid || !species->living) continue;
-        const Column *radii = species_column(species, VAR_RADIUS, PART_X);
-        Search search = {species, pos, radius + MAX(radii->fill, species->widest), NO_ROW};
-        TRY(search_within(world, &search, &world->runtime.scratch));
-        for (size_t n = 0; n < world->runtime.scratch.rows.count && !*overlaps; n++) {
-            uint32_t row = world->runtime.scratch.rows.items[n];
-            Vec gap = space_gap(&world->space, pos, species_vec(species, VAR_POS, row));
-            *overlaps = vec_length(gap) < radius + column_get(radii, row);
+        const Newcomer ball = {world, species, pos, radius};
+        if (species->rows <= FEW_ROWS) {
+            for (uint32_t row = 0; row < species->rows && !*overlaps; row++) *overlaps = overlaps_row(&ball, row);
+            continue;
         }
+        if (!species->footprints.ready) TRY(list_footprints(world, species));
+        *overlaps = footprints_any(&species->footprints, pos, radius, overlaps_row, &ball);
     }
     return STATUS_OK;
 }

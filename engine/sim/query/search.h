@@ -4,7 +4,7 @@
 #pragma once
 #include "sim/world.h"
 
-typedef struct {
+typedef struct Search {
     Species *species;
     Vec center;
     double radius;
@@ -14,6 +14,14 @@ typedef struct {
 
 /* Sorts a species for rules to search, unless this step already has. Moves its rows. */
 Status search_prepare(World *world, Species *species);
+
+static inline double search_square_distance(const World *world, const Search *search, uint32_t row) {
+    Vec gap = space_gap(&world->space, search->center, species_vec(search->species, VAR_POS, row));
+    return vec_dot(gap, gap);
+}
+
+/* Leaves in found->rows every row within the radius, and perhaps others. */
+Status search_candidates(const World *world, const Search *search, Candidates *found);
 
 /* Leaves the rows in found->rows: in the grid's order for a rule, otherwise in order of id. */
 Status search_within(const World *world, const Search *search, Candidates *found);
