@@ -174,7 +174,8 @@ Status species_set(Species *species, int variable, size_t row, Copy copy, Value 
         }
         (copy == COPY_NEXT ? column->next : column->now)[row] = value.part[part];
     }
-    if (copy == COPY_NOW && (variable == VAR_POS || variable == VAR_RADIUS)) note_place(species, variable, (uint32_t)row);
+    if (copy == COPY_NOW && (variable == VAR_POS || variable == VAR_RADIUS))
+        note_place(species, variable, (uint32_t)row);
     return STATUS_OK;
 }
 

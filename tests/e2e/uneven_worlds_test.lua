@@ -60,15 +60,19 @@ end]]
 
 for i, world in ipairs(WORLDS) do
   for j, place in ipairs(PLACES) do
-    test(("the nearest are found from far away, as they move and die: world %d, layout %d"):format(i, j), function()
-      scene.holds_compiled(FAR_AWAY:format(world, place), { threads = 2 })
-    end)
+    test(
+      ("the nearest are found from far away, as they move and die: world %d, layout %d"):format(i, j),
+      function() scene.holds_compiled(FAR_AWAY:format(world, place), { threads = 2 }) end
+    )
   end
 end
 
-for _, world in ipairs { "size = vec(60, 50)", "size = vec(60, 50), wrap = true", "size = vec(25, 20, 20), wrap = true" } do
-  test("new solid agents overlap none, whatever the sizes, as others grow and move: " .. world, function()
-    scene.holds(([[
+for _, world in ipairs { "size = vec(60, 50)", "size = vec(60, 50), wrap = true", "size = vec(25, 20, 20)" } do
+  test(
+    "new solid agents overlap none, whatever the sizes, as others grow and move: " .. world,
+    function()
+      scene.holds(
+        ([[
       world { %s }
       local Ball = species "ball" { solid = true, radius = 0.2 }
       function scene.setup()
@@ -83,8 +87,11 @@ for _, world in ipairs { "size = vec(60, 50)", "size = vec(60, 50), wrap = true"
           if i %% 40 == 0 then balls[math.random(2, i)].radius = 4 end
           if i %% 50 == 0 then balls[1].pos = vec(math.random(20), math.random(20)) end
         end
-      end]]):format(world), { steps = 0 })
-  end)
+      end]]):format(world),
+        { steps = 0 }
+      )
+    end
+  )
 end
 
 local FULL_BOARD = [[
@@ -94,7 +101,8 @@ local dots, free = {}, {}
 local function key(pos) return (pos.z // 1 * 100 + pos.y // 1) * 100 + pos.x // 1 end
 function scene.setup()
   obstacle { min = vec(0, 0, 0), max = vec(5, 5, world.size.z) }
-  for z = 0, math.max(world.size.z // 1, 1) - 1 do for y = 0, world.size.y // 1 - 1 do for x = 0, world.size.x // 1 - 1 do
+  local size = world.size
+  for z = 0, math.max(size.z // 1, 1) - 1 do for y = 0, size.y // 1 - 1 do for x = 0, size.x // 1 - 1 do
     if x >= 5 or y >= 5 then dots[#dots + 1] = Dot:spawn { pos = vec(x + 0.25, y + 0.75, z) } end
   end end end
 end
@@ -130,9 +138,10 @@ function scene.update()
 end]]
 
 for _, world in ipairs { "size = vec(60.5, 50)", "size = vec(60, 50), wrap = true", "size = vec(30, 20, 5)" } do
-  test("free_cell picks evenly among the last few free cells: " .. world, function()
-    scene.holds(FULL_BOARD:format(world), { steps = 2 })
-  end)
+  test(
+    "free_cell picks evenly among the last few free cells: " .. world,
+    function() scene.holds(FULL_BOARD:format(world), { steps = 2 }) end
+  )
 end
 
 test("a nearly full board gives the same run when it is saved and resumed", function()

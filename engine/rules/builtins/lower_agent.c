@@ -30,6 +30,12 @@ Node *own_random_key(Compiler *c) {
     return key;
 }
 
+size_t first_species(const Node *x) { return is_constant(x) ? (size_t)MAX(x->number, 0) : 0; }
+
+size_t end_species(const Compiler *c, const Node *x) {
+    return MIN(is_constant(x) ? first_species(x) + 1 : SIZE_MAX, c->world->species.count);
+}
+
 Node *species_mask(Compiler *c, Node *x, size_t species) {
     return case_mask(c, x, (double)species, species, c->world->species.count);
 }

@@ -20,6 +20,8 @@ void agent_assign(Compiler *c, Sym agent, Value key, Sym value);
 
 /* Runs the statement that follows once for each species that x may be, with its number in `species`. */
 #define EACH_SPECIES(c, cases, x, number)                                                                              \
-    for (size_t number = 0; number < (c)->world->species.count; number++)                                              \
+    for (size_t number = first_species(x); number < end_species(c, x); number++)                                       \
         if (case_enter(c, cases, species_mask(c, x, number)))
+size_t first_species(const Node *x);
+size_t end_species(const Compiler *c, const Node *x);
 Node *species_mask(Compiler *c, Node *x, size_t species);

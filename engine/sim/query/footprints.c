@@ -95,7 +95,8 @@ bool footprints_any(const Footprints *footprints, Vec pos, double radius, Footpr
             for (int64_t y = 0; y < along[1].count; y++)
                 for (int64_t x = 0; x < along[0].count; x++) {
                     int64_t cell[3] = {x, y, z};
-                    for (int a = 0; a < 3; a++) cell[a] = (uint32_t)(cell[a] + along[a].first) % (uint32_t)own->cells[a];
+                    for (int a = 0; a < 3; a++)
+                        cell[a] = (uint32_t)(cell[a] + along[a].first) % (uint32_t)own->cells[a];
                     for (uint32_t at = *head_of(footprints, level, cell); at != NO_ROW; at = entries[at].next)
                         if (test(context, entries[at].row)) return true;
                 }

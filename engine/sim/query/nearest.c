@@ -39,7 +39,8 @@ static uint32_t nearest_of(const World *world, const Search *search, const uint3
     }
     if (nearest == NO_ROW || sqrt(least) > search->radius) return NO_ROW;
     for (size_t i = 0; i < count && second <= tie_limit(least); i++)
-        if (points.ids[rows[i]] < points.ids[nearest] && sqrt(search_square_distance(world, search, rows[i])) == sqrt(least))
+        if (points.ids[rows[i]] < points.ids[nearest] &&
+            sqrt(search_square_distance(world, search, rows[i])) == sqrt(least))
             nearest = rows[i];
     return nearest;
 }
@@ -112,8 +113,8 @@ static double likely_reach(const World *world, const Species *species, size_t mo
 
 /* The ranking takes the front of the list, which it has always read by then. */
 static void keep_nearest(const World *world, const Search *search, size_t most, Rows *rows) {
-    Ranking ranking =
-        ranking_begin(&world->space, species_points(search->species), search->center, search->radius, most, rows->items);
+    Ranking ranking = ranking_begin(&world->space, species_points(search->species), search->center, search->radius,
+                                    most, rows->items);
     for (size_t i = 0; i < rows->count; i++) ranking_offer(&ranking, rows->items[i]);
     ranking_sort(&ranking);
     rows->count = ranking.count;

@@ -13,7 +13,7 @@ typedef struct {
     Vec center;
     size_t most, count;
     uint32_t *rows; /* room for `most`; a heap with the farthest first, until it is sorted */
-    Nearness limit;     /* only what ranks before this is kept */
+    Nearness limit; /* only what ranks before this is kept */
 } Ranking;
 
 static inline bool is_nearer(Nearness a, Nearness b) {

@@ -31,8 +31,7 @@ Status search_candidates(const World *world, const Search *search, Candidates *f
     size_t kept = 0;
     for (size_t i = 0; i < found->rows.count; i++) {
         uint32_t row = found->rows.items[i];
-        if (row != search->skip && world_row_lives(world, species, row))
-            found->rows.items[kept++] = row;
+        if (row != search->skip && world_row_lives(world, species, row)) found->rows.items[kept++] = row;
     }
     found->rows.count = kept;
     return STATUS_OK;
