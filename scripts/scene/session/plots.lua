@@ -1,5 +1,6 @@
 -- A scene's plots and histograms as plain data, the same for the window and for `throng run`.
 -- scripts/ui/annotations/report.lua describes it.
+local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.api.field"
@@ -139,6 +140,48 @@ function plots.histograms()
     list[i] = count_up(histogram)
   end
   return list
+end
+
+local function alone(name, list)
+  for _, plot in ipairs(list) do
+    for _, curve in ipairs(plot.curves) do
+      if curve.name == name and not plot.x.name then
+        return { name = name, curves = { curve }, x = plot.x, y = plot.y }
+      end
+    end
+  end
+  for i, measure in ipairs(declarations.made.measures) do
+    if measure.name == name then return describe(name, { name }, { [name] = TIME_COLUMN + i }, {}) end
+  end
+end
+
+---For `throng run`, with the histograms last and shaped like plots. See engine/session/plots.h.
+---@param name? string
+---@return table[]
+function plots.named(name)
+  local all, found, names = plots.list(), {}, {}
+  for _, plot in ipairs(all) do
+    names[plot.name], found[#found + 1] = true, (not name or plot.name == name) and plot or nil
+  end
+  for _, measure in ipairs(declarations.made.measures) do
+    names[measure.name] = true
+  end
+  found[1] = found[1] or alone(name, all)
+  for _, declared in ipairs(live.declared.histogram) do
+    local bars = (not name or declared.name == name) and count_up(declared)
+    names[declared.name] = true
+    if bars then
+      bars.x, bars.y = { label = bars.name, min = bars.min, max = bars.max }, { label = "agents" }
+      bars.curves, found[#found + 1] = { { color = bars.color } }, bars
+    end
+  end
+  if not next(names) then
+    engine.wrong_usage "there is nothing to plot, because the scene has no measure or histogram."
+  end
+  if #found == 0 then
+    engine.wrong_usage(("there is no plot '%s'.%s"):format(name, engine.suggest(name, check.names(names))))
+  end
+  return found
 end
 
 return plots
