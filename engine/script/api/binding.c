@@ -80,6 +80,7 @@ static int call_scalar(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Call call; /* clearing it all would double the cost of a small function */
     call.world = scene->world;
+    call.in[0].field = NULL;
     call.random = builtin->effects & DRAWS_RANDOM ? scene->random : NULL;
     call.missing = false;
     for (int n = 0; n < MAX_PARAMETERS && builtin->parameters[n].type; n++) read_argument(lua, builtin, n, &call);
