@@ -38,10 +38,10 @@ static bool run_field_get(Worker *worker, const Operands *operands, Mask lanes) 
     const double *fields = IN(0);
     const LaneRow *cells = (const LaneRow *)IN(1);
     double *out = OUT(0);
-    if (operands->a) {
+    if (operands->a && worker->width == LANES) {
         const double *values = FIELD(__builtin_ctzll(lanes))->values;
 #pragma GCC unroll 8
-        for (int lane = 0, width = worker->width; lane < width; lane++) out[lane] = values[cells[lane]];
+        for (int lane = 0; lane < LANES; lane++) out[lane] = values[cells[lane]];
     } else {
         EACH_LANE (lane, lanes) out[lane] = FIELD(lane)->values[cells[lane]];
     }

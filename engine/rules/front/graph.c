@@ -41,12 +41,13 @@ static void describe(Node *node) {
     OpInfo info = op_info(node->op, node->routine);
     node->purity = info.purity;
     node->outputs = (int)strlen(info.out);
-    for (size_t i = 0, count = strlen(info.in); i < MAX_INPUTS; i++) assert((node->in[i] != NULL) == (i < count));
 }
 
 Node *node_in_scope(Compiler *c, Scope *scope, Node node) {
     assert(!scope->closed && node.when->truth);
     describe(&node);
+    for (size_t i = 0; i < MAX_INPUTS; i++)
+        assert((node.in[i] != NULL) == (i < strlen(op_info(node.op, node.routine).in)));
     count_work(c);
     Node *added = NEW(c, Node, 1);
     *added = node;
