@@ -34,7 +34,7 @@ params = {}
 
 ---Declares a number to record: a column of the CSV file and a value in the run's summary.
 ---@param name string
----@param fn fun(): number Reads the world, and must not change it.
+---@param fn fun(): number? Reads the world, and must not change it. With nil there is no value for that step.
 function measure(name, fn) end
 
 ---The names of up to 12 measures, and then any of these.

@@ -45,6 +45,8 @@ param "p" { default = 1 }
 tool "t" {}
 local Dot = species "dot" {}
 histogram "speed" { of = Dot }
+measure("m", print)
+plot "p" { "m" }
 Dot:clusters { radius = 1 }
 note_functions("Field", field "f" {})
 note_functions("Obstacle", obstacle { center = vec(), radius = 1 })

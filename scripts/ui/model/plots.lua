@@ -24,7 +24,7 @@ local picked, picked_by ---@type Run?, string?
 ---@param run? Run
 function plots.pick(by, run)
   if run or by == picked_by then
-    picked, picked_by = run and run.series and not runs.is_current(run) and run or nil, by
+    picked, picked_by = run, by
   end
 end
 
@@ -104,16 +104,19 @@ local function line_chart(plot)
   if not plot.x.name then time_axis(x) end
   -- A run that went on far beyond the end that the user has set would squeeze the others.
   local last = not plot.x.name and session.until_step and math.max(x.max, session.series.latest[plot.x.column] or 0)
-  local lines, earlier = {}, plots.choices().no_earlier and { picked } or runs.earlier()
+  local lines, earlier, own_style = {}, {}, "curve"
+  for _, run in ipairs(runs.earlier()) do
+    if run.series and (run == picked or not plots.choices().no_earlier) then earlier[#earlier + 1] = run end
+    if run.series and run == picked then own_style = "earlier" end
+  end
   for _, curve in ipairs(plot.curves) do
     if not plots.is_hidden(plot, curve) then
       for _, run in ipairs(earlier) do
-        local drawn, style = run.series and curve_in(run.series, plot, curve), run == picked and "curve" or "earlier"
-        lines[#lines + 1] = drawn
-          and { points = last and points.up_to(drawn, last) or drawn, color = curve.color, style = style }
+        local drawn, style = curve_in(run.series, plot, curve), run == picked and "curve" or "earlier"
+        lines[#lines + 1] = { points = last and points.up_to(drawn, last) or drawn, color = curve.color, style = style }
       end
-      local drawn, style = curve_in(session.series, plot, curve), picked and "earlier" or "curve"
-      lines[#lines + 1] = { points = drawn, color = curve.color, style = style, curve = curve }
+      local drawn = curve_in(session.series, plot, curve)
+      lines[#lines + 1] = { points = drawn, color = curve.color, style = own_style, curve = curve }
     end
   end
   return { x = x, y = y, lines = lines }

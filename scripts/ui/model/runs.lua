@@ -191,7 +191,7 @@ function runs.rows()
   headings[#headings + 1] = "changes"
   local rows = { headings }
   for i, run in ipairs(runs.list()) do
-    local row = { run.number, run.seed, run.code, run.first_step, run.steps }
+    local row = { run.number, run.seed, run.code, run.first_step, run.steps } ---@type (string|number)[]
     if unit ~= "steps" then row[#row + 1] = tonumber(("%.12g"):format(run.time)) end
     for _, name in ipairs(settings) do
       row[#row + 1] = cell(run.settings[name])

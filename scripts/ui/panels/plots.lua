@@ -47,4 +47,10 @@ local function draw()
 end
 
 ---@type Panel
-return { id = "plots", title = "Plots", side = "right", draw = draw }
+return {
+  id = "plots",
+  title = "Plots",
+  side = "right",
+  draw = draw,
+  on_close = function() plots.pick("plots/runs", nil) end,
+}

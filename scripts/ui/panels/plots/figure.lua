@@ -57,7 +57,7 @@ local function mark_bin(histogram, x, y)
   local pointed = chart.pointed_at(x, y)
   local bin = pointed
     and math.floor((pointed - histogram.min) / (histogram.max - histogram.min) * #histogram.counts) + 1
-  if not histogram.counts[bin] then return end
+  if not (bin and histogram.counts[bin]) then return end
   local from, to = plots.bin(histogram, bin)
   chart.cursor(x, y, (from + to) / 2, ("%.3g to %.3g: %s"):format(from, to, text.count(histogram.counts[bin])))
 end

@@ -16,7 +16,10 @@ local MARGIN, TABLE_SHARE, MIN_CHART = 8, 0.28, 150
 ---@return boolean
 function large.showing() return plots.list()[plots.choices().large] ~= nil end
 
-function large.close() plots.choices().large = nil end
+function large.close()
+  plots.choices().large = nil
+  plots.pick("large/runs", nil)
+end
 
 local function draw_buttons(plot)
   local place, choices, earlier = layout.flow(), plots.choices(), #runs.earlier() > 0
