@@ -251,22 +251,35 @@ static void draw_band(const Sheet *sheet, const ChartLine *line, Pen pen) {
     }
 }
 
-/* Points that follow each other within one column of pixels are drawn as one stroke through their extremes. */
+/* Stays where it is if the way is shorter than `least`. */
+static void stroke_to(const Sheet *sheet, Pen pen, Point *at, Point to, double least) {
+    if (fabs(to.x - at->x) + fabs(to.y - at->y) < least) return;
+    paint_line(sheet->canvas, *at, to, pen.width, pen.color);
+    *at = to;
+}
+
+/* Of the points that follow each other within a column of pixels, it goes through the first, the extremes and the last.
+ */
 static void draw_curve(const Sheet *sheet, const ChartLine *line, Pen pen) {
-    Point last = {0};
+    double least = sheet->em / (line->style == CHART_EARLIER ? 3 : 7);
+    Point at = {0};
     for (size_t i = 0; i < line->count; i++) {
         if (!is_joined(sheet, line, i)) continue;
-        Point first = place(sheet, line->points[i].x, line->points[i].y), top = first, bottom = first;
-        bool joined = i > 0 && is_joined(sheet, line, i - 1);
-        paint_line(sheet->canvas, joined ? last : first, first, pen.width, pen.color);
-        for (last = first; is_joined(sheet, line, i + 1); i++) {
+        Point first = place(sheet, line->points[i].x, line->points[i].y), top = first, bottom = first, last = first;
+        if (i == 0 || !is_joined(sheet, line, i - 1)) at = first;
+        bool ends_high = false;
+        for (; is_joined(sheet, line, i + 1); i++) {
             Point next = place(sheet, line->points[i + 1].x, line->points[i + 1].y);
             if (floor(next.x) != floor(first.x)) break;
+            if (next.y < top.y || next.y > bottom.y) ends_high = next.y < top.y;
             if (next.y < top.y) top = next;
             if (next.y > bottom.y) bottom = next;
             last = next;
         }
-        if (top.y < bottom.y) paint_line(sheet->canvas, top, bottom, pen.width, pen.color);
+        stroke_to(sheet, pen, &at, first, least);
+        stroke_to(sheet, pen, &at, ends_high ? bottom : top, least);
+        stroke_to(sheet, pen, &at, ends_high ? top : bottom, least);
+        stroke_to(sheet, pen, &at, last, is_joined(sheet, line, i + 1) ? least : 0);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Charts: the one renderer for the window, the browser, sweeps, bench and `run`. It keeps nothing between calls, and
- * any numbers are safe. However many points a line has, a column of pixels takes at most three strokes of it. */
+ * any numbers are safe. However many points a line has, a column of pixels takes at most four strokes of it. */
 #pragma once
 #include "gfx/chart_scale.h"
 #include "gfx/raster/text.h"

@@ -73,6 +73,6 @@ size_t scale_ticks(const ChartScale *scale, double factor, double wanted, ChartT
         snprintf(ticks[count++].label, sizeof ticks->label, "%s", axis->names[i]);
     }
     if (count) return count;
-    if (axis->logarithmic) count = logarithmic_ticks(scale, factor, wanted, ticks);
+    if (axis->logarithmic && scale->high - scale->low >= 1) count = logarithmic_ticks(scale, factor, wanted, ticks);
     return count >= 2 ? count : even_ticks(scale, factor, wanted, ticks);
 }

@@ -34,7 +34,7 @@ local function examples_of(page)
       text = scene_of(example, line_above, #scenes > 0 and scenes[#scenes].text),
     })
   end
-  test.equal(#scenes, select(2, text:gsub("```%s*[Ll]ua", "")), page .. ": examples found")
+  test.equal(#scenes, select(2, text:gsub("``` *[Ll]ua", "")), page .. ": examples found")
   return scenes
 end
 

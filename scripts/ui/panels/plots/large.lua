@@ -1,5 +1,6 @@
 -- One plot in place of the world, above the table of runs. The controls beside it stay in reach.
 local figure = require("ui.panels.plots.figure")
+local gfx = require("native.gfx")
 local history = require("ui.panels.plots.history")
 local layout = require("ui.kit.layout")
 local plots = require("ui.model.plots")
@@ -29,7 +30,9 @@ local function draw_buttons(plot)
   for _, axis in ipairs(plot.curves and { "x", "y" } or {}) do
     if button("Log " .. axis, plots.is_log(plot, axis)) then plots.toggle_log(plot, axis) end
   end
-  if earlier and button("Earlier runs", not choices.no_earlier) then choices.no_earlier = not choices.no_earlier end
+  if earlier and plot.curves and button("Earlier runs", not choices.no_earlier) then
+    choices.no_earlier = not choices.no_earlier
+  end
   if button("Save PNG") then saving.png(plot) end
   if #runs.list() > 0 and button("Save runs") then saving.runs() end
   if earlier and button("Forget runs") then saving.forget_runs() end
@@ -61,6 +64,8 @@ end
 function large.draw(area)
   if not large.showing() then return end
   local rect = layout.inset(area, MARGIN)
+  layout.cover(area)
+  gfx.box(area.x, area.y, area.w, area.h, theme.color.backdrop)
   widgets.surface(rect)
   layout.scroll("large", rect, theme.PAD, function()
     local column = layout.column
