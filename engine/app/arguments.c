@@ -1,12 +1,14 @@
 #include "app/arguments.h"
 
 #include "app/limit_options.h"
+#include "base/os/system.h"
 #include "base/suggest.h"
+#include "base/text.h"
+#include "base/typed.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_STEPS = 600 };
@@ -57,7 +59,7 @@ static const struct {
     [SET] = {"--set", "NAME=VALUE", SCENES, "give a parameter a value; may be repeated"},
     [INTERPRET] = {"--interpret", NULL, WINDOW | RUN | SWEEP, "do not compile the rules; slower, with the same result"},
     [INDEX] = {"--index", "NAME", SCENES | BENCH, "brute, grid (default), tiles, tree, dbscan or dbscan-grid"},
-    [CSV] = {"--csv", "FILE", RUN, "write the measures of every step"},
+    [CSV] = {"--csv", "FILE", RUN, "write the measures of every step; - is standard output"},
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
     [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
     [VIEW] = {"--view", "ZOOM[,X,Y[,Z]]", RUN, "magnify the picture, around a position"},
@@ -71,7 +73,7 @@ static const struct {
     [SERIES] = {"--series", "FILE", SWEEP, "also write every run's measures over time"},
     [EVERY] = {"--every", "N", SWEEP, "steps between the rows of --series (default 1)"},
     [CHART] = {"--chart", "FILE", SWEEP, "also draw a measure's mean and spread, as a PNG"},
-    [MEASURE] = {"--measure", "NAME", SWEEP, "the measure to chart (default: the first)"},
+    [MEASURE] = {"--measure", "NAME", SWEEP, "a measure to chart (default: the first); may be repeated"},
     [AGAINST] = {"--against", "NAME", SWEEP, "the chart's x axis: a varied parameter (default: the first), or time"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
     [CONFINED] = {"--confined", NULL, SWEEP, "no parameter's value opens a file outside the scene's folder"},
@@ -107,27 +109,65 @@ void arguments_print_help(AppCommand topic) {
 }
 
 static Status parse_integer(Option option, const char *text, int64_t least, int64_t most, int64_t *value) {
-    char *end;
-    errno = 0;
-    *value = strtoll(text, &end, 10);
-    if (end > text && !*end && !errno && *value >= least && *value <= most) return STATUS_OK;
-    return FAIL(STATUS_USAGE, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'.",
-                OPTIONS[option].name, least, most, text);
+    TypedNumber number;
+    const char *name = OPTIONS[option].name;
+    bool read = typed_number(text, &number) == STATUS_OK;
+    if (!read || !number.is_whole || number.whole < least || number.whole > most)
+        return FAIL(STATUS_USAGE, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'.%s%s", name, least,
+                    most, text, *number.doubt ? " " : "", number.doubt);
+    if (*number.doubt) text_printf_line(stderr, "note: for %s, %s", name, number.doubt);
+    *value = number.whole;
+    return STATUS_OK;
 }
 
-static Status add_setting(Arguments *arguments, Option option, char *text) {
-    char *equals = strchr(text, '=');
-    if (!equals || equals == text)
+static char *trim(char *text) {
+    text += strspn(text, " ");
+    for (size_t size = strlen(text); size && text[size - 1] == ' ';) text[--size] = '\0';
+    return text;
+}
+
+static char *lower_case(char *text) {
+    for (char *at = text; *at; at++) *at = (char)tolower((unsigned char)*at);
+    return text;
+}
+
+/* The words that are still to be read. */
+typedef struct {
+    char **next, **end;
+} Unread;
+
+static char *next_word(Unread *words) { return words->next < words->end ? *words->next++ : NULL; }
+
+/* Takes "= value" or "=value", as a shell passes them when a space stood before the sign. */
+static char *take_after_equals(Unread *words) {
+    if (words->next == words->end || **words->next != '=') return NULL;
+    char *value = next_word(words) + 1;
+    return *value ? value : next_word(words);
+}
+
+/* After "name=", a word is the value unless it could be the scene or an option, since a value may be empty. */
+static bool value_follows(const Arguments *arguments, const Unread *words) {
+    const char *word = words->next < words->end ? *words->next : NULL;
+    return word && (isdigit((unsigned char)word[word[0] == '-']) ? !system_is_file(word) || arguments->scene
+                                                                 : word[0] != '-' && arguments->scene);
+}
+
+static Status add_setting(Arguments *arguments, Option option, char *text, Unread *words) {
+    char *equals = strchr(text, '='), *value = equals ? equals + 1 : take_after_equals(words);
+    if (!value || text + strspn(text, " ") == equals)
         return FAIL(STATUS_USAGE, "%s takes %s, not '%s'.", OPTIONS[option].name, OPTIONS[option].value, text);
-    *equals = '\0';
-    if (option == VARY) return ARRAY_PUSH(arguments->sweep.varied, (Setting){text, equals + 1});
-    TRY(ARRAY_PUSH(arguments->settings, (Setting){text, equals + 1}));
+    if (equals && equals[-1] == ' ') value = trim(value);
+    if (equals) *equals = '\0';
+    if (!*value && value_follows(arguments, words)) value = next_word(words);
+    Setting setting = {trim(text), value};
+    if (option == VARY) return ARRAY_PUSH(arguments->sweep.varied, setting);
+    TRY(ARRAY_PUSH(arguments->settings, setting));
     arguments->options.settings = arguments->settings.items;
     arguments->options.setting_count = arguments->settings.count;
     return STATUS_OK;
 }
 
-static Status apply_option(Arguments *arguments, Option option, char *value) {
+static Status apply_option(Arguments *arguments, Option option, char *value, Unread *words) {
     static const SceneOptions NOTHING_TYPED;
     int64_t threads;
     switch (option) {
@@ -140,8 +180,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
         arguments->options.threads = (int)threads;
         break;
     case SET:
-    case VARY: return add_setting(arguments, option, value);
-    case INDEX: arguments->options.index = value; return index_kind_named(value, &(IndexKind){0});
+    case VARY: return add_setting(arguments, option, value, words);
+    case INDEX: arguments->options.index = lower_case(value); return index_kind_named(value, &(IndexKind){0});
     case INTERPRET: arguments->options.interpret = true; break;
     case CSV: arguments->csv = value; break;
     case PNG: arguments->png = value; break;
@@ -157,7 +197,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     case AGENTS: return parse_integer(option, value, 30, 1000000, &arguments->most_agents);
     case SERIES: arguments->sweep.series = value; break;
     case CHART: arguments->sweep.chart = value; break;
-    case MEASURE: arguments->sweep.measure = value; break;
+    case MEASURE: return ARRAY_PUSH(arguments->sweep.measures, value);
     case AGAINST: arguments->sweep.against = value; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
     case CONFINED: arguments->options.typed = &NOTHING_TYPED; break;
@@ -168,18 +208,24 @@ static Status apply_option(Arguments *arguments, Option option, char *value) {
     return STATUS_OK;
 }
 
-/* Takes "--name value" or "--name=value", and moves *at past what it took. */
-static Status parse_option(Arguments *arguments, int count, char **words, int *at) {
-    char *word = words[*at], *value = strchr(word, '=');
+/* The value in "--name=value", "--name value" or "--name = value". `attached` is what followed an = in its own word. */
+static char *take_value(char *attached, Unread *words) {
+    char *value = attached ? attached : take_after_equals(words);
+    bool follows = !value || (!*value && words->next < words->end && isdigit((unsigned char)**words->next));
+    return follows ? next_word(words) : value;
+}
+
+static Status parse_option(Arguments *arguments, Unread *words) {
+    char *word = next_word(words), *value = strchr(word, '=');
     if (value) *value++ = '\0';
+    word = trim(word);
     Suggestion suggestion = suggest_begin(word);
     Option option = strcmp(word, "-h") == 0 ? HELP : STEPS;
     for (; option < OPTION_COUNT && strcmp(word, "-h") != 0 && strcmp(word, OPTIONS[option].name) != 0; option++)
         suggest_offer(&suggestion, OPTIONS[option].name);
     Limit limit = limit_option_find(word, &suggestion);
     bool is_own = option < OPTION_COUNT && OPTIONS[option].commands >> arguments->command & 1;
-    if (limit < LIMIT_COUNT && !is_own)
-        return limit_option_apply(limit, value ? value : ++*at < count ? words[*at] : NULL);
+    if (limit < LIMIT_COUNT && !is_own) return limit_option_apply(limit, take_value(value, words));
     if (option == OPTION_COUNT)
         return FAIL(STATUS_USAGE, "there is no option '%s'.%s", word, suggest_text(&suggestion));
     if (!is_own)
@@ -189,11 +235,9 @@ static Status parse_option(Arguments *arguments, int count, char **words, int *a
                     : OPTIONS[option].commands & CHECK ? "check"
                                                        : "bench");
     if (!OPTIONS[option].value && value) return FAIL(STATUS_USAGE, "%s takes no value.", word);
-    if (OPTIONS[option].value && !value) {
-        if (++*at == count) return FAIL(STATUS_USAGE, "%s needs a value: %s %s.", word, word, OPTIONS[option].value);
-        value = words[*at];
-    }
-    return apply_option(arguments, option, value ? value : word);
+    value = OPTIONS[option].value ? take_value(value, words) : word;
+    if (!value) return FAIL(STATUS_USAGE, "%s needs a value: %s %s.", word, word, OPTIONS[option].value);
+    return apply_option(arguments, option, value, words);
 }
 
 static Status parse_scene(Arguments *arguments, const char *word) {
@@ -218,8 +262,9 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
     for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS) && count > 1; i++)
         if (strcmp(words[1], COMMANDS[i]) == 0) arguments->command = (AppCommand)i;
     arguments->topic = arguments->command;
-    for (int at = arguments->command == COMMAND_WINDOW ? 1 : 2; at < count && arguments->command < COMMAND_HELP; at++)
-        TRY(words[at][0] == '-' ? parse_option(arguments, count, words, &at) : parse_scene(arguments, words[at]));
+    Unread rest = {words + (arguments->command == COMMAND_WINDOW ? 1 : 2), words + count};
+    while (rest.next < rest.end && arguments->command < COMMAND_HELP)
+        TRY(**rest.next == '-' ? parse_option(arguments, &rest) : parse_scene(arguments, next_word(&rest)));
     if (arguments->command == COMMAND_NEW && !arguments->scene)
         return FAIL(STATUS_USAGE, "new needs a name, as in 'throng new fish'.");
     if ((SCENES & ~WINDOW) >> arguments->command & 1 && !arguments->scene && !arguments->load)
@@ -230,4 +275,5 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
 void arguments_free(Arguments *arguments) {
     ARRAY_FREE(arguments->settings);
     ARRAY_FREE(arguments->sweep.varied);
+    ARRAY_FREE(arguments->sweep.measures);
 }

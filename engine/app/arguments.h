@@ -15,10 +15,13 @@ typedef enum {
     COMMAND_VERSION
 } AppCommand;
 
+#define JOURNAL_ENDING ".journal" /* after the name of a sweep's table */
+
 typedef struct {
     ARRAY(Setting) varied;
     int64_t repeats, every;
-    const char *out, *series, *chart, *measure, *against;
+    ARRAY(const char *) measures;
+    const char *out, *series, *chart, *against;
     bool overwrite, progress;
 } SweepArguments;
 

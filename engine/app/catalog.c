@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *file_name(const Asset *scene) { return strrchr(scene->name, '/') + 1; }
 
@@ -29,7 +30,7 @@ Status catalog_read(const char *name, SceneFile *file) {
         char built_in[SCENE_NAME_SIZE];
         catalog_name(scene, built_in);
         suggest_offer(&suggestion, built_in);
-        if (strcmp(name, built_in) != 0) continue;
+        if (strcasecmp(name, built_in) != 0 || (strcmp(name, built_in) != 0 && system_is_file(name))) continue;
         *file = (SceneFile){{file_name(scene), scene->data, scene->size}, true, NULL};
         return STATUS_OK;
     }

@@ -1,8 +1,10 @@
 #include "app/limit_options.h"
 
+#include "base/text.h"
+#include "base/typed.h"
+
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 Limit limit_option_find(const char *word, Suggestion *suggestion) {
@@ -15,12 +17,12 @@ Limit limit_option_find(const char *word, Suggestion *suggestion) {
 Status limit_option_parse(Limit limit, const char *text, double *amount) {
     const LimitInfo *info = &LIMITS[limit];
     if (!text) return FAIL(STATUS_USAGE, "%s needs a value: %s %s.", info->flag, info->flag, info->value_name);
-    char *end;
-    *amount = strtod(text, &end) * info->unit;
-    if (*end == ',')
-        return FAIL(STATUS_USAGE, "%s takes a number without commas, such as 0.5 or 1000, not '%s'.", info->flag, text);
-    if (*end || !(*amount > 0))
-        return FAIL(STATUS_USAGE, "%s takes %s, a number above 0, not '%s'.", info->flag, info->value_name, text);
+    TypedNumber number;
+    if (typed_number(text, &number) != STATUS_OK || number.value <= 0)
+        return FAIL(STATUS_USAGE, "%s takes %s, a number above 0, not '%s'.%s%s", info->flag, info->value_name, text,
+                    *number.doubt ? " " : "", number.doubt);
+    if (*number.doubt) text_printf_line(stderr, "note: for %s, %s", info->flag, number.doubt);
+    *amount = number.value * info->unit;
     return STATUS_OK;
 }
 

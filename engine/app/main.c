@@ -3,9 +3,7 @@
 #include "base/simd.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 /* So that Ctrl-C in an endless loop shows where that is. */
 static Status watched(Status (*command)(const Arguments *arguments), Arguments arguments) {
@@ -36,9 +34,8 @@ int main(int count, char **words) {
     Status status = arguments_parse(&arguments, count, words);
     if (status == STATUS_OK) status = dispatch(&arguments);
     arguments_free(&arguments);
-    if (fflush(stdout) != 0 && status == STATUS_OK)
-        status = FAIL(STATUS_ERROR, "cannot write the output: %s", strerror(errno));
-    if (status == STATUS_OK) return system_interrupted() ? EXIT_INTERRUPTED : 0;
+    if (status == STATUS_OK) status = check_standard_output();
+    if (status == STATUS_OK) return system_interrupt_status();
     text_printf_line(stderr, "%s%s", status == STATUS_USAGE ? "throng: " : "", status_message());
-    return status == STATUS_USAGE ? 2 : status == STATUS_STOPPED ? EXIT_INTERRUPTED : 1;
+    return status == STATUS_USAGE ? 2 : status == STATUS_STOPPED ? MAX(system_interrupt_status(), 1) : 1;
 }

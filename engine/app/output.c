@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 
 void write_json_text(FILE *file, const char *text) {
@@ -16,4 +17,11 @@ void write_json_text(FILE *file, const char *text) {
             fwrite(start, 1, (size_t)(text - start), file);
     }
     fputc('"', file);
+}
+
+Status check_standard_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return STATUS_OK;
+    /* If an earlier write is what failed, its reason is gone. */
+    bool known = errno == ENOSPC || errno == EPIPE || errno == EFBIG || errno == EDQUOT;
+    return FAIL(STATUS_ERROR, "cannot write the output%s%s", known ? ": " : ".", known ? strerror(errno) : "");
 }

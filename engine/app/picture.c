@@ -1,29 +1,16 @@
 #include "app/picture.h"
 
+#include "base/typed.h"
 #include "gfx/raster/image.h"
 #include "gfx/scene/stage.h"
 #include "session/picture.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, TALLEST = 960, MIN_SIDE = 64 };
-
-/* How many numbers the text holds between separators, or 0 if it holds anything else. */
-static int read_numbers(const char *text, char separator, double *numbers, int most) {
-    for (int count = 0; count < most;) {
-        char *end;
-        numbers[count] = separator == 'x' ? (double)strtol(text, &end, 10) : strtod(text, &end);
-        if (end == text || !isfinite(numbers[count++])) break;
-        if (*end != separator) return *end ? 0 : count;
-        text = end + 1;
-    }
-    return 0;
-}
 
 Status framing_set_size(Framing *framing, const char *text) {
     double sides[2];
-    if (read_numbers(text, 'x', sides, 2) != 2 || MIN(sides[0], sides[1]) < 1 ||
-        MAX(sides[0], sides[1]) > CANVAS_MAX_SIDE)
+    if (typed_numbers(text, "xX", sides, 2) != 2 || sides[0] != floor(sides[0]) || sides[1] != floor(sides[1]) ||
+        MIN(sides[0], sides[1]) < 1 || MAX(sides[0], sides[1]) > CANVAS_MAX_SIDE)
         return FAIL(STATUS_USAGE, "--size takes a width and a height from 1 to %d, such as 1280x720, not '%s'.",
                     CANVAS_MAX_SIDE, text);
     framing->width = (int)sides[0];
@@ -33,7 +20,7 @@ Status framing_set_size(Framing *framing, const char *text) {
 
 Status framing_set_view(Framing *framing, const char *text) {
     double numbers[4] = {0};
-    int count = read_numbers(text, ',', numbers, 4);
+    int count = typed_numbers(text, ",", numbers, 4);
     if (count == 0 || count == 2 || numbers[0] <= 0)
         return FAIL(STATUS_USAGE, "--view takes a zoom above 0 and perhaps a position, such as 4 or 4,80,45, not '%s'.",
                     text);

@@ -1,50 +1,43 @@
-/* `throng run`: steps a scene with no window. */
+/* `throng run`: steps a scene with no window. Whatever ends the run between two steps, its files are still written. */
 #include "app/catalog.h"
 #include "app/commands.h"
+#include "app/destinations.h"
+#include "app/run_table.h"
 #include "app/saving.h"
-#include "base/csv.h"
+#include "base/files.h"
+#include "base/os/replace.h"
 #include "base/os/system.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 static const double PROGRESS_AFTER = 1, PROGRESS_EVERY = 0.2;
 
 typedef struct {
     const Arguments *arguments;
     Scene *scene;
-    FILE *csv;
-    ARRAY(double) row; /* the CSV file has the measures that exist after setup */
+    RunTable table;
+    FILE *report; /* for the summary */
     double began, stepping, next_progress;
-    bool progress_shown;
+    bool progress_shown, reads_output;
+    Status failure; /* the first, which ends the run */
+    char reason[MESSAGE_SIZE];
 } Run;
 
-static Status csv_failure(const Run *run) {
-    return FAIL(STATUS_ERROR, "%s: cannot write this file: %s", run->arguments->csv, strerror(errno));
+static bool succeeds(Run *run, Status status) {
+    if (status != STATUS_OK && run->failure == STATUS_OK) {
+        run->failure = status;
+        snprintf(run->reason, sizeof run->reason, "%s", status_message());
+    }
+    return status == STATUS_OK;
 }
 
-static Status begin_csv(Run *run) {
-    TRY(ARRAY_RESERVE(run->row, scene_measure_count(run->scene)));
-    run->row.count = scene_measure_count(run->scene);
-    run->csv = fopen(run->arguments->csv, "w");
-    if (!run->csv) return csv_failure(run);
-    const char **names = memory_new(run->row.count, sizeof *names);
-    if (!names) return FAIL_NO_MEMORY();
-    for (size_t i = 0; i < run->row.count; i++) names[i] = scene_measure_name(run->scene, i);
-    csv_measure_names(&(Csv){run->csv}, names, run->row.count);
-    memory_free(names);
-    return STATUS_OK;
-}
-
-/* Each row goes out whole and at once, so however the run ends, the file keeps all that was measured. */
-static Status add_csv_row(Run *run) {
-    if (!run->csv) return STATUS_OK;
-    for (size_t i = 0; i < run->row.count; i++) TRY(scene_measure(run->scene, i, &run->row.items[i]));
-    const World *world = scene_world(run->scene);
-    csv_measure_row(&(Csv){run->csv}, world->steps, world_time(world), run->row.items, run->row.count);
-    return fflush(run->csv) == 0 ? STATUS_OK : csv_failure(run);
+/* The failure is kept here, since the scene can catch its own. */
+static Status check_input(void *context, const char *path, const Text *bytes) {
+    Run *run = context;
+    Status status = bytes ? destinations_check_input(run->arguments, path) : STATUS_OK;
+    run->reads_output |= !succeeds(run, status);
+    return status;
 }
 
 static void clear_progress(Run *run) {
@@ -64,7 +57,9 @@ static void show_progress(Run *run, int64_t done) {
 static void print_from_scene(void *context, const char *line, size_t size) {
     Run *run = context;
     clear_progress(run);
-    text_show_line(run->arguments->json ? stderr : stdout, line, size);
+    FILE *file = run->arguments->json ? stderr : run->report;
+    text_show_line(file, line, size);
+    if (file == stdout) succeeds(run, check_standard_output());
 }
 
 static void print_note(void *run, const char *line, size_t size) {
@@ -72,47 +67,67 @@ static void print_note(void *run, const char *line, size_t size) {
     text_show_line(stderr, line, size);
 }
 
-/* A long run's summary is worth having even if its snapshot fails. */
-static Status finish(Run *run, int64_t steps) {
-    Status saved = run->arguments->save ? saving_write(run->scene, run->arguments->save) : STATUS_OK;
-    char reason[MESSAGE_SIZE];
-    snprintf(reason, sizeof reason, "%s", status_message());
-    if (run->arguments->png) TRY(picture_write(run->scene, run->arguments->framing, run->arguments->png));
-    TRY(print_summary(run->scene, steps, run->stepping, run->arguments->json));
-    return saved == STATUS_OK ? saved : FAIL(saved, "%s", reason);
+/* Each is tried, whatever became of the others. */
+static void write_results(Run *run, int64_t steps) {
+    const Arguments *arguments = run->arguments;
+    if (arguments->save) {
+        system_hold_interrupt(true);
+        Status saved = saving_write(run->scene, arguments->save);
+        system_hold_interrupt(false);
+        if (saved != STATUS_OK && run->failure != STATUS_OK) text_printf_line(stderr, "%s", status_message());
+        succeeds(run, saved);
+    }
+    if (arguments->png) succeeds(run, picture_write(run->scene, arguments->framing, arguments->png));
+    if (run->failure == STATUS_OK || arguments->save)
+        succeeds(run, print_summary(run->report, run->scene, steps, run->stepping, arguments->json));
 }
 
 static Status run_steps(Run *run) {
-    if (run->arguments->csv) TRY(begin_csv(run));
-    TRY(add_csv_row(run));
-    int64_t first_step = scene_world(run->scene)->steps;
+    const Arguments *arguments = run->arguments;
+    const World *world = scene_world(run->scene);
+    if (arguments->csv) TRY(run_table_open(&run->table, run->scene, arguments));
+    int64_t first_step = world->steps;
     run->began = system_seconds();
-    run->next_progress = system_is_terminal(stderr) ? PROGRESS_AFTER : INFINITY;
+    bool rows_on_screen = run->table.file && system_is_terminal(run->table.file);
+    run->next_progress = system_is_terminal(stderr) && !rows_on_screen ? PROGRESS_AFTER : INFINITY;
     for (int64_t done = 0;
-         done < run->arguments->steps && !scene_world(run->scene)->stopped && !system_interrupted();) {
+         done < arguments->steps && !world->stopped && !system_interrupted() && run->failure == STATUS_OK;) {
         double before = system_seconds();
         TRY(scene_step(run->scene));
         run->stepping += system_seconds() - before;
-        TRY(add_csv_row(run));
+        if (arguments->csv) succeeds(run, run_table_add(&run->table));
         show_progress(run, ++done);
     }
     clear_progress(run);
-    return finish(run, scene_world(run->scene)->steps - first_step);
+    if (!run->reads_output) write_results(run, world->steps - first_step);
+    return STATUS_OK;
+}
+
+static Status prepare_files(const Arguments *arguments) {
+    TRY(destinations_check(arguments));
+    if (arguments->csv && !destinations_csv_is_stdout(arguments)) TRY(replace_file_check(arguments->csv));
+    if (arguments->png) TRY(replace_file_check(arguments->png));
+    if (!arguments->save) return STATUS_OK;
+    system_catch_termination();
+    if (arguments->csv) system_survive_size_limit();
+    return replace_file_check(arguments->save);
 }
 
 Status command_run(const Arguments *arguments) {
-    Run run = {.arguments = arguments};
+    TRY(prepare_files(arguments));
+    Run run = {.arguments = arguments, .report = destinations_csv_is_stdout(arguments) ? stderr : stdout};
     SceneOptions options = arguments->options;
     options.print = print_from_scene;
     options.note = print_note;
     options.print_context = &run;
-    if (arguments->save) TRY(saving_check_path(arguments->save));
-    TRY(arguments->load ? saving_resume(&run.scene, arguments, &options)
-                        : catalog_open(&run.scene, arguments->scene, &options));
-    Status status = run_steps(&run);
+    files_observe(check_input, &run);
+    Status opened = arguments->load ? saving_resume(&run.scene, arguments, &options)
+                                    : catalog_open(&run.scene, arguments->scene, &options);
+    if (succeeds(&run, opened) && !run.reads_output) succeeds(&run, run_steps(&run));
     clear_progress(&run);
-    if (run.csv && fclose(run.csv) != 0 && status == STATUS_OK) status = csv_failure(&run);
-    ARRAY_FREE(run.row);
-    scene_close(run.scene);
-    return status;
+    if (run.reads_output && run_table_undo(&run.table) != STATUS_OK) text_printf_line(stderr, "%s", status_message());
+    succeeds(&run, run_table_close(&run.table));
+    if (opened == STATUS_OK) scene_close(run.scene);
+    files_observe(NULL, NULL);
+    return run.failure == STATUS_OK ? STATUS_OK : FAIL(run.failure, "%s", run.reason);
 }

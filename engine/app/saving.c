@@ -8,15 +8,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
-
-Status saving_check_path(const char *path) {
-    const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, ".lua") == 0)
-        return FAIL(STATUS_USAGE, "a snapshot is not Lua, and must not replace a scene. Name it such as '%.*s.throng'.",
-                    (int)(ending - path), path);
-    return replace_file_check(path);
-}
 
 Status saving_write(Scene *scene, const char *path) {
     Bytes snapshot;

@@ -2,8 +2,6 @@
 #pragma once
 #include "app/arguments.h"
 
-/* Fails if a snapshot could not, or should not, be written there. */
-Status saving_check_path(const char *path);
 Status saving_write(Scene *scene, const char *path);
 
 /* The caller frees *bytes. */

@@ -5,18 +5,34 @@
 
 #include <string.h>
 
-static Status read_as(const char *path, const char *name, Text *text) {
+static _Thread_local FileObserver *observer;
+static _Thread_local void *observer_context;
+
+void files_observe(FileObserver *new_observer, void *context) {
+    observer = new_observer;
+    observer_context = context;
+}
+
+static Status observe(const char *path, const Text *bytes) {
+    return observer ? observer(observer_context, path, bytes) : STATUS_OK;
+}
+
+/* `path` leads to `real`, perhaps through links. */
+static Status read_as(const char *real, const char *path, const char *name, Text *text) {
     char *bytes;
     size_t size;
     *text = (Text){0};
-    Status status = system_read_start(path, limit_of(LIMIT_FILE), &bytes, &size);
+    Status status = system_read_start(real, limit_of(LIMIT_FILE), &bytes, &size);
     if (status == STATUS_OK) status = limit_check(LIMIT_FILE, (double)size);
-    if (status == STATUS_OK) {
-        *text = (Text){bytes, size};
-        return status;
+    if (status != STATUS_OK) {
+        memory_free(bytes);
+        TRY(observe(path, NULL));
+        return FAIL(status, "%s: cannot read this file: %s", name, status_message());
     }
-    memory_free(bytes);
-    return FAIL(status, "%s: cannot read this file: %s", name, status_message());
+    status = observe(path, &(Text){bytes, size});
+    if (status == STATUS_OK) *text = (Text){bytes, size};
+    if (status != STATUS_OK) memory_free(bytes);
+    return status;
 }
 
 Status files_decode(const char *name, Text *file) {
@@ -27,7 +43,7 @@ Status files_decode(const char *name, Text *file) {
     return status;
 }
 
-Status files_read_stored(const char *path, Text *bytes) { return read_as(path, path, bytes); }
+Status files_read_stored(const char *path, Text *bytes) { return read_as(path, path, path, bytes); }
 
 Status files_read(const char *path, Text *text) {
     TRY(files_read_stored(path, text));
@@ -40,8 +56,9 @@ static bool lies_inside(const char *folder, const char *path) {
 }
 
 /* Cuts the path back to the part that exists, so that a scene cannot learn which files there are elsewhere. */
-static bool leads_inside(const char *folder, char *path) {
-    char real[PATH_SIZE];
+static bool leads_inside(const char *folder, const char *whole) {
+    char path[PATH_SIZE], real[PATH_SIZE];
+    snprintf(path, sizeof path, "%s", whole);
     for (char *slash; !system_real_path(path, real); *slash = '\0')
         if (!(slash = strrchr(path, '/'))) return false;
     return lies_inside(folder, real);
@@ -57,9 +74,10 @@ Status files_read_inside(const char *folder, const char *name, Text *text) {
     if (!(exists ? lies_inside(folder, real) : leads_inside(folder, path)))
         return FAIL(STATUS_ERROR,
                     "%s: a scene may read only files in its own folder and below, and files named with --set.", name);
+    if (!exists) TRY(observe(path, NULL));
     if (!exists) return FAIL(STATUS_ERROR, "%s: there is no such file in the scene's folder.", name);
     if (!system_is_file(real)) return FAIL(STATUS_ERROR, "%s: this is a folder or a device, not a file.", name);
-    return read_as(real, name, text);
+    return read_as(real, path, name, text);
 }
 
 bool files_folder_of(const char *path, char folder[PATH_SIZE]) {

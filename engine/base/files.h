@@ -4,6 +4,11 @@
 #include "base/os/system.h"
 #include "base/text.h"
 
+/* Hears of each file that this thread reads here; `bytes` is NULL if it is missing or unreadable. If it fails, so does
+ * the reading. NULL ends it. */
+typedef Status FileObserver(void *context, const char *path, const Text *bytes);
+void files_observe(FileObserver *observer, void *context);
+
 /* For a path that the user gave. */
 Status files_read(const char *path, Text *text);
 

@@ -93,3 +93,18 @@ Status typed_number(const char *text, TypedNumber *number) {
                  value, value * 1000);
     return STATUS_OK;
 }
+
+int typed_numbers(const char *text, const char *separators, double *numbers, int most) {
+    for (int count = 0; count < most; text++) {
+        char part[LONGEST];
+        TypedNumber number;
+        size_t size = strcspn(text, separators);
+        if (size >= sizeof part) break;
+        snprintf(part, sizeof part, "%.*s", (int)size, text);
+        if (typed_number(part, &number) != STATUS_OK || isinf(number.value)) break;
+        numbers[count++] = number.value;
+        text += size;
+        if (!*text) return count;
+    }
+    return 0;
+}

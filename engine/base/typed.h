@@ -20,3 +20,6 @@ typedef struct {
 
 /* STATUS_USAGE if it is no number, or could be two. In the second case it has a doubt, which is the message too. */
 Status typed_number(const char *text, TypedNumber *number);
+
+/* Reads up to `most` finite numbers between any of the separators. Returns how many, or 0 if there is anything else. */
+int typed_numbers(const char *text, const char *separators, double *numbers, int most);

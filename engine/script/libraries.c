@@ -1,5 +1,6 @@
 #include "script/libraries.h"
 #include "base/assets.h"
+#include "base/typed.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
 #include "script/api/field_library.h"
@@ -120,6 +121,26 @@ static int engine_wrong_usage(lua_State *lua) {
     return lua_error(lua);
 }
 
+/* Gives the number or nil, and the doubt about it if there is one. */
+static int engine_read_number(lua_State *lua) {
+    TypedNumber number;
+    if (typed_number(luaL_checkstring(lua, 1), &number) == STATUS_OK)
+        lua_pushnumber(lua, number.value);
+    else
+        lua_pushnil(lua);
+    lua_pushstring(lua, *number.doubt ? number.doubt : NULL);
+    return 2;
+}
+
+/* It names no line, since the scene is not at fault. */
+static int engine_note_setting(lua_State *lua) {
+    const SceneOptions *options = &scene_of(lua)->options;
+    const char *line = lua_pushfstring(lua, "note: %s", luaL_checkstring(lua, 1));
+    if (options->note || options->print)
+        (options->note ? options->note : options->print)(options->print_context, line, strlen(line));
+    return 0;
+}
+
 static int engine_color(lua_State *lua) {
     lua_pushinteger(lua, world_color(scene_of(lua)->world, check_color(lua, 1)));
     return 1;
@@ -137,7 +158,9 @@ static void open_engine(Scene *scene) {
         {"color", engine_color},
         {"describe", engine_describe},
         {"is_vec", engine_is_vec},
+        {"note_setting", engine_note_setting},
         {"raw_next", engine_raw_next},
+        {"read_number", engine_read_number},
         {"most_arguments", engine_most_arguments},
         {"require_sequence", engine_require_sequence},
         {"suggest", engine_suggest},

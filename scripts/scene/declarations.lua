@@ -184,7 +184,7 @@ end
 ---@param own_params boolean Otherwise the user's settings replace those that were saved.
 function declarations.finish(own_params)
   for _, param in ipairs(own_params and {} or params.list) do
-    if engine.settings[param.name] then params.set_text(param, engine.settings[param.name]) end
+    if engine.settings[param.name] then params.set_on_resuming(param, engine.settings[param.name]) end
   end
   params.check_settings()
   params.start()

@@ -30,6 +30,8 @@ test("a range has both ends, and the decimals that were typed", function()
     ["1:0:-0.5"] = "1 0.5 0",
     ["0:1:0.4"] = "0 0.4 0.8",
     ["2:2:1"] = "2",
+    ["0:1:0,5"] = "0 0.5 1",
+    ["0%:100%:50%"] = "0 0.5 1",
     ["1e-7:3e-7:1e-7"] = "1e-07 2e-07 3e-07",
     ["'2, -1'"] = "2 -1",
   } do
@@ -62,7 +64,18 @@ test("a time series is that of throng run --csv, and ends with the last step", f
 end)
 
 test("a failing or endless run costs only its own row", function()
-  local rows = sweep.fresh "--vary mood=fails,loops,calm,matches,extra --steps 5 --timeout 2 --threads 3"
+  local scene = sweep.SCENE
+    .. [[
+  param "loops" { default = "" } param "matches" { default = "" }
+  local update = scene.update
+  function scene.update()
+    if world.steps == 3 and (params.mood == "loops" or params.mood == "matches") then read_file(params[params.mood]) end
+    update()
+  end]]
+  local options = "--vary mood=fails,loops,calm,matches,extra --steps 5 --timeout 0.2 --threads 5"
+  sweep.clean()
+  sweep.with_endless_runs(options .. " --set loops=a.pipe --set matches=b.pipe", scene, 3, { "a.pipe", "b.pipe" })
+  local rows = csv.decode(sweep.text())
   test.equal(column(rows, "steps"), "3 3 5 3 5")
   test.equal(rows[1].error .. "\n", throng.attempt("scene.lua", { steps = 3, set = { mood = "fails" } }).err)
   test.contains(rows[2].error, "timed out")
@@ -73,11 +86,18 @@ test("a failing or endless run costs only its own row", function()
 end)
 
 test("a longer --timeout gives the runs that timed out another go", function()
-  local scene = 'param "n" { default = 0 } function scene.setup() while params.n > 1 do end end'
-  test.contains(sweep.fresh("--vary n=1,2 --timeout 1.5", scene)[2].error, "starting the scene took more than 1.5 s")
-  test.contains(sweep.attempt("--vary n=1,2 --timeout 1.5", scene).err, "2 of 2 runs were done before")
-  test.contains(sweep.attempt("--vary n=1,2 --timeout 1.6", scene).err, "1 of 2 runs were done before")
-  test.contains(csv.decode(sweep.text())[2].error, "1.6 s")
+  local scene = [[param "n" { default = 0 } param "pipe" { default = "" } measure("order", function() return 1 end)
+    function scene.setup() if params.n > 1 then read_file(params.pipe) end while params.n > 1 do end end]]
+  local options = "--vary n=1,2 --set pipe=a.pipe --threads 2 --timeout "
+  sweep.clean()
+  sweep.with_endless_runs(options .. 0.2, scene, 1, { "a.pipe" })
+  test.contains(csv.decode(sweep.text())[2].error, "starting the scene took more than 0.2 s")
+  test.contains(
+    shell.run("THRONG_CLOCK=clock " .. sweep.command(options .. 0.2, scene)).err,
+    "2 of 2 runs were done before"
+  )
+  test.contains(sweep.with_endless_runs(options .. 0.3, scene, 1, { "a.pipe" }).err, "1 of 2 runs were done before")
+  test.contains(csv.decode(sweep.text())[2].error, "0.3 s")
 end)
 
 test("if every run fails, so does the sweep", function()
@@ -202,7 +222,9 @@ test("a wrong experiment is refused before any work", function()
     ["--vary noise=5:0:1"] = "is empty",
     ["--vary noise=0:5:0"] = "step of 0",
     ["--vary noise=0:5"] = "from:to:step",
-    ["--vary noise=0:5:0,5"] = "decimals with a point",
+    ["--vary noise=0:5:1,500"] = "decimals with a point",
+    ["--vary noise=5:-1:1"] = "Did you mean 5:1:-1?",
+    ["--vary count=1,000,2,000"] = "If you meant 1000",
     ["--vary noise=0:inf:1"] = "from:to:step",
     ["--vary noise=0:9:1"] = "from -5 to 5, not 9",
     ["--vary count=1:3:0.5"] = "whole number",
@@ -214,6 +236,9 @@ test("a wrong experiment is refused before any work", function()
     ["--repeats 0"] = "--repeats takes",
     ["--repeats 2 --seed 9223372036854775807"] = "too large",
     ["--every 5"] = "needs --series",
+    ["--series ./runs.csv"] = "two different outputs",
+    ["--series runs.csv.journal"] = "two different outputs",
+    ["--out -"] = "needs a file's name",
     ["--series runs.csv"] = "two different outputs",
     ["--series series.csv --steps 9000000000"] = "Raise --every",
     ["--chart a.png"] = "against a parameter",

@@ -23,7 +23,8 @@ function scene.update()
   while params.mood == "loops" do end
   if params.mood == "matches" then ("a"):rep(40):find(("a*"):rep(40) .. "b") end
   if params.mood == "stops" then world:stop() end
-  if params.mood == "slow" then for _ = 1, 3e6 do end end
+  if params.mood == "slow" then for _ = 1, 3e5 do end end
+  if params.mood == "slow" and params.noise > 2 then while pcall(read_file, "hold") do end end
 end
 measure("order", function() return Dot:mean("heading"):length() end)
 ]]
@@ -56,11 +57,25 @@ function sweep.column(rows, name)
 end
 
 -- Starts a command, and sends it a signal once some runs are done. Gives its result.
+-- Slow runs with much noise do not end meanwhile, so the signal cannot come too late.
 function sweep.signal_midway(command, signal)
   return shell.run(shell.WAITING .. ([[
+    touch hold; trap 'rm hold' EXIT
     %s &
     await '[ "$(cat runs.csv.journal 2>/dev/null | wc -c)" -ge 2000 ]'
     kill -%s $!; finish]]):format(command, signal))
+end
+
+-- A sweep whose clock stands still until only endless runs are left: `healthy` runs with the measure "order" are done,
+-- and each endless one has read its pipe, which the options must name.
+function sweep.with_endless_runs(options, scene, healthy, pipes)
+  return shell.run(shell.WAITING .. ([[
+    pipes='%s'; rm -f clock $pipes; mkfifo $pipes
+    THRONG_CLOCK=clock %s &
+    for pipe in $pipes; do await "timeout 1 sh -c ': >$pipe'"; done
+    await '[ "$(grep -ao order runs.csv.journal | wc -l)" -ge %d ]'
+    await "printf %%50s '' >>clock; false"
+    finish]]):format(table.concat(pipes, " "), sweep.command(options, scene), healthy))
 end
 
 return sweep

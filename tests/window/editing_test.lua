@@ -94,3 +94,15 @@ test("the window answers while a step never ends", function()
   window:press "r"
   window:await("a new run", function(seen) return seen.runs == 2 and seen.steps > 0 and not seen.stalled end)
 end)
+
+test("saving follows a link, and keeps the file's permissions", function()
+  throng.scene("-- old\n", "real.lua")
+  shell.run "chmod 640 real.lua && ln -sf real.lua link.lua"
+  local window <close> = driver.open { "link.lua" }
+  window:press "e"
+  window:click("code", 0.9, 0.9)
+  window:type "x = 1"
+  window:press "ctrl+s"
+  window:await("the file", function() return shell.read(shell.scratch "real.lua"):find "x = 1" ~= nil end)
+  test.equal(shell.run("readlink link.lua; stat -c %a real.lua").out, "real.lua\n640\n")
+end)

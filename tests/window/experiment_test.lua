@@ -34,3 +34,28 @@ test("the window sweeps the open scene with its sliders' values, and charts the 
   test.near(spreads[2].mean, (rows[3].height + rows[4].height) / 2, 1e-9)
   test.near(spreads[2].deviation, math.abs(rows[3].height - rows[4].height) / math.sqrt(2), 1e-9)
 end)
+
+test("the window reads numbers and writes a table as the command line does", function()
+  local scene = throng.scene [[
+    world { size = vec(10, 10) }
+    param "share" { default = 0 }
+    local Dot = species "dot" { radius = 5, vars = { age = 3 } }
+    function scene.setup() Dot:spawn { pos = vec(5, 5) } end
+    function scene.update() if world.steps == 2 then world:stop() end end
+    measure("time", function() return 0 / 0 end)
+    measure("a;=1+1", function() return 0.1 + 0.2 end)]]
+  throng.run(scene, { csv = "headless.csv" })
+  shell.run "rm -f scene.csv"
+  local window <close> = driver.open { scene }
+  window:await("the end", function(seen) return seen.stopped end)
+  window:click "plots/Save CSV"
+  test.equal(shell.read(shell.scratch "scene.csv"), shell.read(shell.scratch "headless.csv"))
+
+  window:enter("param/share/value", "60%")
+  window:await("the share", function(seen) return seen.report.params[1].value == 0.6 end)
+  window:click("world", 0.5, 0.5)
+  window:enter("inspector/age", "1,000")
+  window:await("the question", function(seen) return seen.message:find "could mean 1000 or 1" ~= nil end)
+  window:enter("inspector/age", "60%")
+  window:await("the age", function(seen) return seen.report.inspected.variables[1].value == "0.6" end)
+end)

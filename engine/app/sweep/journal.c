@@ -12,10 +12,6 @@ typedef struct {
     uint64_t size, checksum;
 } Entry;
 
-static Status cannot_write(const Journal *journal) {
-    return FAIL(STATUS_ERROR, "%s: cannot write this file: %s", journal->path, strerror(errno));
-}
-
 static uint64_t checksum(const Journal *journal, const Outcome *outcome, size_t size) {
     return hash_bytes(journal->plan->fingerprint, (const char *)outcome, size);
 }
@@ -65,10 +61,10 @@ static Status read_entries(Journal *journal) {
 
 Status journal_open(Journal *journal, const Plan *plan) {
     const char *table = plan->arguments->sweep.out;
-    size_t size = strlen(table) + sizeof ".journal";
+    size_t size = strlen(table) + sizeof JOURNAL_ENDING;
     *journal = (Journal){plan, memory_new(size, 1), .places = memory_new(plan->runs, sizeof *journal->places)};
     if (!journal->path || !journal->places) return FAIL_NO_MEMORY();
-    snprintf(journal->path, size, "%s.journal", table);
+    snprintf(journal->path, size, "%s" JOURNAL_ENDING, table);
     journal->file = file_open_to_update(journal->path);
     if (!journal->file) return FAIL(STATUS_ERROR, "%s: cannot write there: %s", table, strerror(errno));
     if (file_lock(journal->file)) return read_entries(journal);
@@ -85,22 +81,33 @@ void journal_close(Journal *journal) {
     memory_free(journal->latest);
 }
 
+static void forget_all(Journal *journal) {
+    memset(journal->places, 0, journal->plan->runs * sizeof *journal->places);
+    journal->done = 0;
+}
+
+void journal_disown(Journal *journal) {
+    forget_all(journal);
+    journal->end = 0;
+    journal->is_foreign = true;
+}
+
 Status journal_restart(Journal *journal) {
     char heading[HEADING_SIZE];
     make_heading(journal, heading);
-    memset(journal->places, 0, journal->plan->runs * sizeof *journal->places);
-    journal->done = 0;
+    forget_all(journal);
+    journal->is_foreign = false;
     journal->end = (long)strlen(heading);
     rewind(journal->file);
     bool written = file_empty(journal->file) && fputs(heading, journal->file) >= 0 && fflush(journal->file) == 0;
-    return written ? STATUS_OK : cannot_write(journal);
+    return written ? STATUS_OK : file_cannot_write(journal->path);
 }
 
 Status journal_add(Journal *journal, const Outcome *outcome) {
     Entry entry = {outcome->size, checksum(journal, outcome, outcome->size)};
     if (fseek(journal->file, journal->end, SEEK_SET) != 0 || fwrite(&entry, sizeof entry, 1, journal->file) != 1 ||
         fwrite(outcome, outcome->size, 1, journal->file) != 1 || fflush(journal->file) != 0)
-        return cannot_write(journal);
+        return file_cannot_write(journal->path);
     note_entry(journal, outcome);
     return STATUS_OK;
 }

@@ -19,6 +19,9 @@ typedef struct {
 Status journal_open(Journal *journal, const Plan *plan);
 void journal_close(Journal *journal);
 
+/* From now on it counts as another experiment's. The file stays as it is. */
+void journal_disown(Journal *journal);
+
 /* Empties it and makes it this plan's. */
 Status journal_restart(Journal *journal);
 

@@ -1,10 +1,14 @@
 #include "app/sweep/outcome.h"
 
+#include "app/sampling.h"
+#include "base/files.h"
+
 typedef struct {
     const Plan *plan;
     Pulse *pulse;
     Scene *scene;
     ARRAY(double) finals, samples;
+    Inputs inputs;
     Outcome head;
 } Trial;
 
@@ -15,6 +19,12 @@ int outcome_find(const Outcome *outcome, const char *name) {
         if (strcmp(text, name) == 0) return i;
     }
     return -1;
+}
+
+Span outcome_inputs(const Outcome *outcome) {
+    const char *text = outcome_error(outcome);
+    for (size_t i = 0; i <= outcome->measure_count; i++) text = outcome_next_name(text);
+    return (Span){text, outcome->size - (size_t)(text - (const char *)outcome)};
 }
 
 static Status open_scene(Trial *trial, Order order) {
@@ -31,10 +41,10 @@ static Status open_scene(Trial *trial, Order order) {
     return scene_open(&trial->scene, &plan->scene.source, &options);
 }
 
-static Status read_measures(Trial *trial, size_t count, double *values) {
+static Status read_measures(Trial *trial, size_t count, double *values, bool final) {
     for (size_t i = 0; i < count; i++) {
         trial->pulse->calls++;
-        TRY(scene_measure(trial->scene, i, &values[i]));
+        TRY((final ? scene_measure : sampling_read)(trial->scene, i, &values[i]));
     }
     return STATUS_OK;
 }
@@ -44,7 +54,7 @@ static Status take_sample(Trial *trial) {
     TRY(ARRAY_RESERVE(trial->samples, trial->samples.count + width));
     double *sample = trial->samples.items + trial->samples.count;
     sample[0] = (double)trial->head.steps;
-    TRY(read_measures(trial, width - 1, sample + 1));
+    TRY(read_measures(trial, width - 1, sample + 1, false));
     trial->samples.count += width;
     trial->head.sample_count++;
     return STATUS_OK;
@@ -65,7 +75,7 @@ static Status run_steps(Trial *trial) {
     }
     size_t count = scene_measure_count(trial->scene);
     TRY(ARRAY_RESERVE(trial->finals, count));
-    TRY(read_measures(trial, count, trial->finals.items));
+    TRY(read_measures(trial, count, trial->finals.items, true));
     trial->finals.count = count;
     return STATUS_OK;
 }
@@ -75,6 +85,7 @@ static Outcome *pack(const Trial *trial, const char *error) {
     head.measure_count = trial->scene ? scene_measure_count(trial->scene) : 0;
     head.size = sizeof head + (head.measure_count + trial->samples.count) * sizeof(double) + strlen(error) + 1;
     for (size_t i = 0; i < head.measure_count; i++) head.size += strlen(scene_measure_name(trial->scene, i)) + 1;
+    head.size += trial->inputs.list.count;
     Outcome *outcome = memory_new(head.size, 1);
     if (!outcome) return NULL;
     *outcome = head;
@@ -85,16 +96,20 @@ static Outcome *pack(const Trial *trial, const char *error) {
     text += sprintf(text, "%s", error) + 1;
     for (size_t i = 0; i < head.measure_count; i++)
         text += sprintf(text, "%s", scene_measure_name(trial->scene, i)) + 1;
+    if (trial->inputs.list.count) memcpy(text, trial->inputs.list.items, trial->inputs.list.count);
     return outcome;
 }
 
 Outcome *outcome_of_running(const Plan *plan, Order order, Pulse *pulse) {
-    Trial trial = {.plan = plan, .pulse = pulse, .head.run = order.run};
+    Trial trial = {.plan = plan, .pulse = pulse, .inputs.plan = plan, .head.run = order.run};
+    files_observe(inputs_record, &trial.inputs);
     Status status = open_scene(&trial, order);
     if (status == STATUS_OK && !order.load_only) status = run_steps(&trial);
+    files_observe(NULL, NULL);
     trial.head.status = status;
     Outcome *outcome = pack(&trial, status == STATUS_OK ? "" : status_message());
     scene_close(trial.scene);
+    ARRAY_FREE(trial.inputs.list);
     ARRAY_FREE(trial.finals);
     ARRAY_FREE(trial.samples);
     return outcome;

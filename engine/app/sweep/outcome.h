@@ -1,7 +1,7 @@
 /* One run of a plan, and what came of it. An outcome is one flat block, so it passes unchanged between processes,
  * between ranks and into the journal. Free it with memory_free. */
 #pragma once
-#include "app/sweep/plan.h"
+#include "app/sweep/inputs.h"
 
 #include <stdatomic.h>
 
@@ -13,7 +13,7 @@ typedef struct {
     uint64_t status;
     uint64_t measure_count;
     uint64_t sampled_count, sample_count; /* a sample is a step and the first `sampled_count` measures */
-    double numbers[];                     /* the final measures, the samples, then the error and the names as text */
+    double numbers[]; /* the final measures, the samples, then as text the error, names and inputs */
 } Outcome;
 
 static inline const double *outcome_sample(const Outcome *outcome, size_t sample) {
@@ -26,6 +26,9 @@ static inline const char *outcome_error(const Outcome *outcome) {
 
 /* The names of the measures follow the error, one after another. */
 static inline const char *outcome_next_name(const char *text) { return text + strlen(text) + 1; }
+
+/* The files that the run read, as inputs.h lists them. */
+Span outcome_inputs(const Outcome *outcome);
 
 /* Which of its measures has this name, or -1. */
 int outcome_find(const Outcome *outcome, const char *name);

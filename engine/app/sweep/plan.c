@@ -1,6 +1,9 @@
 #include "app/sweep/plan.h"
 
+#include "app/destinations.h"
+#include "base/files.h"
 #include "base/random.h"
+#include "base/typed.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -40,28 +43,52 @@ static int decimals_of(double number) {
     return decimals;
 }
 
-static bool read_range(const char *text, double numbers[3]) {
-    for (int i = 0; i < 3; i++) {
-        char *end;
-        numbers[i] = strtod(text, &end);
-        if (end == text || !isfinite(numbers[i]) || *end != (i < 2 ? ':' : '\0')) return false;
-        text = end + 1;
+typedef struct {
+    char text[MESSAGE_SIZE / 2];
+} Hint;
+
+/* MATLAB and Julia write from:step:to. */
+static Hint hint_at_order(const double numbers[3]) {
+    Hint hint = {""};
+    if (numbers[1] != 0 && (numbers[2] - numbers[0]) / numbers[1] >= 1)
+        snprintf(hint.text, sizeof hint.text, " A range is from:to:step. Did you mean %.12g:%.12g:%.12g?", numbers[0],
+                 numbers[2], numbers[1]);
+    return hint;
+}
+
+/* Finds a number such as 1,000 in a list: three digits that start with 0, or that follow a step back. */
+static Hint hint_at_thousands(const char *list) {
+    static const char DIGITS[] = "0123456789";
+    Hint hint = {""};
+    double before = -INFINITY;
+    for (const char *item = list, *comma; !*hint.text && (comma = strchr(item, ',')); item = comma + 1) {
+        item += strspn(item, " ");
+        const char *digits = item + (*item == '-');
+        size_t size = strspn(digits, DIGITS);
+        double value = strtod(item, NULL);
+        bool grouped = size && size <= 3 && *digits != '0' && digits + size == comma && strspn(comma + 1, DIGITS) == 3;
+        if (grouped && (comma[1] == '0' || (value < before && value < strtod(comma + 1, NULL))))
+            snprintf(hint.text, sizeof hint.text,
+                     " Every comma starts a new value, so %.*s is two. If you meant %.*s%.3s, write that.",
+                     (int)(comma - item) + 4, item, (int)(comma - item), item, comma + 1);
+        before = value;
     }
-    return true;
+    return hint;
 }
 
 /* Values have the decimals that were typed, so 0:1:0.1 holds 0.3 and not 0.30000000000000004. */
 static Status expand_range(Plan *plan, Axis *axis, const char *text) {
     double numbers[3];
-    if (!read_range(text, numbers))
+    if (typed_numbers(text, ":", numbers, 3) != 3)
         return FAIL(STATUS_USAGE, "the range of %s must be from:to:step, such as 0:5:0.5, not '%s'.%s", axis->name,
-                    text, strchr(text, ',') ? " Write decimals with a point." : "");
+                    text, strchr(text, ',') ? " Write decimals with a point, and thousands with no mark." : "");
     double from = numbers[0], to = numbers[1], step = numbers[2];
-    if (step == 0) return FAIL(STATUS_USAGE, "the range %s=%s has a step of 0.", axis->name, text);
+    Hint hint = hint_at_order(numbers);
+    if (step == 0) return FAIL(STATUS_USAGE, "the range %s=%s has a step of 0.%s", axis->name, text, hint.text);
     double intervals = (to - from) / step;
     if (intervals < 0)
-        return FAIL(STATUS_USAGE, "the range %s=%s is empty: steps of %g lead away from %g.", axis->name, text, step,
-                    to);
+        return FAIL(STATUS_USAGE, "the range %s=%s is empty: steps of %g lead away from %g.%s", axis->name, text, step,
+                    to, hint.text);
     int decimals = MAX(decimals_of(from), decimals_of(step));
     double last = floor(intervals + 0.5), beyond = (round_to(from + last * step, decimals) - to) / step;
     TRY(reserve_values(plan, axis, beyond > 1e-9 ? last : last + 1));
@@ -91,7 +118,8 @@ static Status split_list(Plan *plan, Axis *axis, const char *list) {
         if (!axis->values[i]) return FAIL_NO_MEMORY();
         for (size_t j = 0; j < i; j++)
             if (strcmp(axis->values[i], axis->values[j]) == 0)
-                return FAIL(STATUS_USAGE, "the list %s=%s has '%s' twice.", axis->name, list, axis->values[i]);
+                return FAIL(STATUS_USAGE, "the list %s=%s has '%s' twice.%s", axis->name, list, axis->values[i],
+                            hint_at_thousands(list).text);
     }
     return STATUS_OK;
 }
@@ -114,6 +142,7 @@ static Status add_axis(Plan *plan, const Setting *setting, bool varied) {
         return FAIL(STATUS_USAGE, "a sweep takes at most %d parameters.", PLAN_MAX_AXES);
     if (!axis) axis = &plan->axes[plan->axis_count++];
     axis->name = setting->name;
+    axis->typed = setting->value;
     if (varied) return (looks_like_range(setting->value) ? expand_range : split_list)(plan, axis, setting->value);
     TRY(reserve_values(plan, axis, 1));
     axis->values[0] = setting->value;
@@ -154,29 +183,50 @@ static uint64_t fingerprint(const Plan *plan) {
     return hash;
 }
 
-static Status check_files(const SweepArguments *sweep) {
-    if (sweep->every && !sweep->series) return FAIL(STATUS_USAGE, "--every needs --series FILE.");
-    const char *files[] = {sweep->out, sweep->series, sweep->chart};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (files[i] && !*files[i]) return FAIL(STATUS_USAGE, "a file's name cannot be empty.");
-        for (size_t j = 0; j < i; j++)
-            if (files[i] && files[j] && strcmp(files[i], files[j]) == 0)
-                return FAIL(STATUS_USAGE, "'%s' is named for two different outputs.", files[i]);
-    }
+/* Any value may name a file for the scene, which it need not read before the tables are written. */
+static Status check_inputs(const Plan *plan) {
+    if (!plan->scene.built_in) TRY(destinations_check_input(plan->arguments, plan->scene.source.name));
+    for (const Axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
+        for (size_t i = 0; i < axis->count && !axis->is_range; i++)
+            if (system_is_file(axis->values[i])) TRY(destinations_check_input(plan->arguments, axis->values[i]));
     return STATUS_OK;
 }
 
 Status plan_make(Plan *plan, const Arguments *arguments) {
     const SweepArguments *sweep = &arguments->sweep;
     *plan = (Plan){.arguments = arguments, .sample_every = sweep->series ? MAX(sweep->every, 1) : 0};
-    TRY(check_files(sweep));
+    if (sweep->every && !sweep->series) return FAIL(STATUS_USAGE, "--every needs --series FILE.");
+    TRY(destinations_check(arguments));
     for (size_t i = 0; i < sweep->varied.count; i++) TRY(add_axis(plan, &sweep->varied.items[i], true));
     plan->varied_count = plan->axis_count;
     for (size_t i = 0; i < arguments->settings.count; i++) TRY(add_axis(plan, &arguments->settings.items[i], false));
     TRY(count_runs(plan));
     TRY(catalog_read(arguments->scene, &plan->scene));
+    if (plan->scene.built_in || !files_folder_of(arguments->scene, plan->folder)) plan->folder[0] = '\0';
     plan->fingerprint = fingerprint(plan);
-    return STATUS_OK;
+    return check_inputs(plan);
+}
+
+static void print_doubts_of(const Axis *axis, bool varied) {
+    double numbers[3];
+    if (axis->is_range && axis->count == 1 && typed_numbers(axis->typed, ":", numbers, 3) && numbers[0] != numbers[1])
+        text_printf_line(stderr, "note: %s=%s goes from %.12g to %.12g in steps of %.12g, which is one value.%s",
+                         axis->name, axis->typed, numbers[0], numbers[1], numbers[2], hint_at_order(numbers).text);
+    Hint hint = hint_at_thousands(varied && !axis->is_range ? axis->typed : "");
+    if (*hint.text)
+        text_printf_line(stderr, "note: %s=%s is %zu values.%s", axis->name, axis->typed, axis->count, hint.text);
+    const char *separators = !varied ? "" : axis->is_range ? ":" : ",";
+    for (const char *at = axis->typed; *at; at += strcspn(at, separators), at += *at != '\0') {
+        char part[NUMBER_SIZE];
+        TypedNumber number;
+        snprintf(part, sizeof part, "%.*s", (int)strcspn(at, separators), at);
+        if (typed_number(part, &number) == STATUS_OK && *number.doubt)
+            text_printf_line(stderr, "note: for the parameter '%s', %s", axis->name, number.doubt);
+    }
+}
+
+void plan_print_doubts(const Plan *plan) {
+    for (size_t i = 0; i < plan->axis_count; i++) print_doubts_of(&plan->axes[i], i < plan->varied_count);
 }
 
 void plan_free(Plan *plan) {

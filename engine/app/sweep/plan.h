@@ -3,6 +3,7 @@
 #pragma once
 #include "app/arguments.h"
 #include "app/catalog.h"
+#include "base/os/system.h"
 
 #include <stdio.h>
 
@@ -15,11 +16,13 @@ typedef struct {
     size_t count;
     size_t stride; /* how many runs pass before the next value */
     bool is_range;
+    const char *typed; /* all the values, as they were given */
 } Axis;
 
 typedef struct {
     const Arguments *arguments;
     SceneFile scene;
+    char folder[PATH_SIZE];   /* the scene's, or "" */
     Axis axes[PLAN_MAX_AXES]; /* those varied come first */
     size_t axis_count, varied_count;
     size_t repeats, runs;
@@ -30,6 +33,10 @@ typedef struct {
 
 /* Call plan_free whatever it returns. */
 Status plan_make(Plan *plan, const Arguments *arguments);
+
+/* Says what was understood, where a value was probably meant otherwise. */
+void plan_print_doubts(const Plan *plan);
+
 void plan_free(Plan *plan);
 
 static inline size_t axis_position(const Axis *axis, size_t run) { return run / axis->stride % axis->count; }

@@ -14,9 +14,13 @@ static int number_from(const char *variable, int otherwise) {
 Ranks ranks_launched(void) {
     if (getenv("OMPI_COMM_WORLD_SIZE"))
         return (Ranks){number_from("OMPI_COMM_WORLD_RANK", 0), number_from("OMPI_COMM_WORLD_SIZE", 1)};
-    if (getenv("PMI_SIZE")) return (Ranks){number_from("PMI_RANK", 0), number_from("PMI_SIZE", 1)};
     int tasks = number_from("SLURM_STEP_NUM_TASKS", 1);
-    return (Ranks){tasks > 1 ? number_from("SLURM_PROCID", 0) : 0, tasks};
+    /* Slurm's own variables tell only that the job has several tasks. They can meet only if it gives them PMIx. */
+    if (getenv("SLURM_JOB_ID") || getenv("SLURM_STEP_NUM_TASKS")) {
+        bool can_meet = getenv("PMIX_RANK") && tasks > 1;
+        return can_meet ? (Ranks){number_from("PMIX_RANK", 0), tasks} : (Ranks){0, 1};
+    }
+    return (Ranks){number_from("PMI_RANK", 0), number_from("PMI_SIZE", 1)};
 }
 
 #ifdef THRONG_HAS_MPI

@@ -2,12 +2,13 @@
 
 #include "app/sweep/table.h"
 #include "base/suggest.h"
+#include "base/typed.h"
 #include "gfx/chart.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 #include <strings.h>
 
-enum { MAX_LINES = 12, NAME_SIZE = 96 };
+enum { MAX_LINES = 12, MAX_CHARTS = 8, NAME_SIZE = 96 };
 
 typedef struct {
     const Plan *plan;
@@ -15,7 +16,9 @@ typedef struct {
     const char *measure;
     size_t line_count, point_count;
     ChartPoint *points; /* while gathering, `spread` is the sum of squared deviations */
-    size_t *counts;
+    size_t ended;       /* runs that stopped before the last step */
+    ChartLine lines[MAX_LINES];
+    char names[MAX_LINES][NAME_SIZE], subtitle[2 * NAME_SIZE];
 } Spread;
 
 static Status choose_axis(Spread *spread) {
@@ -30,7 +33,7 @@ static Status choose_axis(Spread *spread) {
         if (spread->across != axis) spread->line_count *= axis->count;
     }
     suggest_offer(&suggestion, "time");
-    if (!spread->across && strcmp(name, "time") != 0)
+    if (!spread->across && strcasecmp(name, "time") != 0)
         return FAIL(STATUS_USAGE, "--against cannot be '%s'.%s", name, suggest_text(&suggestion));
     if (!spread->across && !plan->sample_every)
         return FAIL(STATUS_USAGE, "a chart is against a parameter given with --vary, or with --series against time.");
@@ -44,22 +47,25 @@ static Status choose_axis(Spread *spread) {
 
 Status spread_check(const Plan *plan) {
     const SweepArguments *sweep = &plan->arguments->sweep;
-    if (!sweep->chart && (sweep->measure || sweep->against))
-        return FAIL(STATUS_USAGE, "%s needs --chart FILE.", sweep->measure ? "--measure" : "--against");
+    if (!sweep->chart && (sweep->measures.count || sweep->against))
+        return FAIL(STATUS_USAGE, "%s needs --chart FILE.", sweep->measures.count ? "--measure" : "--against");
     if (!sweep->chart) return STATUS_OK;
+    if (sweep->measures.count > MAX_CHARTS)
+        return FAIL(STATUS_USAGE, "a picture has room for the charts of %d measures.", MAX_CHARTS);
     const char *ending = strrchr(sweep->chart, '.');
     if (!ending || strcasecmp(ending, ".png") != 0)
         return FAIL(STATUS_USAGE, "a chart is a PNG file, so its name must end in .png, unlike '%s'.", sweep->chart);
     return choose_axis(&(Spread){plan});
 }
 
-static Status choose_measure(Spread *spread, const MeasureList *list) {
-    const char *wanted = spread->plan->arguments->sweep.measure;
+static Status choose_measure(Spread *spread, const MeasureList *list, const char *wanted) {
     Suggestion suggestion = suggest_begin(wanted ? wanted : "");
     for (size_t i = 0; i < list->names.count && !spread->measure; i++) {
         suggest_offer(&suggestion, list->names.items[i]);
         if (!wanted || strcmp(wanted, list->names.items[i]) == 0) spread->measure = list->names.items[i];
     }
+    for (size_t i = 0; i < list->names.count && wanted && !spread->measure; i++)
+        if (strcasecmp(wanted, list->names.items[i]) == 0) spread->measure = list->names.items[i];
     if (spread->measure) return STATUS_OK;
     if (!wanted) return FAIL(STATUS_ERROR, "there is no chart, because the scene has no measure.");
     return FAIL(STATUS_USAGE, "there is no measure '%s' to chart.%s The runs are kept.", wanted,
@@ -84,17 +90,21 @@ static void add_value(Spread *spread, size_t at, double x, double value) {
     ChartPoint *point = &spread->points[at];
     double deviation = value - point->y;
     point->x = x;
-    point->y += deviation / (double)++spread->counts[at];
+    point->y += deviation / (double)++point->runs;
     point->spread += deviation * (value - point->y);
+}
+
+static double number_at(const Axis *axis, size_t position) {
+    TypedNumber number;
+    return typed_number(axis->values[position], &number) == STATUS_OK ? number.value : NAN;
 }
 
 /* Numbers that only rise or only fall can stand on a scale. */
 static bool has_scale(const Axis *axis) {
     double before = 0, direction = 0;
     for (size_t i = 0; i < axis->count; i++) {
-        char *end;
-        double number = strtod(axis->values[i], &end);
-        if (*end || !isfinite(number) || (number - before) * direction < 0) return false;
+        double number = number_at(axis, i);
+        if (!isfinite(number) || (number - before) * direction < 0) return false;
         direction = i ? number - before : 0;
         before = number;
     }
@@ -104,58 +114,75 @@ static bool has_scale(const Axis *axis) {
 static void add_run(Spread *spread, size_t line, const Outcome *outcome, bool scaled) {
     int measure = outcome_find(outcome, spread->measure);
     if (outcome->status != STATUS_OK || measure < 0) return;
+    spread->ended += outcome->steps < spread->plan->arguments->steps;
     size_t first = line * spread->point_count;
     if (spread->across) {
         size_t at = axis_position(spread->across, outcome->run);
-        add_value(spread, first + at, scaled ? strtod(spread->across->values[at], NULL) : (double)at,
-                  outcome->numbers[measure]);
+        add_value(spread, first + at, scaled ? number_at(spread->across, at) : (double)at, outcome->numbers[measure]);
         return;
     }
-    for (size_t i = 0; i < outcome->sample_count && (size_t)measure < outcome->sampled_count; i++) {
-        const double *sample = outcome_sample(outcome, i);
-        if ((int64_t)sample[0] % spread->plan->sample_every == 0)
-            add_value(spread, first + i, sample[0] * outcome->dt, sample[1 + measure]);
+    /* A run that has ended keeps its last values. Otherwise the mean would be that of the survivors. */
+    for (size_t i = 0; i < spread->point_count && (size_t)measure < outcome->sampled_count; i++) {
+        const double *sample = outcome_sample(outcome, MIN(i, outcome->sample_count - 1));
+        add_value(spread, first + i, (double)i * (double)spread->plan->sample_every * outcome->dt, sample[1 + measure]);
     }
 }
 
-static Status gather_and_draw(Spread *spread, Journal *journal) {
-    const Plan *plan = spread->plan;
-    bool scaled = !spread->across || has_scale(spread->across);
-    char names[MAX_LINES][NAME_SIZE], name[NAME_SIZE], subtitle[2 * NAME_SIZE];
-    ChartLine lines[MAX_LINES];
-    for (size_t run = 0; run < plan->runs; run++) {
+static Status gather(Spread *spread, Journal *journal, bool scaled) {
+    spread->points = memory_new(spread->point_count, spread->line_count * sizeof *spread->points);
+    if (!spread->points) return FAIL_NO_MEMORY();
+    for (size_t run = 0; run < spread->plan->runs; run++) {
         const Outcome *outcome;
         TRY(journal_read(journal, run, &outcome));
+        char name[NAME_SIZE];
         size_t line = line_of(spread, run, name);
-        memcpy(names[line], name, NAME_SIZE);
-        lines[line] =
-            (ChartLine){*name ? names[line] : NULL, spread->points + line * spread->point_count, spread->point_count};
+        memcpy(spread->names[line], name, NAME_SIZE);
+        spread->lines[line] = (ChartLine){*name ? spread->names[line] : NULL,
+                                          spread->points + line * spread->point_count, spread->point_count};
         add_run(spread, line, outcome, scaled);
     }
-    for (size_t i = 0; i < spread->line_count * spread->point_count; i++) {
-        size_t count = spread->counts[i];
-        spread->points[i].spread = count > 1 ? sqrt(spread->points[i].spread / (double)(count - 1)) : 0;
-        if (!count) spread->points[i] = (ChartPoint){NAN, NAN, 0};
+    for (ChartPoint *point = spread->points; point < spread->points + spread->line_count * spread->point_count;
+         point++) {
+        point->spread = point->runs > 1 ? sqrt(point->spread / (double)(point->runs - 1)) : 0;
+        if (!point->runs) *point = (ChartPoint){NAN, NAN};
     }
-    snprintf(subtitle, sizeof subtitle, "Mean and standard deviation of %zu run%s, each of %lld steps", plan->repeats,
-             plan->repeats == 1 ? "" : "s", (long long)plan->arguments->steps);
-    Chart chart = {plan->arguments->scene, subtitle,       {spread->across ? spread->across->name : "time"},
-                   {spread->measure},      .lines = lines, .line_count = spread->line_count};
-    if (!scaled) chart.x = (ChartAxis){chart.x.label, .names = spread->across->values, spread->across->count};
-    return chart_write_png(&chart, plan->arguments->sweep.chart);
+    return STATUS_OK;
+}
+
+static Status make_chart(Spread *spread, Journal *journal, Chart *chart) {
+    const Arguments *arguments = spread->plan->arguments;
+    bool scaled = !spread->across || has_scale(spread->across);
+    TRY(gather(spread, journal, scaled));
+    size_t used = (size_t)snprintf(spread->subtitle, sizeof spread->subtitle,
+                                   "Mean and standard deviation, in runs of %" PRId64 " steps", arguments->steps);
+    if (spread->ended)
+        snprintf(spread->subtitle + used, sizeof spread->subtitle - used, ". %zu ended sooner, and %s last values",
+                 spread->ended, spread->ended == 1 ? "keeps its" : "keep their");
+    *chart = (Chart){arguments->scene,  spread->subtitle,       {spread->across ? spread->across->name : "time"},
+                     {spread->measure}, .lines = spread->lines, .line_count = spread->line_count};
+    if (!scaled) chart->x = (ChartAxis){chart->x.label, .names = spread->across->values, spread->across->count};
+    return STATUS_OK;
+}
+
+static Status draw_charts(Spread spreads[MAX_CHARTS], Journal *journal, MeasureList *list) {
+    const SweepArguments *sweep = &journal->plan->arguments->sweep;
+    Chart charts[MAX_CHARTS];
+    size_t count = MAX(sweep->measures.count, 1);
+    TRY(measure_list_gather(list, journal));
+    for (size_t i = 0; i < count; i++) {
+        spreads[i].plan = journal->plan;
+        TRY(choose_axis(&spreads[i]));
+        TRY(choose_measure(&spreads[i], list, sweep->measures.count ? sweep->measures.items[i] : NULL));
+        TRY(make_chart(&spreads[i], journal, &charts[i]));
+    }
+    return charts_write_png(charts, count, sweep->chart);
 }
 
 Status spread_write_chart(Journal *journal) {
-    Spread spread = {journal->plan};
-    TRY(choose_axis(&spread));
+    Spread spreads[MAX_CHARTS] = {0};
     MeasureList list = {0};
-    spread.points = memory_new(spread.point_count, spread.line_count * sizeof *spread.points);
-    spread.counts = memory_new(spread.point_count, spread.line_count * sizeof *spread.counts);
-    Status status = spread.points && spread.counts ? measure_list_gather(&list, journal) : FAIL_NO_MEMORY();
-    if (status == STATUS_OK) status = choose_measure(&spread, &list);
-    if (status == STATUS_OK) status = gather_and_draw(&spread, journal);
+    Status status = draw_charts(spreads, journal, &list);
     measure_list_free(&list);
-    memory_free(spread.points);
-    memory_free(spread.counts);
+    for (size_t i = 0; i < MAX_CHARTS; i++) memory_free(spreads[i].points);
     return status;
 }

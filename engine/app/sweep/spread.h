@@ -1,5 +1,6 @@
-/* A sweep's chart: one measure's mean and standard deviation over the repeats, against a parameter or against time.
- * Each combination of the other varied parameters is a line. Failed runs are left out. */
+/* A sweep's charts: each chosen measure's mean and standard deviation over the repeats, against a parameter or against
+ * time. Each combination of the other varied parameters is a line. Failed runs are left out, and each point knows how
+ * many runs it holds. */
 #pragma once
 #include "app/sweep/journal.h"
 

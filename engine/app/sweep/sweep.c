@@ -14,6 +14,9 @@ typedef struct {
     Plan plan;
     Workers workers;
     Journal journal;
+    Inputs inputs;
+    char changed_input[MESSAGE_SIZE / 2]; /* since the journal's runs read it */
+    bool spares_old_tables;               /* until a run has shown that the scene does not read them */
     size_t next_run, done_before;
     double began, next_report, next_save;
 } Sweep;
@@ -23,10 +26,20 @@ typedef struct {
     char first_error[MESSAGE_SIZE];
 } Rehearsal;
 
+static Status review_fresh_inputs(Sweep *sweep, const Outcome *outcome) {
+    const char *changed;
+    TRY(inputs_review(&sweep->inputs, outcome_inputs(outcome), &changed));
+    if (!changed) return STATUS_OK;
+    return FAIL(STATUS_ERROR,
+                "%s: this file changed during the sweep. Change it back to go on, or add --overwrite to start afresh.",
+                changed);
+}
+
 static Status try_loading(Sweep *sweep, size_t run, Rehearsal *rehearsal) {
     Outcome *outcome;
     TRY(workers_try_loading(&sweep->workers, run, &outcome));
     Status status = outcome->status == STATUS_USAGE ? FAIL(STATUS_USAGE, "%s", outcome_error(outcome)) : STATUS_OK;
+    if (status == STATUS_OK) status = review_fresh_inputs(sweep, outcome);
     if (!*rehearsal->first_error) snprintf(rehearsal->first_error, MESSAGE_SIZE, "%s", outcome_error(outcome));
     rehearsal->loaded |= outcome->status == STATUS_OK;
     memory_free(outcome);
@@ -53,10 +66,38 @@ static Status protect_table(Sweep *sweep, TableKind kind) {
     const char *path = table_path(&sweep->plan, kind);
     bool ours = true;
     if (path) TRY(table_is_ours(&sweep->journal, kind, &ours));
-    if (ours || sweep->plan.arguments->sweep.overwrite) return STATUS_OK;
+    if (ours) return STATUS_OK;
+    if (sweep->plan.arguments->sweep.overwrite) {
+        sweep->spares_old_tables = true;
+        return STATUS_OK;
+    }
+    char changed[MESSAGE_SIZE];
+    snprintf(changed, sizeof changed, "this is the table of another experiment: %s has changed since its runs read it.",
+             sweep->changed_input);
+    if (*sweep->changed_input) return refuse_to_overwrite(path, changed);
     return refuse_to_overwrite(path, sweep->journal.is_foreign && kind == TABLE_OF_RUNS
                                          ? "this is the table of another experiment: the scene or the options differ."
                                          : "this file exists, and is not as this experiment left it.");
+}
+
+static Status review_old_inputs(Sweep *sweep) {
+    for (size_t run = 0; run < sweep->plan.runs; run++) {
+        const Outcome *outcome;
+        const char *changed;
+        if (!journal_has(&sweep->journal, run)) continue;
+        TRY(journal_read(&sweep->journal, run, &outcome));
+        TRY(inputs_review(&sweep->inputs, outcome_inputs(outcome), &changed));
+        if (!changed) continue;
+        snprintf(sweep->changed_input, sizeof sweep->changed_input, "%s", changed);
+        journal_disown(&sweep->journal);
+    }
+    return STATUS_OK;
+}
+
+static Status save_tables(Sweep *sweep) {
+    if (sweep->spares_old_tables) return STATUS_OK;
+    if (sweep->plan.sample_every) TRY(table_save(&sweep->journal, TABLE_OF_SAMPLES));
+    return table_save(&sweep->journal, TABLE_OF_RUNS);
 }
 
 static Status forget_runs_cut_short(Sweep *sweep) {
@@ -77,12 +118,12 @@ static Status claim_files(Sweep *sweep) {
     if (sweep->plan.sample_every) TRY(file_check_plain(sweep->plan.arguments->sweep.series));
     if (sweep->plan.arguments->sweep.chart) TRY(replace_file_check(sweep->plan.arguments->sweep.chart));
     TRY(journal_open(journal, &sweep->plan));
+    TRY(review_old_inputs(sweep));
     TRY(protect_table(sweep, TABLE_OF_RUNS));
     TRY(protect_table(sweep, TABLE_OF_SAMPLES));
     if (!journal->end || sweep->plan.arguments->sweep.overwrite) TRY(journal_restart(journal));
     TRY(forget_runs_cut_short(sweep));
-    if (sweep->plan.sample_every) TRY(table_save(journal, TABLE_OF_SAMPLES));
-    return table_save(journal, TABLE_OF_RUNS);
+    return save_tables(sweep);
 }
 
 static void print_time_left(double seconds) {
@@ -106,7 +147,12 @@ static void report_progress(Sweep *sweep) {
 }
 
 static Status record(Sweep *sweep, const Outcome *outcome) {
+    TRY(review_fresh_inputs(sweep, outcome));
     TRY(journal_add(&sweep->journal, outcome));
+    if (sweep->spares_old_tables) {
+        sweep->spares_old_tables = false;
+        return save_tables(sweep);
+    }
     double before = system_seconds();
     if (before < sweep->next_save) return STATUS_OK;
     TRY(table_save(&sweep->journal, TABLE_OF_RUNS));
@@ -157,8 +203,7 @@ static Status report_failures(Sweep *sweep) {
 
 static Status finish(Sweep *sweep) {
     const SweepArguments *files = &sweep->plan.arguments->sweep;
-    TRY(table_save(&sweep->journal, TABLE_OF_RUNS));
-    if (files->series) TRY(table_save(&sweep->journal, TABLE_OF_SAMPLES));
+    TRY(save_tables(sweep));
     if (sweep->journal.done < sweep->plan.runs) {
         fprintf(stderr, "Stopped after %zu of %zu runs. The same command goes on from there.\n", sweep->journal.done,
                 sweep->plan.runs);
@@ -171,6 +216,7 @@ static Status finish(Sweep *sweep) {
 }
 
 static Status lead(Sweep *sweep) {
+    plan_print_doubts(&sweep->plan);
     TRY(rehearse(sweep));
     TRY(claim_files(sweep));
     Status status = do_runs(sweep);
@@ -180,7 +226,7 @@ static Status lead(Sweep *sweep) {
 }
 
 Status command_sweep(const Arguments *arguments) {
-    Sweep sweep = {0};
+    Sweep sweep = {.inputs.plan = &sweep.plan};
     Status status = plan_make(&sweep.plan, arguments);
     if (status == STATUS_OK) status = spread_check(&sweep.plan);
     bool follower = ranks_launched().rank > 0;
@@ -189,6 +235,7 @@ Status command_sweep(const Arguments *arguments) {
     bool working = follower ? status != STATUS_OK : sweep.next_run && sweep.journal.done < sweep.plan.runs;
     workers_dismiss(&sweep.workers, !working);
     journal_close(&sweep.journal);
+    ARRAY_FREE(sweep.inputs.list);
     plan_free(&sweep.plan);
     /* Rank 0 has been given the same command line, and says what is wrong with it once. */
     return follower && status == STATUS_USAGE ? STATUS_OK : status;

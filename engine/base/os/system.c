@@ -84,20 +84,50 @@ size_t system_block_size(void *block) { return block ? malloc_usable_size(block)
 
 bool system_is_terminal(FILE *file) { return isatty(fileno(file)); }
 
-static atomic_bool interrupted;
+/* Whoever presses Ctrl-C is waiting. A batch system gives half a minute, of which a slow step may have most. */
+enum { CTRL_C_GRACE = 1, TERMINATION_GRACE = 20, ALARM_AFTER_GRACE = 2, SIGNAL_STATUS = 128 };
 
+static atomic_int interrupt; /* the first signal */
+static atomic_bool interrupt_held;
+
+static unsigned grace(void) { return interrupt == SIGINT ? CTRL_C_GRACE : TERMINATION_GRACE; }
+
+/* Programs such as timeout send their signal twice, so only a second Ctrl-C means "now". */
 static void on_interrupt(int signal_number) {
-    if (atomic_exchange(&interrupted, true)) _exit(EXIT_INTERRUPTED);
-    alarm(3);
+    int none = 0;
+    bool first = atomic_compare_exchange_strong(&interrupt, &none, signal_number);
+    if (signal_number == SIGALRM || (!first && signal_number == SIGINT)) _exit(SIGNAL_STATUS + interrupt);
+    if (first && !interrupt_held) alarm(grace() + ALARM_AFTER_GRACE);
+}
+
+static void catch_signal(int signal_number) {
+    sigaction(signal_number, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
 void system_catch_interrupt(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGALRM, &action, NULL);
+    catch_signal(SIGINT);
+    catch_signal(SIGALRM);
 }
 
-bool system_interrupted(void) { return interrupted; }
+void system_catch_termination(void) {
+    struct sigaction hangup;
+    bool under_nohup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+    if (!under_nohup) catch_signal(SIGHUP);
+    catch_signal(SIGTERM);
+    catch_signal(SIGXCPU);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+void system_survive_size_limit(void) { signal(SIGXFSZ, SIG_IGN); }
+
+void system_hold_interrupt(bool hold) {
+    interrupt_held = hold;
+    if (interrupt) alarm(hold ? 0 : grace() + ALARM_AFTER_GRACE);
+}
+
+double system_interrupt_grace(void) { return interrupt && !interrupt_held ? (double)grace() : INFINITY; }
+int system_interrupt_status(void) { return interrupt ? SIGNAL_STATUS + interrupt : 0; }
+bool system_interrupted(void) { return interrupt != 0; }
 
 static locale_t c_locale;
 

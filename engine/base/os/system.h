@@ -33,8 +33,23 @@ bool system_is_terminal(FILE *file);
 
 enum { EXIT_INTERRUPTED = 130 };
 
-/* From now on Ctrl-C only sets a flag. If it comes again, or goes unheeded for three seconds, the process ends. */
+/* From now on Ctrl-C only sets a flag. If it comes again, or goes unheeded for some seconds, the process ends. */
 void system_catch_interrupt(void);
+
+/* So do SIGTERM, SIGHUP and the limit on processor time, and a closed pipe is an error of the write. */
+void system_catch_termination(void);
+
+/* So is passing the limit on a file's size. */
+void system_survive_size_limit(void);
+
+/* While it is held, only a second Ctrl-C ends the process. */
+void system_hold_interrupt(bool hold);
+
+/* Seconds that the work in hand may still take after an interrupt. Infinite without one, or while it is held. */
+double system_interrupt_grace(void);
+
+/* 128 and the signal's number, as a shell gives it, or 0. */
+int system_interrupt_status(void);
 bool system_interrupted(void);
 
 /* Between these two, the calling thread reads and writes numbers with a point, whatever locale the process has set. */

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-static const double TICK = 0.02, INTERRUPT_GRACE = 1, NAP = 0.5;
+static const double TICK = 0.02, NAP = 0.5;
 
 /* Counted in signals that the thread has taken, so that one which a busy machine holds up does not seem stuck. */
 enum { STUCK_SIGNALS = 20 };
@@ -75,12 +75,12 @@ static void report_stuck(Watchdog *watchdog) {
         return;
     }
     text_printf_line(stderr, "%s", status_message());
-    system_exit_now(system_interrupted() ? EXIT_INTERRUPTED : 1);
+    system_exit_now(system_interrupted() ? system_interrupt_status() : 1);
 }
 
 static void inspect(Watchdog *watchdog, double now) {
-    if (watchdog->options.heeds_interrupt && system_interrupted())
-        watchdog->interrupt_due = MIN(watchdog->interrupt_due, now + INTERRUPT_GRACE);
+    double grace = watchdog->options.heeds_interrupt ? system_interrupt_grace() : INFINITY;
+    watchdog->interrupt_due = isinf(grace) ? INFINITY : MIN(watchdog->interrupt_due, now + grace);
     if (now > watchdog->interrupt_due) watchdog->stopped = true;
     if (!watchdog->stopped && now < watchdog->began + limit_of(LIMIT_TIME)) return;
     request_cancel(watchdog);

@@ -101,21 +101,53 @@ function params.set(param, value)
   params.values[param.name] = value
 end
 
+---The choice that was typed, in any letter case.
+---@param choices any[]
+---@param text string
+---@return string
+local function choice_typed(choices, text)
+  local found, loose = {}, text:lower():match "^%s*(.*%S)"
+  for _, choice in ipairs(choices) do
+    if choice == text then return text end
+    if type(choice) == "string" and choice:lower() == loose then found[#found + 1] = choice end
+  end
+  return #found == 1 and found[1] or text
+end
+
 ---The same, for a value as the user typed it.
 ---@param param Param
 ---@param text string
 ---@return string? fault
+---@return string? doubt What was understood, if something else may have been meant.
 function params.set_text(param, text)
-  local value = text ---@type any
-  if type(param.default) == "number" then
-    if text:match "^%s*[-+]?[1-9]%d?%d?,%d%d%d%s*$" then
-      local either = "the parameter '%s' cannot be '%s', which could mean %s or %s. Write one of those."
-      return either:format(param.name, text, text:gsub(",", ""), (text:gsub(",", ".")))
-    end
-    value = tonumber((text:gsub(",", "."):gsub("\u{2212}", "-"))) or text
+  local kind = type(param.default)
+  if kind == "string" then return params.set(param, param.choices and choice_typed(param.choices, text) or text) end
+  if kind == "boolean" then
+    local switch = SWITCH_WORDS[text:lower():match "^%s*(.*%S)"]
+    return params.set(param, switch == nil and text or switch)
   end
-  if type(param.default) == "boolean" and SWITCH_WORDS[text:lower()] ~= nil then value = SWITCH_WORDS[text:lower()] end
-  return params.set(param, value)
+  local number, doubt = engine.read_number(text)
+  if not number and doubt then return ("the parameter '%s' is not clear: %s"):format(param.name, doubt) end
+  if number and text:find("%", 1, true) and (param.max or param.default) >= 10 then
+    doubt = ("'%s' is read as %.12g. If you meant %.12g, write that."):format(text, number, number * 100)
+  end
+  local fault = params.set(param, number or text)
+  if fault then return doubt and fault .. " " .. doubt or fault end
+  return nil, doubt and ("for the parameter '%s', %s"):format(param.name, doubt)
+end
+
+---Gives a parameter from a snapshot the user's setting.
+---@param param Param
+---@param text string
+function params.set_on_resuming(param, text)
+  local saved = params.values[param.name]
+  params.set_text(param, text)
+  if not param.needs_restart or params.values[param.name] == saved then return end
+  local note =
+    "the parameter '%s' needs a restart: the scene read it when the run began, and what it made from %s stays."
+  engine.note_setting(
+    note:format(param.name, check.show(saved)) .. " To use the new value, run the scene without --load."
+  )
 end
 
 ---@param name string
@@ -150,8 +182,13 @@ function params.declare(name, ...)
     local param = new_param(name, options)
     local fault = params.set(param, param.default)
     if fault then check.fail("the default of %s", fault) end
-    fault = engine.settings[name] and params.set_text(param, engine.settings[name])
-    if fault and not engine.forgiving then engine.wrong_usage(fault) end
+    if engine.settings[name] and not engine.forgiving then
+      local wrong, doubt = params.set_text(param, engine.settings[name])
+      if wrong then engine.wrong_usage(wrong) end
+      if doubt then engine.note_setting(doubt) end
+    elseif engine.settings[name] then
+      params.set_text(param, engine.settings[name])
+    end
     params.list[#params.list + 1], params.by_name[name] = param, param
   end
 end

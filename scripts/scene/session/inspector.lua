@@ -61,27 +61,44 @@ function inspector.describe()
   return description
 end
 
+---Commas part the numbers only where nothing else does, so that "0,5; 2" and "3,4" both have two.
+---@return Vec? vector
+---@return string? doubt
+local function parse_vector(text)
+  local inside, parts, first_doubt = text:gsub("^%s*vec", ""):gsub("[()]", ""):gsub(",%s", " "), {}, nil
+  for word in inside:gmatch(inside:find "[^%s;][%s;]+[^%s;]" and "[^%s;]+" or "[^%s;,]+") do
+    local number, doubt = engine.read_number((word:gsub("^,", "")))
+    if word ~= "," and not number then return nil, doubt end
+    parts[#parts + 1], first_doubt = number, first_doubt or doubt
+  end
+  if #parts >= 2 and #parts <= 3 then return vec(table.unpack(parts)), first_doubt end
+end
+
 ---Reads what was typed as the kind of value that the variable holds.
+---@return any value
+---@return string? doubt
 local function parse(name, text, present)
-  if type(text) ~= "string" then return text end
+  if type(text) ~= "string" or type(present) == "string" and name ~= "color" then return text end
   if type(present) == "number" then
-    return tonumber((text:gsub(",", "."))) or check.fail("%s is a number, and '%s' is not.", name, text)
+    local number, doubt = engine.read_number(text)
+    if number then return number, doubt end
+    check.fail("%s", doubt or ("%s is a number, and '%s' is not."):format(name, text))
   end
-  local parts = {}
-  for word in text:gsub("^%s*vec", ""):gmatch "[^%s,()]+" do
-    parts[#parts + 1] = tonumber(word) or (0 / 0)
-  end
-  local vector = #parts >= 2 and #parts <= 3 and vec(table.unpack(parts))
-  if vector and vector:length() >= 0 and (engine.is_vec(present) or name == "color") then return vector end
-  if type(present) == "string" or name == "color" then return text end
-  check.fail("%s is a vector, such as 3, 4, and '%s' is not.", name, text)
+  local vector, doubt = parse_vector(text)
+  if vector and (engine.is_vec(present) or name == "color") then return vector, doubt end
+  if name == "color" then return text end
+  check.fail("%s", doubt or ("%s is a vector, such as 3, 4, and '%s' is not."):format(name, text))
 end
 
 ---@param name string
 ---@param typed string|boolean
+---@return string? doubt What was understood, if something else may have been meant.
 function inspector.edit(name, typed)
   local agent = inspector.agent
-  if agent then agent[name] = parse(name, typed, agent[name]) end
+  if not agent then return end
+  local value, doubt = parse(name, typed, agent[name])
+  agent[name] = value
+  return doubt
 end
 
 return inspector

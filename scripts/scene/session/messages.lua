@@ -35,8 +35,8 @@ function HANDLERS.inspect(message)
 end
 
 function HANDLERS.edit(message)
-  local fine, fault = pcall(inspector.edit, message.name, message.value)
-  if not fine then return "warning", without_place(fault) end
+  local fine, remark = pcall(inspector.edit, message.name, message.value)
+  if remark then return "warning", fine and remark or without_place(remark) end
 end
 
 function HANDLERS.console(message)
