@@ -63,6 +63,6 @@ end)
 test("the program does not need MPI's library to start", function()
   if not shell.has "ldd" then test.skip "it needs ldd" end
   local libraries = shell.run("ldd " .. shell.quote(throng.program)).out
-  test.contains(libraries, "lua")
+  test.contains(libraries, "libc.so")
   test.lacks(libraries, "libmpi")
 end)
