@@ -48,7 +48,12 @@ return function(scale)
       fault = session.fault,
       report = session.report,
       latest = session.series.latest,
-      experiment = { running = experiment.running, said = experiment.said, measures = experiment.measures },
+      experiment = {
+        running = experiment.running,
+        said = experiment.said,
+        doubt = experiment.doubt,
+        measures = experiment.measures,
+      },
       log = session.log[#session.log],
     },
     true

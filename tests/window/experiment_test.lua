@@ -35,6 +35,14 @@ test("the window sweeps the open scene with its sliders' values, and charts the 
   test.near(spreads[2].deviation, math.abs(rows[3].height - rows[4].height) / math.sqrt(2), 1e-9)
 end)
 
+test("values that were probably meant otherwise are questioned", function()
+  local window <close> = driver.open { throng.scene(SCENE, "doubt.lua") }
+  window:settled()
+  window:click "plots/Experiment"
+  window:enter("experiment/values", "0:1:4")
+  test.contains(start_and_await(window, "5 runs in").experiment.doubt, "Did you mean 0:4:1?")
+end)
+
 test("the window reads numbers and writes a table as the command line does", function()
   local scene = throng.scene [[
     world { size = vec(10, 10) }

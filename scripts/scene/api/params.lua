@@ -146,7 +146,8 @@ function params.set_on_resuming(param, text)
   local note =
     "the parameter '%s' needs a restart: the scene read it when the run began, and what it made from %s stays."
   engine.note_setting(
-    note:format(param.name, check.show(saved)) .. " To use the new value, run the scene without --load."
+    note:format(param.name, type(saved) == "number" and ("%.14g"):format(saved) or check.show(saved))
+      .. " To use the new value, run the scene without --load."
   )
 end
 

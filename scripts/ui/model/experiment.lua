@@ -23,6 +23,7 @@ local experiment = {
   scene = nil, ---@type string? whose it is
   param = "",
   said = "", -- the latest that the sweep has printed
+  doubt = nil, ---@type string? its note on values that were probably meant otherwise
   rows = 0,
   failures = 0,
   values = {}, ---@type string[] those that the table has so far
@@ -122,7 +123,7 @@ function experiment.start(design)
   end
   experiment.path, experiment.scene, experiment.param = path, session.name, design.param
   experiment.said, unfinished = experiment.running and "" or tostring(problem), identity_of(design)
-  table_text = ""
+  table_text, experiment.doubt = "", nil
   read_table()
 end
 
@@ -155,6 +156,7 @@ function experiment.watch()
     experiment.running, said = subprocess.listen()
     heard = heard .. said
   until said == ""
+  experiment.doubt = experiment.doubt or heard:match("^note: ([^\n]+)")
   experiment.said = heard:gsub("^throng: ", ""):match("([^\n]+)\n*$") or experiment.said
   if not experiment.running then unfinished = nil end
   if not experiment.running or host.seconds() >= next_read then follow_table() end

@@ -58,6 +58,7 @@ local function draw_design(params)
 end
 
 local function draw_results()
+  if experiment.doubt then widgets.note(experiment.doubt, theme.color.warning) end
   if experiment.said ~= "" then widgets.note(experiment.said, not experiment.path and theme.color.danger or nil) end
   if experiment.failures > 0 then
     widgets.note(("%d failed: %s says why."):format(experiment.failures, experiment.path), theme.color.warning)
