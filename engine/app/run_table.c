@@ -53,7 +53,9 @@ static Status not_ours(const RunTable *table, const char *why) {
 /* The scene may have gained measures since the table began. */
 static Status match_header(RunTable *table) {
     for (; !has_line(table, 0, write_header); table->count--)
-        if (!table->count) return not_ours(table, "its columns are not this run's");
+        if (!table->count)
+            return not_ours(
+                table, "its header is not as this run writes it: the measures differ, or another program saved it");
     table->kept = ftell(table->replaced);
     return STATUS_OK;
 }

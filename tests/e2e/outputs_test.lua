@@ -89,7 +89,7 @@ test("a run goes on in its own snapshot and table, with each step once", functio
   test.equal(read "parts.csv", read "whole.csv")
 
   shell.write(shell.scratch "other.csv", "step,time,wolves\n0,0,7\n")
-  test.contains(call("run --load a.throng --csv other.csv").err, "its columns are not this run's")
+  test.contains(call("run --load a.throng --csv other.csv").err, "its header is not as this run writes it")
   test.equal(read "other.csv", "step,time,wolves\n0,0,7\n")
 end)
 
