@@ -1,8 +1,9 @@
-/* The hash of a run. It depends on what scenes can observe, and not on rows, slots or the numbers given to objects. */
+#include "script/hash.h"
 #include "script/api/agent.h"
 #include "script/api/members.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
+#include "script/kinds.h"
 #include "script/values.h"
 
 enum { TABLE_DEPTH = 3 };
@@ -40,9 +41,8 @@ static uint64_t hash_value(lua_State *lua, Value value, int depth) {
     return hash;
 }
 
-static void hash_world(Scene *scene, void *result) {
+uint64_t hash_agents(Scene *scene, uint64_t hash) {
     World *world = scene->world;
-    uint64_t hash = 0;
     for (size_t s = 0; s < world->species.count; s++) {
         const Species *species = world_species(world, s);
         for (size_t i = 0; i < species->by_id.count; i++) {
@@ -56,10 +56,22 @@ static void hash_world(Scene *scene, void *result) {
                                     hash_value(scene->lua, species_get(species, variable, row, COPY_NOW), TABLE_DEPTH));
         }
     }
+    return hash;
+}
+
+uint64_t hash_fields(Scene *scene, uint64_t hash) {
+    const World *world = scene->world;
     for (size_t f = 0; f < world->fields.list.count; f++) {
         const Field *field = world_field(world, f);
         for (uint32_t cell = 0; cell < field->lattice->cells; cell++) hash = hash_number(hash, field->values[cell]);
     }
+    return hash;
+}
+
+static void hash_world(Scene *scene, void *result) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < WORLD_KIND_COUNT; i++)
+        if (WORLD_KINDS[i].hash) hash = WORLD_KINDS[i].hash(scene, hash);
     *(uint64_t *)result = hash;
 }
 

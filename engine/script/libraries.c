@@ -3,19 +3,16 @@
 #include "base/typed.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
-#include "script/api/field_library.h"
 #include "script/api/indexes.h"
 #include "script/api/members.h"
-#include "script/api/obstacle_library.h"
-#include "script/api/route_library.h"
 #include "script/api/searches.h"
 #include "script/api/species_declaration.h"
-#include "script/api/species_library.h"
 #include "script/api/standard_library.h"
 #include "script/api/vec_library.h"
 #include "script/api/world_library.h"
 #include "script/errors.h"
 #include "script/explain.h"
+#include "script/kinds.h"
 #include "script/sandbox/deterministic_names.h"
 #include "script/sandbox/deterministic_order.h"
 #include "script/sandbox/guarded_library.h"
@@ -222,12 +219,9 @@ void open_libraries(Scene *scene) {
     open_vec(lua);
     open_agents(lua);
     open_properties(lua);
-    open_species(lua);
-    open_searches(lua);
-    open_fields(lua);
-    open_routes(lua);
     open_world(lua);
-    open_obstacles(lua);
+    for (size_t i = 0; i < WORLD_KIND_COUNT; i++) WORLD_KINDS[i].open(lua);
+    open_searches(lua);
     open_indexes(lua);
     push_table(lua, TABLE_VEC);
     lua_setglobal(lua, "vec");

@@ -1,169 +1,94 @@
--- A scene's declarations as plain records, which a snapshot holds and a later release can repeat.
--- A record has only what the public API takes, and never the built-in scripts' own state. See docs/formats.md.
+-- The registry of the kinds of thing that a scene declares. The prelude, snapshots and reloading know them only from
+-- here. The entries are in kinds/; what a kind keeps in the engine has a row in engine/script/kinds.c.
+--
+-- A snapshot holds declarations as plain records, which a later release can repeat. A record has only what the public
+-- API takes, and never the built-in scripts' own state. See docs/formats.md.
 local check = require "scene.check"
 local engine = require "engine"
-local field = require "scene.api.field"
-local live = require "scene.api.window"
-local obstacles = require "scene.api.obstacles"
-local params = require "scene.api.params"
-local route = require "scene.api.route"
-local species = require "scene.api.species"
 
 ---@class Declaration
 ---@field kind string
 ---@field name? string
 ---@field [string] any
 
+---A declaration as a file makes it while it runs again.
+---@alias NotedDeclaration { name: string, options: table?, fn: function?, about: string? }
+
 ---@class DeclarationKind
----@field kind string
----@field list fun(add: fun(record: table, handle?: table)) Gives each that is in force now.
----@field again fun(record: Declaration): table? Declares it in a new scene, and returns the handle.
+---@field name string Of its records, and of the global that declares one.
+---@field declare? any The value of that global.
+---@field yields? boolean Scenes are older than that global, so a scene's own of the same name stays.
+---@field methods? table<string, function> Lua functions that a scene can hold although no global leads to them.
+---Snapshots:
+---@field save? fun(add: fun(record: table, handle?: table)) Gives a record for each that is in force.
+---@field restore? fun(record: Declaration): table? Declares it in a new scene, and returns the handle.
+---@field finish_restoring? fun(own_params: boolean)
+---Reloading, which runs the old file and then the new one, and merges the difference into the run:
+---@field form? "options"|"function" `kind "name" { ... }` or `kind("name", fn)`. These are noted instead of made.
+---@field recognize? fun(name: string, options: table): table? The entry that it repeats. If none, it is made at once.
+---@field entries? table[] Those in force, each with its `name`, and its `handle` if it has one.
+---@field is_shared? boolean The file fills the handles, which stay the same tables; so none may disappear.
+---@field canonical? fun(name: string): string The same for two ways to write one name.
+---@field merged? fun(entry: table): any The part of an entry or a note that may hold the scene's functions and tables.
+---@field begin_rerun? fun(is_old: boolean): function? Called before each file runs; its result, afterwards.
+---@field is_remade? fun(was: any): boolean Whether a value from the old file stands for one that has ceased to exist.
+---@field redeclare? fun(old: NotedDeclaration[], new: NotedDeclaration[]) Brings those in force into line.
+---@field finish_reloading? fun() Tells the engine of what it holds itself.
 
 local declarations = {}
 
----What the prelude has passed on to the engine.
----@type table<string, table>
+---In the order in which a snapshot repeats them.
+---@type DeclarationKind[]
+declarations.kinds = {}
+
+---Every kind's `methods`, by names that are for good.
+---@type table<string, function>
+declarations.METHODS = {}
+
+---What has been passed on to the engine, by the kinds that have no module to keep it.
 ---@type table<string, any>
 declarations.made = { scene = {}, world = {}, measures = {} }
 
----The built-in scripts' functions that a scene can hold, although no global leads to them. These names are for good.
-declarations.METHODS = {
-  ["Field.cells"] = engine.field_methods.cells,
-  ["Obstacle.remove"] = obstacles.remove,
-  ["Obstacle.__newindex"] = obstacles.refuse_change,
-}
+---@type table<string, DeclarationKind>
+local by_name = {}
 
--- A snapshot's changes to the globals are made only after its declarations.
-local api = engine.globals
+---@param kind DeclarationKind
+function declarations.register(kind)
+  assert(not by_name[kind.name] and (kind.save == nil) == (kind.restore == nil))
+  assert(kind.entries or not (kind.is_shared or kind.merged))
+  declarations.kinds[#declarations.kinds + 1], by_name[kind.name] = kind, kind
+  if kind.declare then engine.globals[kind.name] = kind.declare end
+  for name, method in pairs(kind.methods or {}) do
+    declarations.METHODS[name] = method
+  end
+end
 
----In the order in which they are repeated.
----@type DeclarationKind[]
-local KINDS = {
-  {
-    kind = "scene",
-    list = function(add) add { options = declarations.made.scene } end,
-    again = function(record) api.scene(record.options) end,
-  },
-  {
-    kind = "param",
-    list = function(add)
-      for _, param in ipairs(params.list) do
-        local options = {}
-        for name in pairs(params.OPTIONS) do
-          options[name] = param[name]
-        end
-        add { name = param.name, options = options, value = params.values[param.name], restart = param.needs_restart }
-      end
-    end,
-    again = function(record)
-      api.param(record.name)(record.options)
-      local param = params.by_name[record.name]
-      param.needs_restart = record.restart == true
-      local fault = params.set(param, record.value)
-      if fault then check.fail("%s", fault) end
-    end,
-  },
-  {
-    kind = "world",
-    list = function(add) add { options = declarations.made.world } end,
-    again = function(record) api.world(record.options) end,
-  },
-  {
-    kind = "index",
-    list = function(add)
-      local name, capacity = engine.choose_index()
-      add { options = { index = name, leaf_capacity = capacity } }
-    end,
-    again = function(record) api.world(record.options) end,
-  },
-  {
-    kind = "map", -- Its walls are saved with the other obstacles, so the file is not needed again.
-    list = function(add)
-      if declarations.made.map then add(check.copy(declarations.made.map)) end
-    end,
-    again = function(record)
-      engine.recall_map(record.origin, record.cell)
-      declarations.made.map = { name = record.name, origin = record.origin, cell = record.cell }
-    end,
-  },
-  {
-    kind = "species",
-    list = function(add)
-      for _, one in ipairs(species.list) do
-        local options = check.copy(one.options, 1)
-        -- Agents come after the declarations, and bring the variables' first values with them.
-        for name, first in pairs(one.options.vars) do
-          options.vars[name] = getmetatable(first) ~= "agent" and first
-        end
-        add({ name = one.name, options = options }, one.handle)
-      end
-    end,
-    again = function(record) return api.species(record.name)(record.options) end,
-  },
-  {
-    kind = "field",
-    list = function(add)
-      for _, one in ipairs(field.list) do
-        local options = {}
-        for name in pairs(field.OPTIONS) do
-          options[name] = one.handle[name]
-        end
-        options.cell, options.colors = one.options.cell, one.options.colors
-        add({ name = one.name, options = options }, one.handle)
-      end
-    end,
-    again = function(record) return api.field(record.name)(record.options) end,
-  },
-  {
-    kind = "route",
-    list = function(add)
-      for _, one in ipairs(route.list) do
-        add({ options = check.copy(one.options, 1) }, one.handle)
-      end
-    end,
-    again = function(record) return api.route(record.options) end,
-  },
-  {
-    kind = "console",
-    list = function(add)
-      if declarations.made.console then add({}, declarations.made.console) end
-    end,
-    again = function() return require("scene.session.console").environment() end,
-  },
-  {
-    kind = "measure",
-    list = function(add)
-      for _, measure in ipairs(declarations.made.measures) do
-        add { name = measure.name, fn = measure.fn }
-      end
-    end,
-    again = function(record) api.measure(record.name, record.fn) end,
-  },
-}
+---@param hook string
+---@return DeclarationKind[] # The kinds that have it.
+function declarations.with(hook)
+  local kinds = {}
+  for _, kind in ipairs(declarations.kinds) do
+    if kind[hook] then kinds[#kinds + 1] = kind end
+  end
+  return kinds
+end
 
-for _, kind in ipairs { "button", "key", "tool", "panel", "histogram", "plot" } do
-  KINDS[#KINDS + 1] = {
-    kind = kind,
-    list = function(add)
-      for _, one in ipairs(live.declared[kind]) do
-        add { name = one.name, about = one.about, fn = one.fn, options = one.options }
-      end
-    end,
-    again = function(record)
-      if record.options then return api[kind](record.name)(record.options) end
-      if record.about then return api[kind](record.name, record.about, record.fn) end
-      api[kind](record.name, record.fn)
-    end,
-  }
+---@param list table[]
+---@param name string
+---@return table? entry
+function declarations.remove(list, name)
+  for i, entry in ipairs(list) do
+    if entry.name == name then return table.remove(list, i) end
+  end
 end
 
 ---@return Declaration[] records
 ---@return table<integer, table> handles What each declaration returned, if anything.
 function declarations.list()
   local records, handles = {}, {}
-  for _, kind in ipairs(KINDS) do
-    kind.list(function(record, handle)
-      record.kind = kind.kind
+  for _, kind in ipairs(declarations.with "save") do
+    kind.save(function(record, handle)
+      record.kind = kind.name
       records[#records + 1] = record
       handles[#records] = handle
     end)
@@ -171,24 +96,21 @@ function declarations.list()
   return records, handles
 end
 
+---A snapshot's changes to the globals are made only after this.
 ---@param record Declaration
 ---@return table? handle
 function declarations.repeat_one(record)
-  for _, kind in ipairs(KINDS) do
-    if kind.kind == record.kind then return kind.again(record) end
-  end
+  local kind = by_name[record.kind]
+  if kind and kind.restore then return kind.restore(record) end
   check.fail("this snapshot is damaged: it has a declaration of no known kind.")
 end
 
 ---Call once all have been repeated.
 ---@param own_params boolean Otherwise the user's settings replace those that were saved.
 function declarations.finish(own_params)
-  for _, param in ipairs(own_params and {} or params.list) do
-    if engine.settings[param.name] then params.set_on_resuming(param, engine.settings[param.name]) end
+  for _, kind in ipairs(declarations.with "finish_restoring") do
+    kind.finish_restoring(own_params)
   end
-  params.check_settings()
-  params.start()
-  require("scene.api.plots").finish_loading()
 end
 
 return declarations

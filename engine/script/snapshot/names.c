@@ -1,10 +1,9 @@
 #include "script/snapshot/names.h"
+#include "script/kinds.h"
 #include "script/libraries.h"
 #include "script/snapshot/parts.h"
 
 #include <string.h>
-
-static const char *const METHOD_OWNERS[] = {"agent", "Field", "Route", "Species", "world"};
 
 /* The shortest, and then the first in the alphabet, so that the order of a table's entries does not matter. */
 static bool is_better(const char *name, const char *other) {
@@ -65,6 +64,12 @@ static void name_value(lua_State *lua, int value, const char *name) {
     name_metatable(lua, value, name);
 }
 
+static bool is_method_owner(Span name) {
+    for (size_t i = 0; i < WORLD_KIND_COUNT; i++)
+        if (WORLD_KINDS[i].owner && span_is(name, WORLD_KINDS[i].owner)) return true;
+    return span_is(name, "agent") || span_is(name, "world");
+}
+
 /* Methods, such as agent.die, are reached through metatables that scenes cannot see. */
 static void name_methods(lua_State *lua) {
     push_table(lua, TABLE_BUILTIN_NAMES);
@@ -73,8 +78,7 @@ static void name_methods(lua_State *lua) {
         const char *name = lua_tostring(lua, -1), *dot = strchr(name, '.');
         push_public_name(lua, method);
         if (!dot || !lua_isnil(lua, -1)) continue;
-        for (size_t i = 0; i < COUNT_OF(METHOD_OWNERS); i++)
-            if (span_is((Span){name, (size_t)(dot - name)}, METHOD_OWNERS[i])) give_name(lua, method, name);
+        if (is_method_owner((Span){name, (size_t)(dot - name)})) give_name(lua, method, name);
     }
 }
 

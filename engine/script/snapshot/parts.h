@@ -64,6 +64,12 @@ typedef struct {
     bool has_agents;
 } Loader;
 
+typedef struct {
+    const char *name;
+    void (*save)(Saver *saver);
+    void (*load)(Loader *loader);
+} Section;
+
 /* snapshot.c */
 
 /* Raises unless the condition holds and nothing was read past the section's end. */

@@ -1,5 +1,6 @@
 /* The outline of a snapshot: its envelope, and its sections in the order in which they are written and read. */
 #include "script/errors.h"
+#include "script/kinds.h"
 #include "script/libraries.h"
 #include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
@@ -112,26 +113,23 @@ static void load_modules(Loader *loader) {
 
 static void save_links(Saver *saver) { put_raw(&saver->out, saver->links.items, saver->links.count); }
 
-typedef struct {
-    const char *name;
-    void (*save)(Saver *saver);
-    void (*load)(Loader *loader);
-} Section;
-
-/* In the order of loading. The first few hold what the others refer to, so they are saved last. */
+/* The first few hold what the others refer to, so they are saved last. */
 enum { SAVED_LAST = 3 };
-static const Section SECTIONS[] = {
-    {"chunks", save_chunks, load_chunks},
-    {"objects", save_objects, load_objects},
-    {"links", save_links, load_links},
-    {"declarations", save_declarations, load_declarations},
+static const Section OPENING[] = {
+    {"chunks", save_chunks, load_chunks}, {"objects", save_objects, load_objects},
+    {"links", save_links, load_links},    {"declarations", save_declarations, load_declarations},
     {"clock", save_clock, load_clock},
-    {"agents", save_agents, load_agents},
-    {"obstacles", save_obstacles, load_obstacles},
-    {"fields", save_fields, load_fields},
-    {"modules", save_modules, load_modules},
-    {"source", save_source, load_source},
 };
+static const Section CLOSING[] = {{"modules", save_modules, load_modules}, {"source", save_source, load_source}};
+
+/* In the order of loading, with those of the world's kinds in the middle. NULL after the last. */
+static const Section *section_at(size_t place) {
+    if (place < COUNT_OF(OPENING)) return &OPENING[place];
+    place -= COUNT_OF(OPENING);
+    for (size_t i = 0; i < WORLD_KIND_COUNT; i++)
+        if (WORLD_KINDS[i].section.name && place-- == 0) return &WORLD_KINDS[i].section;
+    return place < COUNT_OF(CLOSING) ? &CLOSING[place] : NULL;
+}
 
 static void push_work_tables(lua_State *lua) {
     while (lua_gettop(lua) < AT_END - 1) lua_newtable(lua);
@@ -150,9 +148,9 @@ static void save_section(Saver *saver, const Section *section) {
 static void save_sections(Scene *scene, void *context) {
     Saver *saver = context;
     push_work_tables(scene->lua);
-    for (size_t i = SAVED_LAST; i < COUNT_OF(SECTIONS); i++) save_section(saver, &SECTIONS[i]);
+    for (size_t i = SAVED_LAST; section_at(i); i++) save_section(saver, section_at(i));
     /* Writing the objects is what finds the links and the chunks. */
-    for (size_t i = 1; i <= SAVED_LAST; i++) save_section(saver, &SECTIONS[i % SAVED_LAST]);
+    for (size_t i = 1; i <= SAVED_LAST; i++) save_section(saver, &OPENING[i % SAVED_LAST]);
     if (saver->surveying) keep_found_chunks(scene->lua);
 }
 
@@ -204,10 +202,10 @@ static void load_sections(Scene *scene, void *context) {
         script_check(scene->lua, FAIL_NO_MEMORY());
     open_libraries(scene);
     push_work_tables(scene->lua);
-    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++, lua_settop(scene->lua, AT_END - 1)) {
-        loader->section = SECTIONS[i].name;
+    for (size_t i = 0; section_at(i); i++, lua_settop(scene->lua, AT_END - 1)) {
+        loader->section = section_at(i)->name;
         insist(loader, find_section(loader->sections, loader->section, &loader->in), "everything is missing");
-        SECTIONS[i].load(loader);
+        section_at(i)->load(loader);
         insist(loader, !loader->in.size, "something is left over");
     }
 }
@@ -216,7 +214,7 @@ static Status check_section_names(Span sections) {
     for (Span body; sections.size;) {
         Span name = take_section(&sections, &body);
         bool known = false;
-        for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) known = known || span_is(name, SECTIONS[i].name);
+        for (size_t i = 0; section_at(i); i++) known = known || span_is(name, section_at(i)->name);
         if (sections.failed || !known) return FAIL(STATUS_ERROR, "this snapshot is damaged: a section is unknown.");
     }
     return STATUS_OK;

@@ -2,9 +2,7 @@
 -- reached by walking from what the engine holds.
 local declarations = require "scene.declarations"
 local engine = require "engine"
-local field = require "scene.api.field"
 local live = require "scene.api.window"
-local species = require "scene.api.species"
 
 local debug = engine.debug
 
@@ -88,8 +86,8 @@ end
 ---@return table[]
 function locals.shared_tables()
   local tables = { engine.scene }
-  for _, list in ipairs { species.list, field.list } do
-    for _, entry in ipairs(list) do
+  for _, kind in ipairs(declarations.with "is_shared") do
+    for _, entry in ipairs(kind.entries) do
       tables[#tables + 1] = entry.handle
     end
   end

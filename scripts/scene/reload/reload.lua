@@ -3,11 +3,9 @@
 local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
-local field = require "scene.api.field"
 local live = require "scene.api.window"
 local locals = require "scene.reload.locals"
 local merge = require "scene.reload.merge"
-local params = require "scene.api.params"
 local remake = require "scene.reload.remake"
 local rerun = require "scene.reload.rerun"
 local species = require "scene.api.species"
@@ -16,91 +14,16 @@ local debug, globals = engine.debug, engine.globals
 
 local reload = {}
 
-local CALLBACK_KINDS = { "measure", "button", "key", "panel", "tool", "histogram", "plot" }
-
-local function canonical(kind, name) return kind == "key" and live.key_name(name) or name end
-
 ---The functions and options of declarations, by kind and name, so that each version's can be found side by side.
+---@param declared? table<string, table[]> Otherwise those in force.
 local function index_declarations(declared)
   local index = {}
-  for _, kind in ipairs { "species", table.unpack(CALLBACK_KINDS) } do
-    for _, entry in ipairs(declared[kind]) do
-      index[kind .. " " .. canonical(kind, entry.name)] = entry.fn
-        or kind == "species" and entry.options.vars
-        or entry.options
+  for _, kind in ipairs(declarations.with "merged") do
+    for _, entry in ipairs(declared and declared[kind.name] or kind.entries) do
+      index[kind.name .. " " .. (kind.canonical and kind.canonical(entry.name) or entry.name)] = kind.merged(entry)
     end
   end
   return index
-end
-
-local function present_declarations()
-  return index_declarations(
-    setmetatable({ species = species.list, measure = declarations.made.measures }, { __index = live.declared })
-  )
-end
-
-local function remove(list, name)
-  for i, entry in ipairs(list) do
-    if entry.name == name then return table.remove(list, i) end
-  end
-end
-
----Both files must see the parameters that the run began with, or a change that waits for a restart would half happen.
-local function swap_first_values()
-  for _, param in ipairs(params.list) do
-    if param.first_value ~= nil then
-      params.values[param.name], param.first_value = param.first_value, params.values[param.name]
-    end
-  end
-end
-
----A value that the user has set stays, if it still fits. Any other follows the default.
-local function redeclare_params(base, fresh)
-  for _, entry in ipairs(base.declared.param) do
-    if not live.find(fresh.declared.param, entry.name) then
-      remove(params.list, entry.name)
-      params.by_name[entry.name], params.values[entry.name] = nil, nil
-    end
-  end
-  for _, entry in ipairs(fresh.declared.param) do
-    local before, value = remove(params.list, entry.name), params.values[entry.name]
-    params.by_name[entry.name], engine.settings[entry.name] = nil, nil
-    globals.param(entry.name)(entry.options)
-    local param = params.by_name[entry.name]
-    param.needs_restart, param.first_value = before.needs_restart, before.first_value
-    if value ~= before.default then params.set(param, value) end
-  end
-end
-
-local function redeclare_fields(fresh)
-  for _, entry in ipairs(fresh.declared.field) do
-    local known = assert(live.find(field.list, entry.name))
-    if (known.options.cell or 1) ~= (entry.options.cell or 1) then
-      check.fail("the cells of the field '%s' have changed.", entry.name)
-    end
-    for _, options in ipairs { known.options, entry.options } do
-      for name in pairs(options) do
-        local value = entry.options[name]
-        if value == nil then value = field.defaults(entry.name)[name] end
-        local settable = name ~= "cell" and name ~= "colors"
-        if settable and value ~= known.options[name] then known.handle[name] = value end
-      end
-    end
-    field.describe(known, entry.options)
-  end
-end
-
-local function redeclare_callbacks(kind, base, fresh)
-  local list = kind == "measure" and declarations.made.measures or live.declared[kind]
-  for _, version in ipairs { base, fresh } do
-    for _, entry in ipairs(version.declared[kind]) do
-      remove(list, canonical(kind, entry.name))
-    end
-  end
-  for i, entry in ipairs(fresh.declared[kind]) do
-    entry.name = canonical(kind, entry.name)
-    table.insert(list, i, entry)
-  end
 end
 
 ---Calls `visit` for each table or function that an agent holds, and stores what it returns, if anything.
@@ -151,40 +74,22 @@ local function still_in_use(old, chunk_name)
   return functions
 end
 
----The engine holds its own references to these.
-local function tell_engine()
-  for _, kind in ipairs(species.list) do
-    species.tune(kind)
-    engine.change_variables(kind.handle, kind.options, check.names(kind.options.vars))
-  end
-  engine.forget_measures()
-  for _, entry in ipairs(declarations.made.measures) do
-    engine.add_measure(entry.name, entry.fn)
+local function check_none_gone(base, fresh)
+  for _, kind in ipairs(declarations.with "is_shared") do
+    for _, entry in ipairs(base.declared[kind.name]) do
+      local stays = live.find(fresh.declared[kind.name], entry.name)
+      if not stays then check.fail("the %s '%s' is gone.", kind.name, entry.name) end
+    end
   end
 end
 
--- Stands for the id of an obstacle that the old file made and the run has since removed.
-local GONE = math.mininteger
+local remade_kinds = declarations.with "is_remade"
 
-local function is_remade(was) return was == GONE end
-
----Each obstacle that the old file makes takes its earlier self away with it, and answers with that one's id.
----@param run RunFile
----@return RunFile
-local function unmaking_obstacles(run)
-  return function()
-    local add = engine.add_obstacle
-    engine.add_obstacle = function(...)
-      local made = add(...)
-      local twin = engine.older_twin()
-      engine.remove_obstacle(made)
-      engine.remove_obstacle(twin or made)
-      return twin or GONE
-    end
-    local text, chunk_name = run()
-    engine.add_obstacle = add
-    return text, chunk_name
+local function is_remade(was)
+  for _, kind in ipairs(remade_kinds) do
+    if kind.is_remade(was) then return true end
   end
+  return false
 end
 
 local outcome = ""
@@ -198,33 +103,24 @@ function reload.take_over(run_old, run_new)
     old[object] = true
   end
   local present = { roots = { table.unpack(shared) }, lines = {} }
-  table.move({ globals, present_declarations() }, 1, 2, #shared + 1, present.roots)
+  table.move({ globals, index_declarations() }, 1, 2, #shared + 1, present.roots)
 
-  swap_first_values()
-  local base, fresh = rerun(unmaking_obstacles(run_old), shared), rerun(run_new, shared)
-  swap_first_values()
+  local base, fresh = rerun(run_old, shared, true), rerun(run_new, shared, false)
   for _, version in ipairs { base, fresh } do
     table.insert(version.roots, index_declarations(version.declared))
   end
-  for _, kind in ipairs { "species", "field" } do
-    for _, entry in ipairs(base.declared[kind]) do
-      if not live.find(fresh.declared[kind], entry.name) then check.fail("the %s '%s' is gone.", kind, entry.name) end
-    end
-  end
+  check_none_gone(base, fresh)
   local same_setup, file_cells = setup_text(base) == setup_text(fresh), locals.by_name(fresh.roots, old)
 
   local replacements = merge.run(base, present, fresh, old, is_remade)
-  redeclare_params(base, fresh)
-  redeclare_fields(fresh)
-  for _, entry in ipairs(fresh.declared.species) do
-    species.describe(assert(live.find(species.list, entry.name)), entry.options)
-  end
-  for _, kind in ipairs(CALLBACK_KINDS) do
-    redeclare_callbacks(kind, base, fresh)
+  for _, kind in ipairs(declarations.with "redeclare") do
+    kind.redeclare(base.declared[kind.name], fresh.declared[kind.name])
   end
   replace_everywhere(replacements)
   replace_everywhere(remake(still_in_use(old, base.chunk_name), base, fresh, file_cells))
-  tell_engine()
+  for _, kind in ipairs(declarations.with "finish_reloading") do
+    kind.finish_reloading()
+  end
   outcome = "The new rules have taken over." .. (same_setup and "" or " Restart to see the new setup.")
 end
 

@@ -1,18 +1,11 @@
 -- Runs a scene's file in a world that is already running. Declarations are noted instead of made, and what the file
 -- puts into shared tables is collected apart, so the run is left as it was. Only what is wholly new is made at once.
-local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
-local field = require "scene.api.field"
-local live = require "scene.api.window"
 local locals = require "scene.reload.locals"
-local params = require "scene.api.params"
-local plots = require "scene.api.plots"
-local route = require "scene.api.route"
-local species = require "scene.api.species"
 
 ---@class Rerun: Version
----@field declared table<string, { name: string, [string]: any }[]> By kind, in order.
+---@field declared table<string, NotedDeclaration[]> By kind, in order.
 ---@field text string
 ---@field chunk_name string
 
@@ -20,17 +13,6 @@ local species = require "scene.api.species"
 ---@alias RunFile fun(): string, string
 
 local globals = engine.globals
-
----Declarations of the form `kind "name" { options }`, and how to find what one has made before.
-local WITH_OPTIONS = {
-  species = function(name) return live.find(species.list, name) end,
-  field = function(name) return live.find(field.list, name) end,
-  param = function(name) return params.by_name[name] end,
-  tool = function() return {} end,
-  histogram = function() return {} end,
-  plot = function() return {} end,
-}
-local WITH_FUNCTION = { "measure", "button", "key", "panel" }
 
 local function copy(map)
   local result = {}
@@ -51,31 +33,34 @@ end
 
 local noting ---@type table<string, table[]>?
 
----A scene may keep one of these in a variable, so once the file has run they act as the real ones.
+local NOTES = {}
+
+function NOTES.options(kind, real, name)
+  return function(options)
+    table.insert(assert(noting)[kind.name], { name = name, options = options })
+    if not kind.recognize then return end
+    local known = kind.recognize(name, options)
+    if known then return known.handle end
+    return real(name)(options)
+  end
+end
+
+NOTES["function"] = function(kind, _, name, about, fn)
+  table.insert(assert(noting)[kind.name], { name = name, fn = fn or about, about = fn and about })
+end
+
+---A scene may keep a stand-in in a variable, so once the file has run they act as the real ones.
 local function note_declarations()
-  for kind, find in pairs(WITH_OPTIONS) do
-    local real = globals[kind]
-    local function stand_in(name, ...)
-      if not noting then return real(name, ...) end
-      return function(options)
-        table.insert(noting[kind], { name = name, options = options })
-        local known = find(name)
-        if known and kind == "species" then species.make_readable(known, options) end
-        if known then return known.handle end
-        return real(name)(options)
+  noting = {}
+  for _, kind in ipairs(declarations.with "form") do
+    local real = globals[kind.name]
+    noting[kind.name] = {}
+    if real == kind.declare or not kind.yields then
+      globals[kind.name] = function(...)
+        if not noting then return real(...) end
+        return NOTES[kind.form](kind, real, ...)
       end
     end
-    -- A scene's own `plot` stays its own.
-    if kind ~= "plot" or real == plots.declare then globals[kind] = stand_in end
-    noting[kind] = {}
-  end
-  for _, kind in ipairs(WITH_FUNCTION) do
-    local real = globals[kind]
-    globals[kind] = function(name, about, fn)
-      if not noting then return real(name, about, fn) end
-      table.insert(noting[kind], { name = name, fn = fn or about, about = fn and about })
-    end
-    noting[kind] = {}
   end
 end
 
@@ -87,28 +72,27 @@ local function lines_of(text)
   return lines
 end
 
----Stands in for reading a map, whose walls the world already has.
-local function keep_map(name)
-  local map = declarations.made.map
-  if not map or map.name ~= name then check.fail "the map has changed." end
-  return map.cell
-end
-
 ---@param run RunFile
 ---@param shared table[] The tables that it fills.
+---@param is_old boolean
 ---@return Rerun
-return function(run, shared)
-  local before, api, shape_world, load_map = {}, copy(globals), engine.shape_world, engine.load_map
+return function(run, shared, is_old)
+  local before, api, endings = {}, copy(globals), {}
   for i, map in ipairs(shared) do
     before[i] = copy(map)
     refill(map, {})
   end
-  noting, route.kept, engine.shape_world, engine.load_map = {}, {}, function() end, keep_map
+  for _, kind in ipairs(declarations.with "begin_rerun") do
+    endings[#endings + 1] = kind.begin_rerun(is_old)
+  end
   note_declarations()
   local stand_ins = copy(globals)
   local text, chunk_name = run()
   local rerun = { text = text, lines = lines_of(text), chunk_name = chunk_name, declared = noting, roots = {} }
-  noting, route.kept, engine.shape_world, engine.load_map = nil, nil, shape_world, load_map
+  noting = nil
+  for _, ending in ipairs(endings) do
+    ending()
+  end
 
   for i, map in ipairs(shared) do
     rerun.roots[i] = copy(map)
