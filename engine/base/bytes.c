@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <assert.h>
+
 enum { WORD = 8, LONGEST_COUNT = 10, MORE = 0x80 };
 
 /* The identity on little-endian machines. */
@@ -27,6 +29,7 @@ void put_count(Bytes *bytes, uint64_t count) {
 }
 
 void patch_word(Bytes *bytes, size_t at, uint64_t word) {
+    assert(bytes->failed || at + WORD <= bytes->capacity);
     word = little_endian(word);
     if (!bytes->failed) memcpy(bytes->items + at, &word, WORD);
 }

@@ -5,7 +5,7 @@
 typedef struct {
     const char *owner;            /* of its methods in snapshots, as in "Field.get"; NULL if it has none in C */
     void (*open)(lua_State *lua); /* adds its bindings */
-    Section section;              /* what its declarations do not say; without a name if there is nothing */
+    SnapshotSection section;      /* what its declarations do not say; without a name if there is nothing */
     uint64_t (*hash)(Scene *scene, uint64_t hash); /* or NULL; must change nothing if the world has none of the kind */
 } WorldKind;
 

@@ -8,8 +8,14 @@ Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values) {
     return outbox->values.items + later.first;
 }
 
+void outbox_clear_radius_stats(Outbox *outbox) {
+    for (size_t i = 0; i < outbox->searched.count; i++)
+        outbox->radius_stats.items[outbox->searched.items[i]] = (RadiusStats){0};
+    outbox->searched.count = 0;
+}
+
 void outbox_drop(Outbox *outbox, const Species *species) {
-    for (size_t i = 0; i < outbox->radius_stats.count; i++) outbox->radius_stats.items[i] = (RadiusStats){0};
+    outbox_clear_radius_stats(outbox);
     if (!species) {
         outbox->laters.count = outbox->values.count = outbox->deaths.count = 0;
         outbox->deposits.count = outbox->deposits_kept = 0;
@@ -26,6 +32,7 @@ void outbox_free(Outbox *outbox) {
     ARRAY_FREE(outbox->values);
     ARRAY_FREE(outbox->deaths);
     ARRAY_FREE(outbox->radius_stats);
+    ARRAY_FREE(outbox->searched);
     ARRAY_FREE(outbox->deposits);
     ARRAY_FREE(outbox->heaps);
     ARRAY_FREE(outbox->scratch);

@@ -4,6 +4,7 @@
 #include "sim/index/radius_stats.h"
 #include "sim/species.h"
 
+#include <assert.h>
 #include <stdalign.h>
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     ARRAY(Value) values;
     ARRAY(Agent) deaths;
     ARRAY(RadiusStats) radius_stats; /* by the species searched */
+    Rows searched;                   /* the species whose statistics are not empty; it has room for all */
     uint64_t tested;                 /* pairs whose distance the index took */
     ARRAY(Deposit) deposits;
     size_t deposits_kept; /* how many are from rules that have finished */
@@ -43,6 +45,15 @@ static inline Status outbox_add_deposit(Outbox *outbox, const Field *field, uint
     return ARRAY_PUSH(outbox->deposits, (Deposit){field->index, cell, amount});
 }
 
+/* For adding searches to. */
+static inline RadiusStats *outbox_radius_stats(Outbox *outbox, size_t species) {
+    assert(species < outbox->radius_stats.count);
+    RadiusStats *stats = &outbox->radius_stats.items[species];
+    if (!stats->listed) outbox->searched.items[outbox->searched.count++] = (uint32_t)species;
+    stats->listed = true;
+    return stats;
+}
+
 static inline void outbox_count_tests(Outbox *outbox, Candidates *found) {
     outbox->tested += found->tested;
     found->tested = 0;
@@ -51,6 +62,7 @@ static inline void outbox_count_tests(Outbox *outbox, Candidates *found) {
 /* Adds a call and returns room for its values, or NULL if there is no memory. */
 Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values);
 
-/* Forgets what one species asked for, or with NULL everything. RadiusStats is cleared either way. */
+/* Forgets what one species asked for, or with NULL everything. Its statistics of radii go either way. */
 void outbox_drop(Outbox *outbox, const Species *species);
+void outbox_clear_radius_stats(Outbox *outbox);
 void outbox_free(Outbox *outbox);

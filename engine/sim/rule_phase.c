@@ -4,6 +4,7 @@
 #include "sim/fields/deposits.h"
 #include "sim/query/search.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define EACH_OUTBOX(outbox, world)                                                                                     \
@@ -21,6 +22,7 @@ Status rule_phase_begin(World *world) {
     }
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
+        assert(species->living == species->rows);
         species->radius_stats = (RadiusStats){0};
         if (species->searched) TRY(search_prepare(world, species));
         species->searched = false;
@@ -35,11 +37,11 @@ void rule_phase_end_species(World *world, Species *species, bool keep) {
         if (!keep) outbox_drop(outbox, species);
         if (keep) world->runtime.index_work.pairs += outbox->tested;
         outbox->tested = 0;
-        for (size_t i = 0; i < world->species.count; i++) {
-            if (!world_species(world, i)->searched) continue;
-            radius_stats_merge(&world_species(world, i)->radius_stats, &outbox->radius_stats.items[i]);
-            outbox->radius_stats.items[i] = (RadiusStats){0};
+        for (size_t i = 0; i < outbox->searched.count; i++) {
+            uint32_t searched = outbox->searched.items[i];
+            radius_stats_merge(&world_species(world, searched)->radius_stats, &outbox->radius_stats.items[searched]);
         }
+        outbox_clear_radius_stats(outbox);
     }
 }
 

@@ -18,8 +18,10 @@ void runtime_free(Runtime *runtime) {
 }
 
 Status runtime_reserve_species(Runtime *runtime, size_t count) {
-    for (int i = 0; i < pool_workers(runtime->pool); i++)
+    for (int i = 0; i < pool_workers(runtime->pool); i++) {
+        TRY(ARRAY_RESERVE(runtime->outboxes[i].searched, count));
         while (runtime->outboxes[i].radius_stats.count < count)
             TRY(ARRAY_PUSH(runtime->outboxes[i].radius_stats, (RadiusStats){0}));
+    }
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "sim/properties.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { REORDER_GRAIN = 4096 };
@@ -116,6 +117,7 @@ Status species_note_object(Species *species, int variable, double object) {
 
 /* Keeps the first `kept` rows, and fills the rest. */
 static Status resize_column(Column *column, size_t kept, size_t capacity) {
+    assert(capacity % BLOCK_ROWS == 0 && kept <= capacity);
     double *now = memory_new_aligned(capacity, sizeof *now), *next = memory_new_aligned(capacity, sizeof *next);
     if (!now || !next) {
         memory_free(now);
@@ -137,6 +139,7 @@ Status species_open_column(Species *species, Column *column) {
 }
 
 Value species_get(const Species *species, int variable, size_t row, Copy copy) {
+    assert((size_t)variable < species->variables.count);
     const Column *columns = species_column(species, variable, 0);
     Value value;
     for (int part = 0; part < PARTS; part++)
@@ -159,6 +162,7 @@ static void note_place(Species *species, int variable, uint32_t row) {
 }
 
 Status species_set(Species *species, int variable, size_t row, Copy copy, Value value) {
+    assert((size_t)variable < species->variables.count && row < species->rows);
     Variable *target = &species->variables.items[variable];
     if (target->type == TYPE_NUMBER) value.kind = KIND_FLOAT;
     TRY(note_value(species, variable, value));
@@ -192,6 +196,7 @@ Status species_set_velocity(Species *species, size_t row, Copy copy, Vec velocit
 }
 
 static void swap_copies(Column *column) {
+    assert(column->now && column->next);
     double *now = column->now;
     column->now = column->next;
     column->next = now;
@@ -213,6 +218,7 @@ Status species_add_row(Species *species) {
         species->capacity = capacity;
     }
     EACH_COLUMN (column, species) {
+        assert(!column->written);
         if (column->now) column->now[species->rows] = column->fill;
     }
     species->rows++;
@@ -220,6 +226,7 @@ Status species_add_row(Species *species) {
 }
 
 void species_remove_row(Species *species, size_t row) {
+    assert(row < species->rows && species->living < species->rows);
     species->rows--;
     EACH_COLUMN (column, species) {
         if (column->now) column->now[row] = column->now[species->rows];

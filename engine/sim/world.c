@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "base/maths.h"
 
+#include <assert.h>
+
 enum { STREAM_SEQUENCE = 1, STREAM_RULES };
 
 Status world_create(World **created, int64_t seed, int threads) {
@@ -88,6 +90,7 @@ static Status open_core_columns(const World *world, Species *species) {
 
 static Status place(World *world, Species *species, size_t row, Copy copy, Vec pos, bool is_new) {
     Vec from = species_vec(species, VAR_POS, row), to = space_place(&world->space, pos);
+    assert(space_holds(&world->space, to));
     TRY(species_set(species, VAR_POS, row, copy, value_of_vec(to)));
     world->obstacles.may_trap = true;
     if (copy == COPY_NEXT || !world_row_lives(world, species, row)) return STATUS_OK;
@@ -109,6 +112,7 @@ Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *
         world->free_slots.count ? world->free_slots.items[--world->free_slots.count] : (uint32_t)world->slots.count++;
     *agent = (Agent){++world->last_id, slot, species->index};
     world->slots.items[slot] = (Slot){agent->id, (uint32_t)row, true};
+    assert(!species->by_id.count || species->by_id.items[species->by_id.count - 1].id < agent->id);
     species->by_id.items[species->by_id.count++] = *agent;
     species->living++;
     species_column(species, VAR_ID, PART_X)->now[row] = (double)agent->id;
@@ -145,6 +149,7 @@ void world_bury(World *world) {
         Agent agent = world->dead.items[i];
         Species *species = world_species(world, agent.species);
         size_t row = world_row(world, agent);
+        assert(species_agent(species, row).id == agent.id && !world_alive(world, agent));
         world->slots.items[species_agent(species, species->rows - 1).slot].row = (uint32_t)row;
         species_remove_row(species, row);
         species_forget_places(species);
@@ -164,5 +169,6 @@ void world_locate(World *world, Species *species) {
 
 Color world_color(const World *world, Value color) {
     if (value_kind(color) == KIND_VECTOR) return color_from_rgb(color.x, color.y, color.z);
+    assert(value_kind(color) == KIND_STRING && color.x < (double)world->palette.count);
     return world->palette.items[(size_t)color.x];
 }

@@ -11,6 +11,8 @@
 #include "sim/runtime.h"
 #include "sim/species.h"
 
+#include <assert.h>
+
 typedef struct {
     int64_t id; /* 0 when free */
     uint32_t row;
@@ -85,6 +87,7 @@ void world_locate(World *world, Species *species);
 
 /* For an agent that the world holds. */
 static inline size_t world_row(World *world, Agent agent) {
+    assert(world_holds(world, agent));
     Species *species = world_species(world, agent.species);
     if (species->rows_moved) world_locate(world, species);
     return world->slots.items[agent.slot].row;

@@ -4,6 +4,7 @@
 #include "base/os/system.h"
 #include "base/os/thread.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sched.h>
 #include <stdalign.h>
@@ -78,6 +79,7 @@ static void work(void *argument) {
 }
 
 Status pool_create(Pool **created, int workers) {
+    assert(workers >= 1 && workers <= POOL_MAX_WORKERS);
     Pool *pool = memory_new(1, sizeof *pool);
     if (!pool) return FAIL_NO_MEMORY();
     pool->workers = memory_new_aligned((size_t)workers, sizeof(Worker));
@@ -106,6 +108,8 @@ void pool_destroy(Pool *pool) {
 int pool_workers(const Pool *pool) { return pool->worker_count; }
 
 void pool_run(Pool *pool, size_t count, size_t grain, Job *job, void *context) {
+    assert(grain > 0);
+    assert(pool->round % 2 == 0);
     size_t pieces = (count + grain - 1) / grain, workers = (size_t)pool->worker_count;
     pool->job = job;
     pool->context = context;

@@ -41,7 +41,7 @@ static bool is_searchable(Worker *worker, const Operands *operands) {
 static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
     if (!is_searchable(worker, operands)) return false;
     List *list = &worker->lists[operands->a];
-    RadiusStats *radius_stats = &worker->outbox->radius_stats.items[operands->b];
+    RadiusStats *radius_stats = outbox_radius_stats(worker->outbox, (size_t)operands->b);
     list->radius = common_value(IN(3), lanes, worker->width);
     if (isnan(list->radius)) {
         EACH_LANE (lane, lanes) radius_stats_add(radius_stats, IN(3)[lane], 1);

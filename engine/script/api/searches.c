@@ -63,7 +63,7 @@ static Listed listed_at(const World *world, const Search *search, uint32_t row) 
 
 static Status find_all(Scene *scene, const Search *search) {
     if (search->in_rule)
-        radius_stats_add(&scene->world->runtime.outboxes->radius_stats.items[search->species->index], search->radius,
+        radius_stats_add(outbox_radius_stats(scene->world->runtime.outboxes, search->species->index), search->radius,
                          1);
     return search_within(scene->world, search, &scene->found);
 }

@@ -68,7 +68,7 @@ typedef struct {
     const char *name;
     void (*save)(Saver *saver);
     void (*load)(Loader *loader);
-} Section;
+} SnapshotSection;
 
 /* snapshot.c */
 

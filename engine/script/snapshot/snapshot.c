@@ -115,15 +115,16 @@ static void save_links(Saver *saver) { put_raw(&saver->out, saver->links.items, 
 
 /* The first few hold what the others refer to, so they are saved last. */
 enum { SAVED_LAST = 3 };
-static const Section OPENING[] = {
+static const SnapshotSection OPENING[] = {
     {"chunks", save_chunks, load_chunks}, {"objects", save_objects, load_objects},
     {"links", save_links, load_links},    {"declarations", save_declarations, load_declarations},
     {"clock", save_clock, load_clock},
 };
-static const Section CLOSING[] = {{"modules", save_modules, load_modules}, {"source", save_source, load_source}};
+static const SnapshotSection CLOSING[] = {{"modules", save_modules, load_modules},
+                                          {"source", save_source, load_source}};
 
 /* In the order of loading, with those of the world's kinds in the middle. NULL after the last. */
-static const Section *section_at(size_t place) {
+static const SnapshotSection *section_at(size_t place) {
     if (place < COUNT_OF(OPENING)) return &OPENING[place];
     place -= COUNT_OF(OPENING);
     for (size_t i = 0; i < WORLD_KIND_COUNT; i++)
@@ -135,7 +136,7 @@ static void push_work_tables(lua_State *lua) {
     while (lua_gettop(lua) < AT_END - 1) lua_newtable(lua);
 }
 
-static void save_section(Saver *saver, const Section *section) {
+static void save_section(Saver *saver, const SnapshotSection *section) {
     saver->root = "";
     put_name(&saver->out, section->name);
     size_t size_at = saver->out.count;

@@ -1,5 +1,6 @@
 #include "sim/fields/deposits.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 /* Every share reads all deposits, so many shares would gain little. */
@@ -56,6 +57,7 @@ static void pile_up(const Delivery *delivery, const Outbox *from, uint32_t share
         const Deposit *deposit = &from->deposits.items[i];
         if (!is_in_share(delivery, deposit, share)) continue;
         Heap *heap = &heaps[heap_number(world_field(delivery->world, deposit->field), deposit->cell)];
+        assert(heap->cell == &world_field(delivery->world, deposit->field)->values[deposit->cell]);
         if (heap->count > 1) add_to_heap(heap, deposit->amount);
     }
 }
@@ -85,6 +87,7 @@ Status deposits_deliver(World *world) {
     if (!total) return STATUS_OK;
     Delivery delivery = {.world = world, .shares = 1};
     while (delivery.shares * 2 <= MIN(MIN(workers, MAX_SHARES), total / DEPOSITS_FOR_A_SHARE)) delivery.shares *= 2;
+    assert(delivery.shares <= workers);
     pool_run(world->runtime.pool, delivery.shares, 1, deliver_shares, &delivery);
     for (size_t i = 0; i < workers; i++)
         world->runtime.outboxes[i].deposits.count = world->runtime.outboxes[i].deposits_kept = 0;

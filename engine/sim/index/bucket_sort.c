@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_CHUNKS = 1024, MIN_CHUNK = 256, MIN_SHARE = 4096, MAX_SHARES = 32 };
@@ -83,6 +84,7 @@ static void choose_bounds(Sorting *job, size_t shares) {
 }
 
 void bucket_sort(const BucketSort *sort, Pool *pool) {
+    assert(sort->count <= UINT32_MAX && sort->buckets <= UINT32_MAX);
     size_t shares = MAX(MIN(MIN((size_t)pool_workers(pool), MAX_SHARES), sort->count / MIN_SHARE), 1);
     Sorting job;
     job.sort = *sort;

@@ -2,6 +2,7 @@
 
 #include "sim/index/bucket_sort.h"
 
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 
@@ -78,6 +79,7 @@ static void find_buckets(void *context, size_t begin, size_t end, int worker) {
 static Status sort_points(Grid *grid, const Points *points, Pool *pool) {
     lay_out(grid, points, pool);
     size_t buckets = (size_t)table_size(grid);
+    assert(buckets >= 1 && buckets <= points->count * BUCKETS_PER_POINT + 64);
     TRY(ARRAY_RESERVE(grid->starts, buckets + 1));
     grid->starts.count = buckets + 1;
     pool_run(pool, points->count, GRAIN, find_buckets, &(Building){grid, points});
@@ -158,6 +160,7 @@ Status coarse_fit(Coarse *coarse, size_t count) {
 }
 
 Status grid_build(Grid *grid, const Space *space, const Points *points, double cell, Pool *pool) {
+    assert(cell >= 0 && points->count < NO_ROW);
     grid->space = *space;
     grid->cell = cell;
     grid->count = points->count;

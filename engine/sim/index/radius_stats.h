@@ -9,6 +9,7 @@ enum { RADIUS_OCTAVES = 64 };
 typedef struct {
     uint64_t searches[RADIUS_OCTAVES];
     double widest[RADIUS_OCTAVES];
+    bool listed; /* in its outbox's `searched` */
 } RadiusStats;
 
 static inline void radius_stats_add(RadiusStats *radius_stats, double radius, uint64_t searches) {

@@ -4,6 +4,7 @@
 #include "sim/motion/avoidance.h"
 #include "sim/query/search.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { GRAIN = 2048, TIDY_EVERY = 32, ID_COLUMN = 3 };
@@ -180,6 +181,7 @@ Status bodies_gather(Solver *solver) {
                          tier->columns[ID_COLUMN].items,
                          tier->sources.count};
         double cell = MAX(tier->widest * (world->space.dims == 3 ? 5 : 8), sight / 2);
+        assert(first + tier->sources.count <= count);
         TRY(grid_build(&tier->grid, &world->space, &points, cell, world->runtime.pool));
         tier->first = first;
         pool_run(world->runtime.pool, points.count, GRAIN, load_bodies, &(Loading){solver, tier});

@@ -53,8 +53,8 @@ INLINE uint32_t *filter_run(const Course *course, uint32_t row, uint32_t end, in
 /* Only a heap on one spot has this many in view. Stopping there keeps its cost in line with its size. */
 enum { MAX_IN_VIEW = 256 };
 
-/* Whoever can reach it in time is now within their own travel of its way. Others are taken to be no faster than it
- * is, or than is usual, so that one sprinter does not widen everyone's search. */
+/* Whoever can reach it in time is no farther from its path than they can move by then. Others are taken to be no
+ * faster than it is, or than is usual, so that one sprinter does not widen everyone's search. */
 INLINE uint32_t *filter_tier(const Solver *solver, const Tier *tier, size_t index, int dims, uint32_t *kept) {
     const Body *body = &solver->bodies.items[index];
     const Grid *grid = &tier->grid;

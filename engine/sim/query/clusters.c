@@ -3,6 +3,8 @@
 
 #include "base/maths.h"
 
+#include <assert.h>
+
 enum { GRAIN = 8 * PROBE_LANES, PACKED = 64 /* points to a bucket */ };
 
 typedef struct Clustering {
@@ -30,6 +32,7 @@ static uint32_t parent_of(const Clusters *clusters, uint32_t row) {
 static uint32_t root_of(const Clusters *clusters, uint32_t row) {
     for (uint32_t parent; (parent = parent_of(clusters, row)) != row;) {
         uint32_t above = parent_of(clusters, parent);
+        assert(above <= parent && parent < row);
         if (above != parent) atomic_store_explicit(&clusters->parents.items[row], above, memory_order_relaxed);
         row = above;
     }
@@ -202,6 +205,7 @@ static void number_clusters(Clusters *clusters, size_t rows) {
 
 Status clusters_find(Clusters *clusters, const Grid *grid, const Points *points, double radius, size_t least,
                      Pool *pool, CancelFlag *cancel) {
+    assert(points->count == grid->count);
     TRY(ARRAY_RESERVE(clusters->labels, points->count));
     TRY(ARRAY_RESERVE(clusters->parents, points->count));
     TRY(ARRAY_RESERVE(clusters->cores, points->count));

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 
@@ -24,6 +25,7 @@ void nearby_update(Nearby *nearby, uint32_t row, Vec pos) {
     if (nearby->entries.count == nearby->heads.count) nearby->ready = false;
     if (!nearby->ready) return;
     uint32_t *head = head_of(nearby, cell_at(nearby, pos.x), cell_at(nearby, pos.y), cell_at(nearby, pos.z));
+    assert(row < nearby->heads.count);
     nearby->entries.items[nearby->entries.count] = (NearbyEntry){row, *head};
     *head = nearby->latest.items[row] = (uint32_t)nearby->entries.count++;
 }

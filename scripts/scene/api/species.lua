@@ -18,6 +18,9 @@ local species = {}
 ---@type SpeciesEntry[]
 species.list = {}
 
+---@type table<string, boolean>
+local taken = {}
+
 ---The names of what every agent has.
 ---@type table<string, true>
 species.PROPERTIES = {}
@@ -110,9 +113,7 @@ function species.declare(name, ...)
   return function(options)
     engine.require_sequence "add a species"
     check.options("species", options, OPTIONS)
-    for _, other in ipairs(species.list) do
-      if other.name == name then check.fail("there is already a species '%s'.", name) end
-    end
+    if taken[name] then check.fail("there is already a species '%s'.", name) end
     local entry =
       { name = name, behind = setmetatable({}, METHODS), default_color = engine.series_color(#species.list) }
     species.describe(entry, options)
@@ -120,7 +121,7 @@ function species.declare(name, ...)
     local meta = check.copy(engine.species_meta)
     meta.__index = entry.behind
     engine.debug.setmetatable(entry.handle, meta)
-    species.list[#species.list + 1] = entry
+    species.list[#species.list + 1], taken[name] = entry, true
     return entry.handle
   end
 end

@@ -5,7 +5,7 @@ local declarations = require "scene.declarations"
 local kind = { name = "console" }
 
 function kind.save(add)
-      if declarations.made.console then add({}, declarations.made.console) end
+  if declarations.made.console then add({}, declarations.made.console) end
 end
 
 function kind.restore() return require("scene.session.console").environment() end

@@ -5,18 +5,24 @@ local field = require "scene.api.field"
 local live = require "scene.api.window"
 
 ---@type DeclarationKind
-local kind = { name = "field", declare = field.declare, form = "options", entries = field.list, is_shared = true,
-methods = { ["Field.cells"] = engine.field_methods.cells } }
+local kind = {
+  name = "field",
+  declare = field.declare,
+  form = "options",
+  entries = field.list,
+  is_shared = true,
+  methods = { ["Field.cells"] = engine.field_methods.cells },
+}
 
 function kind.save(add)
-      for _, one in ipairs(field.list) do
-        local options = {}
-        for name in pairs(field.OPTIONS) do
-          options[name] = one.handle[name]
-        end
-        options.cell, options.colors = one.options.cell, one.options.colors
-        add({ name = one.name, options = options }, one.handle)
-      end
+  for _, one in ipairs(field.list) do
+    local options = {}
+    for name in pairs(field.OPTIONS) do
+      options[name] = one.handle[name]
+    end
+    options.cell, options.colors = one.options.cell, one.options.colors
+    add({ name = one.name, options = options }, one.handle)
+  end
 end
 
 function kind.restore(record) return engine.globals.field(record.name)(record.options) end

@@ -17,14 +17,14 @@ function kind.is_remade(was) return was == GONE end
 ---Each obstacle that the old file makes takes its earlier self away with it, and answers with that one's id.
 function kind.begin_rerun(is_old)
   if not is_old then return nil end
-    local add = engine.add_obstacle
-    engine.add_obstacle = function(...)
-      local made = add(...)
-      local twin = engine.older_twin()
-      engine.remove_obstacle(made)
-      engine.remove_obstacle(twin or made)
-      return twin or GONE
-    end
+  local add = engine.add_obstacle
+  engine.add_obstacle = function(...)
+    local made = add(...)
+    local twin = engine.older_twin()
+    engine.remove_obstacle(made)
+    engine.remove_obstacle(twin or made)
+    return twin or GONE
+  end
   return function() engine.add_obstacle = add end
 end
 

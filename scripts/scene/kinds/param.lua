@@ -9,21 +9,21 @@ local params = require "scene.api.params"
 local kind = { name = "param", declare = params.declare, form = "options" }
 
 function kind.save(add)
-      for _, param in ipairs(params.list) do
-        local options = {}
-        for name in pairs(params.OPTIONS) do
-          options[name] = param[name]
-        end
-        add { name = param.name, options = options, value = params.values[param.name], restart = param.needs_restart }
-      end
+  for _, param in ipairs(params.list) do
+    local options = {}
+    for name in pairs(params.OPTIONS) do
+      options[name] = param[name]
+    end
+    add { name = param.name, options = options, value = params.values[param.name], restart = param.needs_restart }
+  end
 end
 
 function kind.restore(record)
-      engine.globals.param(record.name)(record.options)
-      local param = params.by_name[record.name]
-      param.needs_restart = record.restart == true
-      local fault = params.set(param, record.value)
-      if fault then check.fail("%s", fault) end
+  engine.globals.param(record.name)(record.options)
+  local param = params.by_name[record.name]
+  param.needs_restart = record.restart == true
+  local fault = params.set(param, record.value)
+  if fault then check.fail("%s", fault) end
 end
 
 function kind.finish_restoring(own_params)

@@ -7,9 +7,9 @@ local route = require "scene.api.route"
 local kind = { name = "route", declare = route.declare }
 
 function kind.save(add)
-      for _, one in ipairs(route.list) do
-        add({ options = check.copy(one.options, 1) }, one.handle)
-      end
+  for _, one in ipairs(route.list) do
+    add({ options = check.copy(one.options, 1) }, one.handle)
+  end
 end
 
 function kind.restore(record) return engine.globals.route(record.options) end

@@ -8,14 +8,14 @@ local species = require "scene.api.species"
 local kind = { name = "species", declare = species.declare, form = "options", entries = species.list, is_shared = true }
 
 function kind.save(add)
-      for _, one in ipairs(species.list) do
-        local options = check.copy(one.options, 1)
-        -- Agents come after the declarations, and bring the variables' first values with them.
-        for name, first in pairs(one.options.vars) do
-          options.vars[name] = getmetatable(first) ~= "agent" and first
-        end
-        add({ name = one.name, options = options }, one.handle)
-      end
+  for _, one in ipairs(species.list) do
+    local options = check.copy(one.options, 1)
+    -- Agents come after the declarations, and bring the variables' first values with them.
+    for name, first in pairs(one.options.vars) do
+      options.vars[name] = getmetatable(first) ~= "agent" and first
+    end
+    add({ name = one.name, options = options }, one.handle)
+  end
 end
 
 function kind.restore(record) return engine.globals.species(record.name)(record.options) end

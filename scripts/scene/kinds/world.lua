@@ -61,8 +61,8 @@ end
 local index = { name = "index" }
 
 function index.save(add)
-      local name, capacity = engine.choose_index()
-      add { options = { index = name, leaf_capacity = capacity } }
+  local name, capacity = engine.choose_index()
+  add { options = { index = name, leaf_capacity = capacity } }
 end
 
 function index.restore(record) engine.globals.world(record.options) end
@@ -72,12 +72,12 @@ function index.restore(record) engine.globals.world(record.options) end
 local map = { name = "map" }
 
 function map.save(add)
-      if declarations.made.map then add(check.copy(declarations.made.map)) end
+  if declarations.made.map then add(check.copy(declarations.made.map)) end
 end
 
 function map.restore(record)
-      engine.recall_map(record.origin, record.cell)
-      declarations.made.map = { name = record.name, origin = record.origin, cell = record.cell }
+  engine.recall_map(record.origin, record.cell)
+  declarations.made.map = { name = record.name, origin = record.origin, cell = record.cell }
 end
 
 ---Stands in for reading a map, whose walls the world already has.
