@@ -1,4 +1,4 @@
-# Installs what a command needs: system packages from tools/packages.txt, and Lua's linters from conda-forge.
+# Installs what a command needs: system packages from tools/packages.txt, and linters from conda-forge.
 
 LUA_TOOLS=(stylua=2.5.2 lua-language-server=3.17.1)
 
@@ -88,17 +88,19 @@ install_packages() {
   esac
 }
 
-# Puts stylua and lua-language-server on PATH, at fixed versions so that everyone gets the same verdict.
-install_lua_tools() {
-  local folder=$PWD/.cache/lua-tools conda
+# install_from_conda FOLDER PACKAGE=VERSION... puts them on PATH. Fixed versions give everyone the same verdict.
+install_from_conda() {
+  local folder=$PWD/.cache/$1 wanted=("${@:2}") conda
   PATH=$folder/bin:$PATH
-  [ "$(cat "$folder/versions" 2>/dev/null)" != "${LUA_TOOLS[*]}" ] || return 0
+  [ "$(cat "$folder/versions" 2>/dev/null)" != "${wanted[*]}" ] || return 0
   if ! conda=$(first_program micromamba mamba conda); then
-    echo "${LUA_TOOLS[*]} come from conda-forge. Install micromamba, then run this again." >&2
+    echo "Install micromamba, to get ${wanted[*]} from conda-forge. Then run this again." >&2
     return 1
   fi
-  echo "Installing from conda-forge into .cache/lua-tools: ${LUA_TOOLS[*]}"
+  echo "Installing from conda-forge into .cache/$1: ${wanted[*]}"
   rm -rf "$folder"
-  "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${LUA_TOOLS[@]}"
-  echo "${LUA_TOOLS[*]}" >"$folder/versions"
+  "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${wanted[@]}" || return
+  echo "${wanted[*]}" >"$folder/versions"
 }
+
+install_lua_tools() { install_from_conda lua-tools "${LUA_TOOLS[@]}"; }

@@ -3,7 +3,7 @@ source tools/packages.sh
 
 type -P apt-get >/dev/null || { echo "This check needs Debian." >&2 && exit 1; }
 install_packages git bare
-./dev package
+./dev package program
 
 read -r mirror release < <(debian_repositories | grep -v -- '-[a-z]*$')
 scratch=$(mktemp -d "${TMPDIR:-/var/tmp}/throng-bare.XXXXXX")

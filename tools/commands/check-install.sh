@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 git clone --quiet "file://$PWD" "$scratch/sources"
-"$scratch/sources/dev" package
+"$scratch/sources/dev" package program
 cmake --install "$scratch/sources/build/release" --prefix "$scratch/installed" >/dev/null
 mv "$scratch/sources/build/packages" "$scratch"
 rm -rf "$scratch/sources"

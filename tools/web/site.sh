@@ -30,6 +30,14 @@ build_site() {
   echo "The site is in build/web/."
 }
 
+# zip_site FILE. The files lie at the top of the zip, so that unpacking it into a folder gives that folder an index.html.
+zip_site() {
+  local zip
+  mkdir -p "$(dirname "$1")"
+  zip=$(realpath "$1")
+  (cd build/web && cmake -E tar cf "$zip" --format=zip -- *)
+}
+
 run_npm_script() {
   install_packages node
   install_node_modules
