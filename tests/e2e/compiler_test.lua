@@ -1,40 +1,9 @@
 -- One rule for each thing that the compiler promises: it compiles, and gives what the interpreter gives.
+local rules = require "support.rules"
 local scene = require "support.scene"
 local test = require "support.test"
 
-local STAGE = [[
-  world { size = vec(9, 7), wrap = true }
-  param "gain" { default = 1.5, min = 0, max = 9 }
-  local Ant = species "ant" { vars = { out = 0, kind = 1, way = vec(), on = true, mood = "calm", friend = false } }
-  local Bee = species "bee" { vars = { way = vec(1, 2), kind = 7 } }
-  function scene.setup()
-    for i = 1, 150 do Ant:spawn { speed = 1 + i % 3, kind = i % 3 + 1, mood = i % 2 == 0 and "calm" or "wild" } end
-    for _ = 1, 40 do Bee:spawn { speed = 2 } end
-  end
-  measure("different", function()
-    local seen, different = {}, 0
-    for ant in Ant:all() do
-      local key = ("%a"):format(ant.out)
-      if not seen[key] then seen[key], different = true, different + 1 end
-    end
-    return different
-  end)
-]]
-
--- The text is a step's body, unless it declares the step itself. `out` must come to differ between agents, or the rule
--- has shown nothing.
-local function run(text)
-  if not text:find "function Ant:step" then text = "function Ant:step(dt)\n" .. text .. "\nend" end
-  local result = scene.agrees(STAGE .. text, { steps = 4 })
-  assert(result.measures.different > 1, "every agent got the same result")
-  return result
-end
-
-local function compiles(name)
-  return function(text)
-    test(name, function() scene.assert_compiled(run(text)) end)
-  end
-end
+local compiles, run = rules.compiles, rules.run
 
 compiles "numbers" [[
   self.out = (self.pos.x - 3) * dt / 7 + self.pos.y ^ 2 - -self.kind

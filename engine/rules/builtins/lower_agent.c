@@ -150,8 +150,8 @@ static Sym name_agent(Compiler *c, Sym agent) {
 Sym from_stored(Compiler *c, Sym sym) { return convert_agents(c, sym, find_agent); }
 
 Sym to_stored(Compiler *c, Sym sym) {
-    if (usable(c, sym).type.kinds & (OWN_TABLES | KINDS(KIND_ITERATOR)))
-        refuse(c, "a table that it makes outlives the step");
+    if (usable(c, sym).type.kinds & OWN_FUNCTIONS) refuse(c, "a function that it makes outlives the step");
+    if (sym.type.kinds & OWN_TABLES) refuse(c, "a table that it makes outlives the step");
     return convert_agents(c, sym, name_agent);
 }
 
@@ -309,18 +309,20 @@ Syms lower_die(Compiler *c, Syms arguments) {
 
 Syms lower_later(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
-    Sym function = expect(c, nth(c, arguments, 1), KINDS(KIND_OBJECT));
+    Syms values = arguments.count ? (Syms){arguments.items + 1, arguments.count - 1} : arguments;
+    if (reachable(c) && nth(c, values, 0).type.kinds == KINDS(KIND_CLOSURE)) values = lift_closure(c, values);
+    Sym function = expect(c, nth(c, values, 0), KINDS(KIND_OBJECT));
     if (!reachable(c)) return (Syms){0};
     Objects functions = candidates(c, function);
     for (size_t i = 0; i < functions.count; i++)
         if (!identify(c, functions.items[i]).is_function)
             give_up_if(c, compare(c, OP_EQUAL, function.part[PART_X], constant(c, functions.items[i])));
-    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LATER, .a = arguments.count - 1});
-    for (int i = 1; i < arguments.count; i++) {
-        Sym value = to_stored(c, arguments.items[i]);
+    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LATER, .a = values.count});
+    for (int i = 0; i < values.count; i++) {
+        Sym value = to_stored(c, values.items[i]);
         emit(c, (Node){.op = OP_ROUTINE,
                        .routine = &ROUTINE_LATER_VALUE,
-                       .a = i - 1,
+                       .a = i,
                        .in = {value.part[0], value.part[1], value.part[2], value.part[3]}});
     }
     return (Syms){0};

@@ -44,6 +44,7 @@ Syms lower_type(Compiler *c, Syms arguments) {
     } TYPES[] = {
         {KINDS(KIND_NIL), "nil"},       {BOOLEANS, "boolean"}, {NUMBERS | KINDS(KIND_LARGE), "number"},
         {KINDS(KIND_STRING), "string"}, {OWN_TABLES, "table"}, {KINDS(KIND_VECTOR) | KINDS(KIND_AGENT), "userdata"},
+        {OWN_FUNCTIONS, "function"},
     };
     if (!arguments.count) return one(c, abandon(c));
     Sym value = usable(c, arguments.items[0]);

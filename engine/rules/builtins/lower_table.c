@@ -10,7 +10,7 @@
 enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 
 static int site_at(Compiler *c, int pc) {
-    Site site = {c->frame->closure.x, pc};
+    Site site = {c->frame->function, pc};
     for (size_t i = 0; i < c->sites.count; i++)
         if (c->sites.items[i].function == site.function && c->sites.items[i].pc == pc) return (int)i % SITES;
     return PUSH(c, c->sites, site) % SITES;
@@ -79,7 +79,7 @@ static Speculation *heap_shape(Compiler *c, int site, Value key) {
 
 static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
     if (usable(c, value).type.kinds & KINDS(KIND_SPLIT_TABLE)) move_to_heap(c, value.type.sites);
-    if (value.type.kinds & KINDS(KIND_ITERATOR)) usable(c, sym_special(c, KIND_UNUSABLE, 0));
+    if (value.type.kinds & OWN_FUNCTIONS) refuse(c, "it keeps a function or an iterator that it makes in a list");
     for (int site = 0; site < SITES; site++)
         if (table.type.sites >> site & 1)
             c->heap_changed |= speculation_add(c, heap_shape(c, site, heap_key(key)), value);
@@ -92,7 +92,7 @@ static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
 /* A vector is a key by its identity, which the machine does not have. */
 static Sym table_key(Compiler *c, Sym key) {
     if (usable(c, key).type.kinds == KINDS(KIND_VECTOR)) refuse(c, "it uses a vector as a table's key");
-    if (key.type.kinds & (OWN_TABLES | KINDS(KIND_ITERATOR))) refuse(c, "it uses a table of its own as a key");
+    if (key.type.kinds & (OWN_TABLES | OWN_FUNCTIONS)) refuse(c, "it uses a table or a function of its own as a key");
     return to_stored(c, expect(c, key, ~(KINDS(KIND_VECTOR) | KINDS(KIND_LARGE))));
 }
 

@@ -1,5 +1,6 @@
 #include "rules/front/bytecode.h"
 
+#include <lauxlib.h>
 #include <string.h>
 
 enum { HEADER_SIZE = 32, ABSOLUTE_LINE = -128 };
@@ -96,12 +97,16 @@ static void take_lines(Reader *reader, Prototype *function, int line) {
     }
 }
 
-static void take_locals(Reader *reader, Prototype *function) {
-    for (int count = take_int(reader); count > 0; count--) {
+static bool take_locals(Reader *reader, Prototype *function) {
+    function->local_count = take_int(reader);
+    function->locals = arena_new(reader->arena, (size_t)function->local_count, sizeof *function->locals);
+    for (int i = 0; i < function->local_count && function->locals; i++) {
         take_name(reader);
         int begin = take_int(reader), end = take_int(reader);
+        function->locals[i] = (Local){begin < end ? function->code[begin].locals : -1, begin, end};
         for (int pc = begin; pc < end; pc++) function->code[pc].locals++;
     }
+    return function->locals != NULL;
 }
 
 static void find_loops(Prototype *function) {
@@ -110,11 +115,14 @@ static void find_loops(Prototype *function) {
             function->code[jump_target(&function->code[pc], pc)].loop_end = pc;
 }
 
-static Prototype *take_function(Reader *reader) {
+static Prototype *take_function(Reader *reader, const char *outer_source) {
     Prototype *function = arena_new(reader->arena, 1, sizeof *function);
     if (!function) return NULL;
+    function->header = (const char *)reader->bytes;
+    function->dump = function->header + reader->at;
     function->source = take_name(reader);
-    int first_line = take_int(reader);
+    if (!*function->source) function->source = outer_source;
+    function->first_line = take_int(reader);
     take_int(reader);
     function->parameters = *take(reader, 1);
     function->variadic = *take(reader, 1);
@@ -130,17 +138,23 @@ static Prototype *take_function(Reader *reader) {
     if (!function->constants) return NULL;
     for (int i = 0; i < constants; i++) function->constants[i] = take_constant(reader);
 
-    int upvalues = take_int(reader);
-    take(reader, (size_t)upvalues * 3);
-    for (int inner = take_int(reader); inner > 0; inner--)
-        if (!take_function(reader)) return NULL;
+    int upvalues = function->upvalue_count = take_int(reader);
+    function->upvalues = (const UpvalueSource *)take(reader, (size_t)upvalues * sizeof *function->upvalues);
+    function->inner_count = take_int(reader);
+    function->inner = arena_new(reader->arena, (size_t)function->inner_count, sizeof(Prototype *));
+    if (!function->inner) return NULL;
+    for (int i = 0; i < function->inner_count; i++) {
+        function->inner[i] = take_function(reader, function->source);
+        if (!function->inner[i]) return NULL;
+    }
 
-    take_lines(reader, function, first_line);
-    take_locals(reader, function);
+    take_lines(reader, function, function->first_line);
+    if (!take_locals(reader, function)) return NULL;
     function->upvalue_names = arena_new(reader->arena, (size_t)upvalues, sizeof *function->upvalue_names);
     if (!function->upvalue_names) return NULL;
     for (int i = 0, named = take_int(reader); i < upvalues; i++)
         function->upvalue_names[i] = i < named ? take_name(reader) : "?";
+    function->dump_end = function->header + reader->at;
     find_loops(function);
     return function;
 }
@@ -153,5 +167,61 @@ const Prototype *bytecode_read(const Host *host, Arena *arena) {
     reader.at = 0;
     lua_dump(host->lua, write_dump, &reader, false);
     reader.at = HEADER_SIZE;
-    return take_function(&reader);
+    return take_function(&reader, "=?");
+}
+
+static void add_int(luaL_Buffer *buffer, size_t value) {
+    int shift = 0;
+    while (value >> shift >= 0x80) shift += 7;
+    for (; shift >= 0; shift -= 7) luaL_addchar(buffer, (char)((value >> shift & 0x7f) | (shift ? 0 : 0x80)));
+}
+
+static void add_bytes(luaL_Buffer *buffer, int a, int b, int c) {
+    luaL_addlstring(buffer, (const char[]){(char)a, (char)b, (char)c}, 3);
+}
+
+static void add_instruction(luaL_Buffer *buffer, Opcode opcode, int a, int b, bool k) {
+    uint32_t word = opcode | (uint32_t)a << 7 | (uint32_t)k << 15 | (uint32_t)b << 16;
+    luaL_addlstring(buffer, (const char *)&word, sizeof word);
+}
+
+static void add_inner(luaL_Buffer *buffer, const Prototype *inner, int first_passed, const bool *passed) {
+    const char *sources = (const char *)inner->upvalues, *rest = (const char *)(inner->upvalues + inner->upvalue_count);
+    luaL_addlstring(buffer, inner->dump, (size_t)(sources - inner->dump));
+    for (int i = 0; i < inner->upvalue_count; i++) add_bytes(buffer, passed[i], passed[i] ? first_passed++ : i, 0);
+    luaL_addlstring(buffer, rest, (size_t)(inner->dump_end - rest));
+}
+
+/* It ends in a tail call, so errors and their lines are those of the inner function alone. */
+void bytecode_push_lifted(lua_State *lua, const Prototype *inner, int arguments, const bool *passed) {
+    int parameters = arguments, length = arguments + 3;
+    for (int i = 0; i < inner->upvalue_count; i++) parameters += passed[i];
+    luaL_Buffer buffer;
+    luaL_buffinit(lua, &buffer);
+    luaL_addlstring(&buffer, inner->header, HEADER_SIZE - 1);
+    luaL_addchar(&buffer, (char)inner->upvalue_count);
+    add_int(&buffer, strlen(inner->source) + 1);
+    luaL_addstring(&buffer, inner->source);
+    for (int line = 0; line < 2; line++) add_int(&buffer, (size_t)inner->first_line);
+    add_bytes(&buffer, parameters, false, parameters + 1 + arguments);
+
+    add_int(&buffer, (size_t)length);
+    add_instruction(&buffer, BC_CLOSURE, parameters, 0, false);
+    for (int i = 0; i < arguments; i++) add_instruction(&buffer, BC_MOVE, parameters + 1 + i, i, false);
+    add_instruction(&buffer, BC_TAILCALL, parameters, arguments + 1, true);
+    add_instruction(&buffer, BC_RETURN, parameters, 0, true);
+
+    add_int(&buffer, 0); /* constants */
+    add_int(&buffer, (size_t)inner->upvalue_count);
+    for (int i = 0; i < inner->upvalue_count; i++) add_bytes(&buffer, false, i, 0);
+    add_int(&buffer, 1);
+    add_inner(&buffer, inner, arguments, passed);
+    add_int(&buffer, (size_t)length);
+    for (int pc = 0; pc < length; pc++) luaL_addchar(&buffer, 0); /* all on one line */
+    for (int list = 0; list < 3; list++) add_int(&buffer, 0);     /* no absolute lines, locals or names */
+    luaL_pushresult(&buffer);
+    size_t size;
+    const char *dump = lua_tolstring(lua, -1, &size);
+    if (luaL_loadbufferx(lua, dump, size, inner->source, "b") != LUA_OK) lua_error(lua);
+    lua_remove(lua, -2);
 }

@@ -31,14 +31,36 @@ static inline int signed_byte(int operand) { return operand - 127; }
 static inline int signed_bx(const Bytecode *code) { return code->bx - 0xffff; }
 static inline int jump_target(const Bytecode *code, int pc) { return pc + 1 + code->ax - 0xffffff; }
 
+enum { MAX_REGISTERS = 250 };
+
 typedef struct {
+    int number;     /* its register */
+    int begin, end; /* the instructions in its scope */
+} Local;
+
+/* Where a new function gets an upvalue: from a register of the function that makes it, or from one of its upvalues. */
+typedef struct {
+    unsigned char is_local, index, kind;
+} UpvalueSource;
+
+typedef struct Prototype {
     const char *source; /* the chunk's name; it starts with @ if a user wrote it */
     int parameters, registers, length;
     bool variadic;
     Bytecode *code;
     Value *constants;
+    int first_line, upvalue_count, local_count, inner_count;
     const char **upvalue_names;
+    const UpvalueSource *upvalues; /* within the dump */
+    Local *locals;
+    const struct Prototype **inner;
+    const char *header, *dump, *dump_end;
 } Prototype;
 
 /* Reads the Lua function on top of the stack. NULL if there is no memory. */
 const Prototype *bytecode_read(const Host *host, Arena *arena);
+
+/* Pushes a function that makes a closure of an inner function and calls that with its first `arguments` arguments.
+ * The rest become the upvalues that are `passed`. Each other upvalue is its own of that number, which the caller sets.
+ */
+void bytecode_push_lifted(lua_State *lua, const Prototype *inner, int arguments, const bool *passed);

@@ -72,7 +72,7 @@ static void begin_pass(Compiler *c) {
     c->place = &NOWHERE;
     c->frame = NULL;
     c->registers = (Syms){0};
-    c->fields.count = c->iterators.count = c->searches.count = 0;
+    c->fields.count = c->iterators.count = c->closures.count = c->searches.count = 0;
     c->split_tables = c->depth = 0;
     c->unrolled = 1;
     c->heap_changed = c->results_padded = c->results_counted = false;

@@ -22,7 +22,7 @@ typedef struct {
 } HeapField;
 
 typedef struct {
-    double function;
+    const Prototype *function;
     int pc;
 } Site;
 
@@ -53,6 +53,7 @@ struct Compiler {
     const Place *place;
     ARRAY(TableField) fields;
     ARRAY(Iterator) iterators;
+    ARRAY(const Closure *) closures;
     ARRAY(Node *) searches;
     ARRAY(const Routine *) builtin_routines;
     int split_tables, depth, unrolled;

@@ -23,11 +23,13 @@ static void divert(Compiler *c, Node *stay, int target) {
 static void run_body(Compiler *c, const Loop *loop) {
     walk(c, loop->first, loop->latch, false);
     merge_edges(c, loop->latch);
+    forget_captured(c, loop->live);
 }
 
 static void plain_turn(Compiler *c, const Loop *loop) {
     walk(c, loop->first, loop->last + 1, true);
     merge_edges(c, loop->first);
+    forget_captured(c, loop->live);
 }
 
 static void numeric_turn(Compiler *c, const Loop *loop) {
@@ -44,6 +46,7 @@ static void generic_turn(Compiler *c, const Loop *loop) {
     const Iterator iterator = c->iterators.items[R(loop->base).number];
     Node *more, *inside = c->graph.every;
     Syms values;
+    c->frame->pc = loop->latch;
     if (iterator.kind == ITERATE_IPAIRS) {
         Sym index = arithmetic(c, BC_ADD, R(loop->base + 2), sym_integer(c, constant(c, 1), false));
         Sym item = usable(c, index_value(c, R(loop->base + 1), index));
@@ -76,7 +79,7 @@ static double prepare_numeric(Compiler *c, int base) {
 
 static double prepare_generic(Compiler *c, int base) {
     if (usable(c, R(base)).type.kinds != KINDS(KIND_ITERATOR)) {
-        if (R(base).type.kinds & KINDS(KIND_OBJECT))
+        if (R(base).type.kinds & (KINDS(KIND_OBJECT) | KINDS(KIND_CLOSURE)))
             refuse(c, "only loops over neighbors, all and ipairs can be compiled");
         abandon(c);
         return 0;

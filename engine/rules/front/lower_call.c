@@ -74,6 +74,8 @@ static Syms call_object(Compiler *c, double object, Syms arguments) {
 
 Syms call(Compiler *c, Sym function, Syms arguments) {
     if (function.type.kinds == KINDS(KIND_ITERATOR)) refuse(c, "it calls an iterator outside of a for loop");
+    if (function.type.kinds == KINDS(KIND_CLOSURE))
+        return reachable(c) ? inline_closure(c, function, arguments) : (Syms){0};
     function = expect(c, function, KINDS(KIND_OBJECT));
     if (!reachable(c)) return (Syms){0};
     Objects functions = candidates(c, function);

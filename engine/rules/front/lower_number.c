@@ -207,7 +207,8 @@ Node *equal(Compiler *c, Sym a, Sym b) {
                                   KINDS(KIND_LARGE),  KINDS(KIND_HEAP_TABLE)};
     Kinds shared = usable(c, a).type.kinds & usable(c, b).type.kinds;
     if (shared & KINDS(KIND_ITERATOR)) refuse(c, "it compares iterators");
-    if (shared & KINDS(KIND_SPLIT_TABLE)) return a.number == b.number ? c->graph.every : c->graph.none;
+    if (shared & (KINDS(KIND_SPLIT_TABLE) | KINDS(KIND_CLOSURE)))
+        return a.number == b.number ? c->graph.every : c->graph.none;
     if (shared & KINDS(KIND_OBJECT)) {
         refuse_own_equality(c, a);
         refuse_own_equality(c, b);

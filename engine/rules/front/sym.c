@@ -169,7 +169,8 @@ Sym sym_select(Compiler *c, Node *mask, Sym yes, Sym no) {
 Sym usable(Compiler *c, Sym sym) {
     if (!(sym.type.kinds & KINDS(KIND_UNUSABLE))) return sym;
     if (sym.type.sites & ~c->heap_sites) move_to_heap(c, sym.type.sites);
-    refuse(c, "an iterator is kept in a variable. Call it in the line of the for loop");
+    refuse(c, "an iterator is kept in a variable, or agents choose among functions made in step. Call an iterator in "
+              "the line of the for loop, and define such functions outside of step");
 }
 
 Sym abandon(Compiler *c) {

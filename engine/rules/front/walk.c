@@ -16,10 +16,6 @@ static Sym constant_at(Compiler *c, int index) { return sym_constant(c, c->frame
 static Sym integer(Compiler *c, int value) { return sym_constant(c, value_of(KIND_INTEGER, value)); }
 static Sym operand_c(Compiler *c, const Bytecode *code) { return code->k ? constant_at(c, code->c) : R(code->c); }
 
-static Sym upvalue(Compiler *c, int index) {
-    return fetch(c, FETCH_UPVALUE, c->frame->closure, value_of(KIND_INTEGER, index), (Value){0});
-}
-
 /* `count` of -1 means up to the top that the last call left. */
 static Syms registers_from(Compiler *c, int first, int count) {
     Syms values = syms_new(c, count < 0 ? c->frame->top - first : count);
@@ -101,12 +97,13 @@ static bool evaluate(Compiler *c, const Bytecode *code, int pc, Sym *result) {
     case BC_LOADKX: *result = constant_at(c, code[1].ax); break;
     case BC_LOADFALSE: *result = sym_constant(c, value_of(KIND_FALSE, 0)); break;
     case BC_LOADTRUE: *result = sym_constant(c, value_of(KIND_TRUE, 0)); break;
-    case BC_GETUPVAL: *result = upvalue(c, code->b); break;
-    case BC_GETTABUP: *result = index_value(c, upvalue(c, code->b), constant_at(c, code->c)); break;
+    case BC_GETUPVAL: *result = get_upvalue(c, code->b); break;
+    case BC_GETTABUP: *result = index_value(c, get_upvalue(c, code->b), constant_at(c, code->c)); break;
     case BC_GETTABLE: *result = index_value(c, R(code->b), R(code->c)); break;
     case BC_GETI: *result = index_value(c, R(code->b), integer(c, code->c)); break;
     case BC_GETFIELD: *result = index_value(c, R(code->b), constant_at(c, code->c)); break;
     case BC_NEWTABLE: *result = new_table(c, pc); break;
+    case BC_CLOSURE: *result = make_closure(c, code, pc); break;
     case BC_UNM: *result = negate(c, R(code->b)); break;
     case BC_BNOT: *result = arithmetic(c, BC_BXOR, R(code->b), integer(c, -1)); break;
     case BC_NOT: *result = sym_boolean(c, is_kind(c, usable(c, R(code->b)), FALSY)); break;
@@ -124,11 +121,12 @@ static void fill_list(Compiler *c, const Bytecode *code) {
 }
 
 static Syms call_at(Compiler *c, const Bytecode *code) {
-    return call(c, R(code->a), registers_from(c, code->a + 1, code->b - 1));
+    Syms results = call(c, R(code->a), registers_from(c, code->a + 1, code->b - 1));
+    restore_captured(c, c->frame->pc);
+    return results;
 }
 
 static void execute(Compiler *c, const Bytecode *code, int pc) {
-    const Prototype *function = c->frame->function;
     Sym result;
     if (evaluate(c, code, pc, &result)) {
         put_values(c, code->a, 1, (Syms){&result, 1});
@@ -144,7 +142,7 @@ static void execute(Compiler *c, const Bytecode *code, int pc) {
         R(code->a) = sym_constant(c, value_of(KIND_FALSE, 0));
         jump(c, pc + 2);
         break;
-    case BC_SETTABUP: assign_index(c, upvalue(c, code->a), constant_at(c, code->b), operand_c(c, code)); break;
+    case BC_SETTABUP: assign_index(c, get_upvalue(c, code->a), constant_at(c, code->b), operand_c(c, code)); break;
     case BC_SETTABLE: assign_index(c, R(code->a), R(code->b), operand_c(c, code)); break;
     case BC_SETI: assign_index(c, R(code->a), integer(c, code->b), operand_c(c, code)); break;
     case BC_SETFIELD: assign_index(c, R(code->a), constant_at(c, code->b), operand_c(c, code)); break;
@@ -165,8 +163,7 @@ static void execute(Compiler *c, const Bytecode *code, int pc) {
     case BC_RETURN0: leave_with(c, (Syms){0}); break;
     case BC_RETURN1: leave_with(c, one(c, R(code->a))); break;
     case BC_VARARG: put_values(c, code->a, code->c - 1, c->frame->extra_arguments); break;
-    case BC_SETUPVAL: refuse(c, "it changes '%s', which all agents share", function->upvalue_names[code->b]);
-    case BC_CLOSURE: refuse(c, "it makes a new function. Define that function outside of step");
+    case BC_SETUPVAL: set_upvalue(c, code->b, R(code->a)); break;
     case BC_TBC: refuse(c, "a to-be-closed variable cannot be compiled");
     default: break;
     }
@@ -198,6 +195,8 @@ void walk(Compiler *c, int begin, int end, bool in_plain_loop) {
         if (plain_loop && has_edge_into(c, pc, code->loop_end)) refuse(c, "a goto jumps into the middle of a loop");
         if (!reachable(c)) continue;
         set_place(c, pc);
+        c->frame->pc = pc;
+        save_captured(c, pc);
         if (plain_loop || code->opcode == BC_FORPREP || code->opcode == BC_TFORPREP)
             pc = compile_loop(c, pc, plain_loop);
         else
@@ -226,12 +225,13 @@ static int registers_for(const Prototype *function) {
     return function->registers;
 }
 
-Syms inline_function(Compiler *c, Value closure, Syms arguments) {
-    for (const CallFrame *outer = c->frame; outer; outer = outer->caller)
-        if (outer->closure.x == closure.x) refuse(c, "a function calls itself");
+static Syms inline_call(Compiler *c, CallFrame frame, Syms arguments) {
+    const Prototype *function = frame.function;
+    /* A helper may be called again by the function that it was given. */
+    for (const CallFrame *outer = c->frame; outer; outer = outer->made ? NULL : outer->caller)
+        if (outer->function == function) refuse(c, "a function calls itself");
     if (++c->depth > MAX_DEPTH) refuse(c, "its calls are nested too deeply");
-    const Prototype *function = load_function(c, closure);
-    CallFrame frame = {.caller = c->frame, .function = function, .closure = closure};
+    frame.caller = c->frame;
     if (function->variadic && arguments.count > function->parameters)
         frame.extra_arguments = (Syms){arguments.items + function->parameters, arguments.count - function->parameters};
     Syms callers_registers = c->registers;
@@ -251,4 +251,13 @@ Syms inline_function(Compiler *c, Value closure, Syms arguments) {
     if (frame.caller) c->place = callers_place;
     c->depth--;
     return results;
+}
+
+Syms inline_function(Compiler *c, Value closure, Syms arguments) {
+    return inline_call(c, (CallFrame){.function = load_function(c, closure), .closure = closure}, arguments);
+}
+
+Syms inline_closure(Compiler *c, Sym closure, Syms arguments) {
+    const Closure *made = c->closures.items[closure.number];
+    return inline_call(c, (CallFrame){.function = made->function, .made = made}, arguments);
 }

@@ -1,16 +1,20 @@
 /* Goes through a function's bytecode in order. Forward jumps wait as edges until the walk reaches their target. */
 #pragma once
-#include "rules/front/bytecode.h"
+#include "rules/front/closures.h"
 #include "rules/front/path_state.h"
 
 typedef struct CallFrame {
     struct CallFrame *caller;
     const Prototype *function;
-    Value closure;
+    Value closure;       /* a function from outside the rule, */
+    const Closure *made; /* unless this is set */
+    Captured *captured;
+    int pc;
     Syms extra_arguments;
     Edge *edges;
     int top; /* past the last of a variable number of values */
 } CallFrame;
 
 Syms inline_function(Compiler *c, Value closure, Syms arguments);
+Syms inline_closure(Compiler *c, Sym closure, Syms arguments);
 void walk(Compiler *c, int begin, int end, bool in_plain_loop);

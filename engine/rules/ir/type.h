@@ -10,6 +10,8 @@ enum {
     KIND_HEAP_TABLE = KIND_COUNT, /* made by the rule and kept in the machine; x is its number */
     KIND_SPLIT_TABLE,             /* made by the rule and split into registers */
     KIND_ITERATOR,
+    KIND_CLOSURE,  /* a function that the rule makes */
+    KIND_COUNTER,  /* a shared variable that the rule only adds to; x is how much */
     KIND_UNUSABLE, /* a dead register, or the meeting of things that cannot share one */
 };
 
@@ -17,7 +19,8 @@ enum {
 #define BOOLEANS (KINDS(KIND_FALSE) | KINDS(KIND_TRUE))
 #define FALSY (KINDS(KIND_NIL) | KINDS(KIND_FALSE))
 #define OWN_TABLES (KINDS(KIND_HEAP_TABLE) | KINDS(KIND_SPLIT_TABLE))
-#define INTANGIBLE (KINDS(KIND_SPLIT_TABLE) | KINDS(KIND_ITERATOR) | KINDS(KIND_UNUSABLE))
+#define OWN_FUNCTIONS (KINDS(KIND_ITERATOR) | KINDS(KIND_CLOSURE))
+#define INTANGIBLE (KINDS(KIND_SPLIT_TABLE) | OWN_FUNCTIONS | KINDS(KIND_COUNTER) | KINDS(KIND_UNUSABLE))
 
 /* An integer below this can be counted up or down for days without passing 2^53, so that needs no check. */
 #define SMALL_INTEGERS 0x1p40
