@@ -158,9 +158,11 @@ static Status run_index(Bench *bench, const Experiment *experiment, IndexKind ki
             snprintf(reason, sizeof reason, "one step would take about %.0f seconds", expected);
         } else {
             Status status = measure(bench, experiment, kind, point, &timing);
-            const char *refusal = status == STATUS_OK ? NULL : strstr(status_message(), "the index");
-            if (status != STATUS_OK && !refusal) return status;
-            if (refusal) snprintf(reason, sizeof reason, "%.*s", (int)strcspn(refusal, "."), refusal);
+            const Diagnostic *refusal = status_diagnostic();
+            if (status != STATUS_OK && !diagnostic_is(refusal, "limit/tiles")) return status;
+            if (status != STATUS_OK)
+                snprintf(reason, sizeof reason, "the index 'tiles' would need %s tiles to cover this world",
+                         message_argument(&refusal->message, "tiles"));
         }
         TRY(report(bench, experiment, kind, point, &timing, *reason ? reason : NULL));
         if (*reason) continue;

@@ -36,7 +36,7 @@ Status catalog_read(const char *name, SceneFile *file) {
     }
     Text text;
     Status status = files_read(name, &text);
-    *file = (SceneFile){{name, text.bytes, text.size, .is_file = true}, false, text.bytes};
+    *file = (SceneFile){{name, text.bytes, text.size, .is_file = true, text.legacy_line}, false, text.bytes};
     if (status == STATUS_OK || system_is_file(name)) return status;
     TRY(check_near_miss(name));
     if (strpbrk(name, "./")) return status;

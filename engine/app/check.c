@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-static void print_notes(const char *notes) {
-    if (*notes) text_printf_line(stdout, "%s", notes);
+static void print_diagnostic(const Diagnostic *note) {
+    text_printf_line(stdout, "%s", diagnostic_words(note, (char[MESSAGE_SIZE]){0}));
 }
 
 static void print_note(void *unused, const char *line, size_t size) { text_show_line(stdout, line, size); }
@@ -20,8 +20,8 @@ static Status report_rules(Scene *scene, bool show_ir) {
         if (report.mode == RULE_NONE) continue;
         text_printf_line(stdout, "%s: step is %s", scene_rule_name(scene, i),
                          report.mode == RULE_COMPILED ? "compiled" : "interpreted");
-        print_notes(report.slow_note);
-        print_notes(report.remarks);
+        if (report.slow_note) print_diagnostic(report.slow_note);
+        for (size_t remark = 0; remark < report.remark_count; remark++) print_diagnostic(&report.remarks[remark]);
         if (show_ir && report.ir) ir_print(stdout, report.ir);
     }
     return STATUS_OK;

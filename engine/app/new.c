@@ -13,9 +13,12 @@ extern const Assets STARTER_FILES;
 enum { LONGEST_NAME = PATH_SIZE - 256 };
 
 static const char ANNOTATIONS[] = "scripts/annotations/", LIBRARY[] = ".throng";
-static const char SETTINGS[] = "{\n  \"runtime.version\": \"Lua 5.4\",\n  \"workspace.library\": [\".throng\"],\n"
-                               "  \"diagnostics.disable\": [\"duplicate-set-field\"],\n" /* each scene has its setup */
-                               "  \"workspace.checkThirdParty\": \"Disable\"\n}\n";
+static const char SETTINGS[] =
+    "{\n  \"runtime.version\": \"Lua 5.4\",\n"
+    "  \"runtime.builtin\": { \"io\": \"disable\", \"os\": \"disable\", \"debug\": \"disable\" },\n"
+    "  \"workspace.library\": [\".throng\"],\n"
+    "  \"diagnostics.disable\": [\"duplicate-set-field\"],\n" /* each scene has its setup */
+    "  \"workspace.checkThirdParty\": \"Disable\"\n}\n";
 
 /* Leaves a file that exists as it is. */
 static Status create(const char *path, const char *text, bool *created) {

@@ -21,13 +21,13 @@ typedef struct {
     double began, stepping, next_progress;
     bool progress_shown, reads_output;
     Status failure; /* the first, which ends the run */
-    char reason[MESSAGE_SIZE];
+    Diagnostic reason;
 } Run;
 
 static bool succeeds(Run *run, Status status) {
     if (status != STATUS_OK && run->failure == STATUS_OK) {
         run->failure = status;
-        snprintf(run->reason, sizeof run->reason, "%s", status_message());
+        run->reason = *status_diagnostic();
     }
     return status == STATUS_OK;
 }
@@ -129,5 +129,6 @@ Status command_run(const Arguments *arguments) {
     succeeds(&run, run_table_close(&run.table));
     if (opened == STATUS_OK) scene_close(run.scene);
     files_observe(NULL, NULL);
-    return run.failure == STATUS_OK ? STATUS_OK : FAIL(run.failure, "%s", run.reason);
+    if (run.failure != STATUS_OK) status_set_diagnostic(&run.reason);
+    return run.failure;
 }

@@ -16,7 +16,7 @@ struct Simulation {
     Thread *thread;
     Watchdog *watchdog;
     atomic_bool left, ended, stuck;
-    char stuck_message[MESSAGE_SIZE];
+    Diagnostic stuck_reason;
     Simulation *next;
 };
 
@@ -80,10 +80,10 @@ static void bury_ended(Simulations *simulations) {
     }
 }
 
-static void on_stuck(void *context, const char *message) {
+static void on_stuck(void *context, const Diagnostic *reason) {
     Simulation *simulation = context;
     if (simulation->stuck || simulation->left) return;
-    snprintf(simulation->stuck_message, sizeof simulation->stuck_message, "%s", message);
+    simulation->stuck_reason = *reason;
     simulation->stuck = true;
     display_wake();
 }
@@ -130,9 +130,9 @@ static void stop(void *context) {
         watchdog_stop(simulation->watchdog);
 }
 
-static const char *stuck(void *context) {
+static const Diagnostic *stuck(void *context) {
     const Simulation *simulation = ((Simulations *)context)->current;
-    return simulation && simulation->stuck ? simulation->stuck_message : NULL;
+    return simulation && simulation->stuck ? &simulation->stuck_reason : NULL;
 }
 
 Connection simulations_link(Simulations *simulations) {

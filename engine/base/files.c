@@ -27,7 +27,7 @@ static Status read_as(const char *real, const char *path, const char *name, Text
     if (status != STATUS_OK) {
         memory_free(bytes);
         TRY(observe(path, NULL));
-        return FAIL(status, "%s: cannot read this file: %s", name, status_message());
+        return FAIL_AT(status, name, 0, "file/unreadable", &status_diagnostic()->message);
     }
     status = observe(path, &(Text){bytes, size});
     if (status == STATUS_OK) *text = (Text){bytes, size};
@@ -72,11 +72,10 @@ Status files_read_inside(const char *folder, const char *name, Text *text) {
     for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
     bool exists = system_real_path(path, real);
     if (!(exists ? lies_inside(folder, real) : leads_inside(folder, path)))
-        return FAIL(STATUS_ERROR,
-                    "%s: a scene may read only files in its own folder and below, and files named with --set.", name);
+        return FAIL_AT(STATUS_ERROR, name, 0, "file/outside");
     if (!exists) TRY(observe(path, NULL));
-    if (!exists) return FAIL(STATUS_ERROR, "%s: there is no such file in the scene's folder.", name);
-    if (!system_is_file(real)) return FAIL(STATUS_ERROR, "%s: this is a folder or a device, not a file.", name);
+    if (!exists) return FAIL_AT(STATUS_ERROR, name, 0, "file/missing");
+    if (!system_is_file(real)) return FAIL_AT(STATUS_ERROR, name, 0, "file/not-a-file");
     return read_as(real, path, name, text);
 }
 

@@ -1,5 +1,5 @@
 /* Reads users' text files, within the limit on their size, and decoded (text.h). Messages start with the file's name.
- * Bindings read what a scene asks for with push_file (script/state.h), which chooses between these. */
+ * Bindings read what a scene asks for with push_file (script/sandbox/sandbox.h), which chooses between these. */
 #pragma once
 #include "base/os/system.h"
 #include "base/text.h"

@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     const char *flag, *value_name, *help;
-    const char *complaint; /* a format for the limit, in the flag's units */
-    double unit, usual;    /* the flag counts in `unit`s, and its default is `usual` */
+    const char *code;   /* of the sentence for passing it, which takes the limit in the flag's units */
+    double unit, usual; /* the flag counts in `unit`s, and its default is `usual` */
 } LimitInfo;
 
 extern const LimitInfo LIMITS[LIMIT_COUNT];

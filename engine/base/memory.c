@@ -19,7 +19,10 @@ struct ArenaPage {
 
 static atomic_size_t in_use;
 static bool (*veto)(void);
-static _Thread_local bool exempt, past_limit;
+static _Thread_local bool exempt;
+
+/* Why the latest refusal was made. One thread may be refused and another report it, after more has been granted. */
+static atomic_bool past_limit;
 
 size_t memory_in_use(void) { return in_use; }
 void memory_release(size_t size) { in_use -= size; }
@@ -27,33 +30,41 @@ void memory_exempt_thread(void) { exempt = true; }
 void memory_set_veto(bool (*asked)(void)) { veto = asked; }
 bool memory_vetoed(void) { return veto && veto(); }
 
-static bool fits(size_t size) {
-    past_limit = !exempt && (double)in_use + (double)size > limit_of(LIMIT_MEMORY);
-    return !past_limit;
+static bool fits(double size) {
+    if (exempt || (double)in_use + size <= limit_of(LIMIT_MEMORY)) return true;
+    past_limit = true;
+    return false;
 }
 
+void memory_note_exhausted(void) { past_limit = false; }
+
 bool memory_claim(size_t size) {
-    if (!fits(size)) return false;
+    if (!fits((double)size)) return false;
     in_use += size;
     return true;
 }
 
 void status_set_no_memory(void) {
+    const LimitInfo *info = &LIMITS[LIMIT_MEMORY];
     if (past_limit)
         limit_passed(LIMIT_MEMORY);
     else
-        status_set_message("not enough memory");
+        status_set_coded(MESSAGE("limit/computer-memory", limit_of(LIMIT_MEMORY) / info->unit, info->flag));
 }
 
 static bool too_large(size_t count, size_t size) { return size && count > SIZE_MAX / 4 / size; }
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 static bool may_take(size_t count, size_t size, size_t held) {
-    past_limit = false;
-    return !too_large(count, size) && !memory_vetoed() && (count * size <= held || fits(count * size - held));
+    double more = (double)count * (double)size - (double)held;
+    if (more > 0 && !fits(more)) return false;
+    if (!too_large(count, size) && !memory_vetoed()) return true;
+    memory_note_exhausted();
+    return false;
 }
 
 static void *counted(void *block) {
+    if (!block) memory_note_exhausted();
     in_use += system_block_size(block);
     return block;
 }
@@ -99,7 +110,7 @@ Status memory_grow(void *items, size_t *capacity, size_t needed, size_t size) {
 }
 
 void *arena_new(Arena *arena, size_t count, size_t size) {
-    if (too_large(count, size)) return NULL;
+    if (too_large(count, size) && !may_take(count, size, 0)) return NULL;
     size_t bytes = round_up(count * size, alignof(max_align_t));
     if (!arena->page || arena->used + bytes > arena->page->size) {
         size_t room = MAX(bytes, ARENA_PAGE_SIZE);

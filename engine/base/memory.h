@@ -22,6 +22,7 @@ void memory_free(void *block);
 size_t memory_in_use(void);
 bool memory_claim(size_t size);
 void memory_release(size_t size);
+void memory_note_exhausted(void); /* the system has refused what the limit allowed */
 
 /* From now on the limit refuses this thread nothing, so a window lives on when its scene has taken everything. */
 void memory_exempt_thread(void);

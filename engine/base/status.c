@@ -2,17 +2,43 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
-static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local Diagnostic latest;
+static _Thread_local char words[MESSAGE_SIZE];
 
-void status_set_message(const char *format, ...) {
-    char text[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    memcpy(message, text, strlen(text) + 1);
+void status_set_coded(const MessageArgument *message) {
+    Diagnostic made = {0};
+    message_set(&made.message, message);
+    status_set_diagnostic(&made);
 }
 
-const char *status_message(void) { return message; }
+void status_set_formatted(const char *format, va_list arguments) {
+    char text[MESSAGE_SIZE];
+    vsnprintf(text, sizeof text, format, arguments);
+    status_set_coded(MESSAGE("plain", text));
+}
+
+void status_set_message(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    status_set_formatted(format, arguments);
+    va_end(arguments);
+}
+
+void status_set_diagnostic(const Diagnostic *diagnostic) {
+    latest = *diagnostic;
+    diagnostic_words(&latest, words);
+}
+
+void status_place(const char *file, int line) {
+    diagnostic_place(&latest, file, line);
+    diagnostic_words(&latest, words);
+}
+
+void status_append(MessageArgument sentence) {
+    message_append(&latest.message, sentence);
+    diagnostic_words(&latest, words);
+}
+
+const Diagnostic *status_diagnostic(void) { return &latest; }
+const char *status_message(void) { return words; }

@@ -55,13 +55,20 @@ void suggest_offer_all(Suggestion *suggestion, const char *const *valid) {
     for (; *valid; valid++) suggest_offer(suggestion, *valid);
 }
 
-const char *suggest_text(Suggestion *suggestion) {
+bool suggest_has_near_name(const Suggestion *suggestion) {
     int length = (int)strlen(suggestion->wrong);
-    if (suggestion->offered == 0) return "";
-    if (suggestion->distance <= MAX(length / 3, 1 + (length > 3)) && suggestion->distance < length)
-        snprintf(suggestion->text, sizeof suggestion->text, " Did you mean '%s'?", suggestion->nearest);
-    else
-        snprintf(suggestion->text, sizeof suggestion->text, " Choose from: %s%s.", suggestion->choices,
-                 suggestion->choices_cut ? " and more" : "");
+    return suggestion->distance <= MAX(length / 3, 1 + (length > 3)) && suggestion->distance < length;
+}
+
+MessageArgument suggest_hint(const Suggestion *suggestion) {
+    if (suggestion->offered == 0) return (MessageArgument){AS_NOTHING};
+    if (suggest_has_near_name(suggestion)) return as_phrase("hint/did-you-mean", suggestion->nearest);
+    return as_phrase(suggestion->choices_cut ? "hint/some-choices" : "hint/choices", suggestion->choices);
+}
+
+const char *suggest_text(Suggestion *suggestion) {
+    Message message;
+    message_set(&message, MESSAGE("plain", "", suggest_hint(suggestion)));
+    message_words(&message, suggestion->text, sizeof suggestion->text);
     return suggestion->text;
 }

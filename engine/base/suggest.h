@@ -1,5 +1,7 @@
-/* Answers a wrong name with the nearest valid one. Offer every valid name, then take the text. */
+/* Answers a wrong name with the nearest valid one. Offer every valid name, then take the hint. */
 #pragma once
+#include "base/message.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -17,5 +19,11 @@ Suggestion suggest_begin(const char *wrong);
 void suggest_offer(Suggestion *suggestion, const char *valid);
 void suggest_offer_all(Suggestion *suggestion, const char *const *valid); /* up to a NULL */
 
-/* " Did you mean 'energy'?" if a name is close, otherwise " Choose from: a, b, c.", or "" if none was offered. */
+bool suggest_has_near_name(const Suggestion *suggestion);
+
+/* A sentence to add to a message: "Did you mean 'energy'?" if a name is near, otherwise "Choose from: a, b, c.", or
+ * nothing if none was offered. */
+MessageArgument suggest_hint(const Suggestion *suggestion);
+
+/* The same in words after a space, for a one-off message. */
 const char *suggest_text(Suggestion *suggestion);

@@ -9,7 +9,6 @@
 
 #define SIGNATURE(bytes, meaning)                                                                                      \
     { bytes, sizeof(bytes) - 1, meaning }
-#define WORD_PROCESSOR(kind) "a word processor's document (" kind "), not plain text. Save it as plain text"
 
 enum { END_OF_DOS_FILE = 0x1a, MAX_GROWTH = 3 };
 
@@ -19,20 +18,18 @@ typedef struct {
     const char *meaning;
 } Signature;
 
+static const char LEGACY[] = "WINDOWS-1252";
+
 static const Signature ENCODINGS[] = {
     SIGNATURE("\xef\xbb\xbf", "UTF-8"), SIGNATURE("\xff\xfe\0\0", "UTF-32LE"), SIGNATURE("\0\0\xfe\xff", "UTF-32BE"),
     SIGNATURE("\xff\xfe", "UTF-16LE"),  SIGNATURE("\xfe\xff", "UTF-16BE"),     {NULL},
 };
 
 static const Signature NOT_TEXT[] = {
-    SIGNATURE("{\\rtf", WORD_PROCESSOR("rich text, RTF")),
-    SIGNATURE("PK\3\4", WORD_PROCESSOR("such as .docx, .odt or .pages; or a spreadsheet or zip archive")),
-    SIGNATURE("\xd0\xcf\x11\xe0", WORD_PROCESSOR("such as Word's .doc; or a spreadsheet")),
-    SIGNATURE("%PDF-", "a PDF document, not plain text. Copy its text into a text editor"),
-    SIGNATURE("<!DOCTYPE html", "a web page, not plain text. Download the raw file, or save it as plain text"),
-    SIGNATURE("\x1bLua", "compiled Lua, a binary chunk. Only source text can be run"),
-    SIGNATURE("\x1f\x8b", "a compressed archive. Unpack it first"),
-    {NULL},
+    SIGNATURE("{\\rtf", "file/rtf"),           SIGNATURE("PK\3\4", "file/zip"),
+    SIGNATURE("\xd0\xcf\x11\xe0", "file/doc"), SIGNATURE("%PDF-", "file/pdf"),
+    SIGNATURE("<!DOCTYPE html", "file/html"),  SIGNATURE("\x1bLua", "file/bytecode"),
+    SIGNATURE("\x1f\x8b", "file/gzip"),        {NULL},
 };
 
 static const char *recognise(const Signature *signature, const char *bytes, size_t size) {
@@ -71,7 +68,7 @@ static const char *encoding_of(const char *bytes, size_t size) {
     if (marked) return marked;
     if (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) return "UTF-16LE";
     if (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3]) return "UTF-16BE";
-    return utf8_length(bytes, size) == size ? "UTF-8" : "WINDOWS-1252";
+    return utf8_length(bytes, size) == size ? "UTF-8" : LEGACY;
 }
 
 /* Drops byte-order marks from the start and DOS's mark from the end, and makes every line end in \n. */
@@ -84,9 +81,11 @@ static void tidy(Text *text) {
     text->bytes[text->size] = '\0';
 }
 
-static size_t last_line(const Text *text) {
-    size_t line = 1;
-    for (size_t i = 0; i < text->size; i++) line += text->bytes[i] == '\n';
+/* The line that the byte at `offset` is in, with any line ends. */
+static int line_at(const char *bytes, size_t offset) {
+    int line = 1;
+    for (size_t i = 0; i < offset && line < INT32_MAX; i++)
+        line += bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
     return line;
 }
 
@@ -113,17 +112,17 @@ static Status convert(const char *encoding, const char *bytes, size_t *size, Tex
 
 static Status decode(const char *name, const char *bytes, size_t size, Text *text) {
     const char *encoding = encoding_of(bytes, size), *instead = recognise(NOT_TEXT, bytes, size);
+    if (encoding == LEGACY) text->legacy_line = line_at(bytes, utf8_length(bytes, size));
     if (!instead) {
         Status status = convert(encoding, bytes, &size, text);
-        if (status != STATUS_OK) return FAIL(status, "%s: %s", name, status_message());
+        if (status != STATUS_OK) status_place(name, 0);
+        TRY(status);
         tidy(text);
         instead = recognise(NOT_TEXT, text->bytes, text->size);
     }
-    if (instead) return FAIL(STATUS_ERROR, "%s: this is %s.", name, instead);
-    if (memchr(text->bytes, 0, text->size)) return FAIL(STATUS_ERROR, "%s: this is not a text file.", name);
-    if (size)
-        return FAIL(STATUS_ERROR, "%s:%zu: from here on this is not text in %s. Save the file as UTF-8.", name,
-                    last_line(text), encoding);
+    if (instead) return FAIL_AT(STATUS_ERROR, name, 0, instead);
+    if (memchr(text->bytes, 0, text->size)) return FAIL_AT(STATUS_ERROR, name, 0, "file/not-text");
+    if (size) return FAIL_AT(STATUS_ERROR, name, line_at(text->bytes, text->size), "file/broken-text", encoding);
     return STATUS_OK;
 }
 

@@ -10,10 +10,11 @@
 typedef struct {
     char *bytes; /* its owner frees them; a zero byte follows, and none is among them */
     size_t size;
+    int legacy_line; /* the first that was not UTF-8, if it was therefore read as Windows-1252; otherwise 0 */
 } Text;
 
 /* Takes a file as an editor saved it: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. What is not text is
- * an error that starts with `name` and says what it is instead. Decoding twice changes nothing. */
+ * an error placed at `name`, which says what it is instead. Decoding twice changes nothing. */
 Status text_decode(const char *name, const char *bytes, size_t size, Text *text);
 
 enum { NOT_UTF8 = -1 };

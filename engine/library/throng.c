@@ -79,7 +79,8 @@ static Status open_source(ThrongWorld **world, const SceneSource *source, const 
 static Status open_file(ThrongWorld **world, const char *path, const ThrongOptions *options) {
     Text text;
     TRY(files_read(path, &text));
-    Status status = open_source(world, &(SceneSource){path, text.bytes, text.size, .is_file = true}, options);
+    Status status =
+        open_source(world, &(SceneSource){path, text.bytes, text.size, .is_file = true, text.legacy_line}, options);
     memory_free(text.bytes);
     return status;
 }
@@ -231,7 +232,7 @@ ThrongStatus throng_read_agents(ThrongWorld *world, const char *species, const T
     RETURN_CALL(world && species && count, read_agents(scene_in(world)->world, species, into, count));
 }
 
-static double as_number(Value value) {
+static double number_in(Value value) {
     if (value.kind == KIND_TRUE || value.kind == KIND_FALSE) return value.kind == KIND_TRUE;
     return value.kind == KIND_FLOAT || value.kind == KIND_INTEGER ? value.x : NAN;
 }
@@ -256,7 +257,7 @@ static Status read_numbers(const World *world, const char *species_name, const c
     TRY(find_species(world, species_name, &species));
     TRY(find_variable(species, name, &member));
     for (size_t row = 0, at = 0; row < species->rows && at < capacity; row++)
-        if (!is_dead(world, species, row)) into[at++] = as_number(member_get(species, row, COPY_NOW, member));
+        if (!is_dead(world, species, row)) into[at++] = number_in(member_get(species, row, COPY_NOW, member));
     *count = species->living;
     return STATUS_OK;
 }

@@ -30,7 +30,7 @@ struct Rule {
     int runner_count;
     int reference_width; /* 0 for the batch machine */
     Batch batch;
-    char gave_up_note[NOTE_SIZE];
+    Diagnostic gave_up_note;
 };
 
 Status rule_create(Rule **created, const Host *host, Species *species) {
@@ -180,12 +180,9 @@ Status rule_run(Rule *rule, bool *finished) {
     }
     const Place *gave_up = rule->batch.gave_up;
     *finished = !gave_up;
-    rule->gave_up_note[0] = '\0';
+    rule->gave_up_note.is_note = false;
     if (gave_up && gave_up != &NOWHERE)
-        snprintf(rule->gave_up_note, sizeof rule->gave_up_note,
-                 "%s:%d: note: step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
-                 "string used as a number, or a list with gaps.",
-                 gave_up->file, gave_up->line);
+        diagnostic_set_note(&rule->gave_up_note, gave_up->file, gave_up->line, MESSAGE("note/slow-value"));
     if (!gave_up) mark_written(&compilation->ir, rule->species);
     return STATUS_OK;
 }
@@ -196,10 +193,14 @@ const char *rule_gave_up_at(const Rule *rule, int *line) {
     return *line ? gave_up->file : "";
 }
 
-const char *rule_slow_note(const Rule *rule) {
-    return rule->compilation.compiled ? rule->gave_up_note : rule->compilation.slow_note;
+const Diagnostic *rule_slow_note(const Rule *rule) {
+    const Diagnostic *note = rule->compilation.compiled ? &rule->gave_up_note : &rule->compilation.slow_note;
+    return note->is_note ? note : NULL;
 }
 
 const Ir *rule_ir(const Rule *rule) { return rule->compilation.compiled ? &rule->compilation.ir : NULL; }
 
-const char *rule_remarks(const Rule *rule) { return rule->compilation.remarks; }
+const Diagnostic *rule_remarks(const Rule *rule, size_t *count) {
+    *count = rule->compilation.remarks.count;
+    return rule->compilation.remarks.items;
+}

@@ -26,11 +26,11 @@ Status rule_run(Rule *rule, bool *finished);
 /* The file and line at which that run gave up; "" if there are none. */
 const char *rule_gave_up_at(const Rule *rule, int *line);
 
-/* "file:line: note: ..." on why the rule did not compile or gave up, or "". */
-const char *rule_slow_note(const Rule *rule);
+/* Why the rule did not compile or gave up, or NULL. */
+const Diagnostic *rule_slow_note(const Rule *rule);
 
 /* What a prepared rule was compiled to, or NULL. It lasts until the rule is next prepared or reset. */
 const struct Ir *rule_ir(const Rule *rule);
 
-/* Lines of the same form on anything else that its author should know, or "". */
-const char *rule_remarks(const Rule *rule);
+/* Notes on anything else that its author should know. */
+const Diagnostic *rule_remarks(const Rule *rule, size_t *count);

@@ -5,10 +5,18 @@
 
 /* Runs `body` in a mode, so that a Lua error becomes a Status whose message starts at the user's line. */
 Status script_protect(Scene *scene, Mode mode, void (*body)(Scene *scene, void *context), void *context);
-_Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For a fault in what the function at `index` returned: names the line where it is defined. */
+/* These raise a sentence of the catalogue, by its code and arguments; a one-off; and status_diagnostic(). */
+#define SCRIPT_FAIL(lua, ...) (status_set_coded(MESSAGE(__VA_ARGS__)), script_raise(lua))
+_Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void script_raise(lua_State *lua);
+
+/* For a fault in what the function at `index` returned: these name the line where it is defined. */
 _Noreturn void script_error_in(lua_State *lua, int index, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void script_raise_in(lua_State *lua, int index);
+
+/* Makes status_diagnostic() the error that is being raised, and pushes the string that stands for it. */
+void push_raised(lua_State *lua);
 
 /* Raises unless all is well. Want of memory and limits halt the scene (guard.h). */
 void script_check(lua_State *lua, Status status);
@@ -16,11 +24,9 @@ void script_check(lua_State *lua, Status status);
 /* The message handler: makes an error a string that starts at the user's line. */
 int place_error(lua_State *lua);
 
-/* Tells the user, once in a run, about what the scene's own code has just called. */
-void script_note(lua_State *lua, Note note, const char *text);
-
 /* "a vector", "nil", "the string 'x'": for messages. It may push a string. */
 const char *describe(lua_State *lua, int index);
+MessageArgument described(lua_State *lua, int index); /* the same as an argument; it pushes nothing */
 const char *article_for(const char *noun);
 double check_number(lua_State *lua, int index, const char *what);
 double check_optional_number(lua_State *lua, int index, const char *what, double otherwise);

@@ -4,8 +4,11 @@
 
 void open_teaching(lua_State *lua);
 
-/* Rewords the message on top for a beginner, or leaves it if there is no time or memory for that. It never raises. */
-void teach_from_error(lua_State *lua, bool of_syntax);
+/* Rewords scene->raised for a beginner, or leaves it if there is no time or memory for that. It never raises. */
+void explain_raised(lua_State *lua);
 
 /* Raises if the loaded scene has a function such as scene.setpu, which nothing would call. */
 void check_callbacks(lua_State *lua);
+
+/* Gives the notes that every run of the loaded code needs, since its seed may not settle it. */
+void note_unsteady_code(lua_State *lua);

@@ -3,6 +3,7 @@
 #include "script/explain.h"
 #include "script/host.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 #include "script/sandbox/sandbox.h"
 #include "script/step.h"
 
@@ -18,6 +19,7 @@ static void load(Scene *scene, void *context) {
     lua_State *lua = scene->lua;
     open_libraries(scene);
     script_check(lua, scene_keep_source(scene, source));
+    note_encoding(scene, source->name, source->legacy_line);
     lua_pushlstring(lua, source->text, source->size);
     run_file(lua, source->name);
     lua_pop(lua, 1);
@@ -25,6 +27,7 @@ static void load(Scene *scene, void *context) {
     call_params(scene, "check_settings");
     if (!scene->options.skip_setup) call_scene_function(scene, "setup", false);
     call_params(scene, "start");
+    note_unsteady_code(lua);
     world_bury(scene->world);
 }
 

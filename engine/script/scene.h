@@ -1,5 +1,5 @@
 /* A running scene: its world, its Lua state and its compiled rules. This is the script layer's door.
- * One thread at a time may use a scene. No Lua error escapes: each becomes a Status with a "file:line: message". */
+ * One thread at a time may use a scene. No Lua error escapes: each becomes a Status with a diagnostic. */
 #pragma once
 #include "base/status.h"
 #include "script/sandbox/watchdog.h"
@@ -20,7 +20,8 @@ typedef struct {
     const char *name; /* the file's name in messages */
     const char *text;
     size_t size;
-    bool is_file; /* `name` is its path, so it may read the files beside it */
+    bool is_file;    /* `name` is its path, so it may read the files beside it */
+    int legacy_line; /* as in Text, if it has been decoded already */
 } SceneSource;
 
 typedef struct SceneOptions {
@@ -68,9 +69,10 @@ typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 
 typedef struct {
     RuleMode mode;
-    const char *slow_note; /* "file:line: note: ..." on why it is interpreted, or "" */
-    const char *remarks;   /* lines of the same form on anything else that its author should know, or "" */
-    const struct Ir *ir;   /* what it was compiled to, or NULL; it lasts until the next step or report */
+    const Diagnostic *slow_note; /* why it is interpreted; may be NULL */
+    const Diagnostic *remarks;   /* anything else that its author should know */
+    size_t remark_count;
+    const struct Ir *ir; /* what it was compiled to, or NULL; it lasts until the next step or report */
 } RuleReport;
 
 /* Every species and every field may have a step. They are numbered in that order, and no two have one name. */

@@ -56,7 +56,14 @@ typedef enum {
     STOCK_COUNT,
 } Stock;
 
-typedef enum { NOTE_UNORDERED_KEYS, NOTE_WEAK_TABLE, NOTE_NO_ROOM } Note;
+typedef enum { RAISED_BY_ENGINE, RAISED_BY_LUA, RAISED_BY_PARSER } RaisedBy;
+
+/* The latest error in Lua. See lua_messages.h. */
+typedef struct {
+    Diagnostic diagnostic;
+    RaisedBy origin; /* once it has been explained, it is the engine's */
+    bool about_nil;  /* it names a value that was nil */
+} Raised;
 
 /* A sum over a species that rules may ask for again and again. */
 typedef enum { AGGREGATE_SUM, AGGREGATE_COUNT, AGGREGATE_CENTER, AGGREGATE_MIN, AGGREGATE_MAX } AggregateKind;
@@ -113,6 +120,8 @@ struct Scene {
     Random rule_random, watching_random;
     int64_t rule_phases;
     Status failure; /* what kind the error being raised is */
+    Raised raised;
+    bool described_nil; /* for the error that is being made */
     Candidates found;
 
     Rows free_numbers;
@@ -121,7 +130,6 @@ struct Scene {
     Guard guard;
     lua_CFunction stock[STOCK_COUNT];
     int64_t last_printed;
-    unsigned notes_given;
 
     Observer observer;
 };

@@ -6,6 +6,7 @@
 #include "script/cell_rules.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 #include "script/snapshot/chunks.h"
 #include "script/values.h"
 #include "sim/motion/motion.h"
@@ -20,7 +21,7 @@ bool push_callback(lua_State *lua, const char *owner, const char *name) {
     lua_remove(lua, -2);
     if (type == LUA_TNIL) lua_pop(lua, 1);
     if (type != LUA_TNIL && type != LUA_TFUNCTION)
-        script_error(lua, "%s's %s must be a function, not %s.", owner, name, describe(lua, -1));
+        SCRIPT_FAIL(lua, "api/not-a-callback", owner, name, described(lua, -1));
     return type != LUA_TNIL;
 }
 
@@ -90,8 +91,9 @@ static Status run_rules(Scene *scene) {
     World *world = scene->world;
     Status status = rule_phase_begin(world);
     Turn turn = {.below_id = status == STATUS_OK ? INT64_MAX : 0};
-    char message[MESSAGE_SIZE];
-    if (status != STATUS_OK) snprintf(message, sizeof message, "%s: %s", scene->name, status_message());
+    if (status != STATUS_OK) status_place(scene->name, 0);
+    Diagnostic failure;
+    if (status != STATUS_OK) failure = *status_diagnostic();
     scene->rule_phases++;
     for (size_t i = 0; i < world->species.count && turn.below_id; i++) {
         turn.species = world_species(world, i);
@@ -99,10 +101,11 @@ static Status run_rules(Scene *scene) {
         if (outcome == STATUS_OK) continue;
         status = outcome;
         turn.below_id = scene->self.id;
-        snprintf(message, sizeof message, "%s", status_message());
+        failure = *status_diagnostic();
     }
     rule_phase_end(world, status == STATUS_OK);
-    return status == STATUS_OK ? status : FAIL(status, "%s", message);
+    if (status != STATUS_OK) status_set_diagnostic(&failure);
+    return status;
 }
 
 static void call_later(Scene *scene, const Later *later) {
@@ -114,9 +117,28 @@ static void call_later(Scene *scene, const Later *later) {
     lua_call(scene->lua, (int)later->count, 0);
 }
 
+/* Call before any of them has run, when an agent that is dead can only have died in its own rule. */
+static void note_dropped_laters(Scene *scene) {
+    lua_State *lua = scene->lua;
+    const Later *first = NULL;
+    for (size_t i = 0; i < scene->world->runtime.laters.count && !first; i++)
+        if (!world_alive(scene->world, scene->world->runtime.laters.items[i].agent))
+            first = &scene->world->runtime.laters.items[i];
+    if (!first || !claim_note(lua, "note/later-dropped")) return;
+    lua_Debug function;
+    push_value(lua, later_values(scene->world, first)[0]);
+    lua_getinfo(lua, ">S", &function);
+    bool is_own = function.source[0] == '@';
+    Diagnostic note;
+    diagnostic_set_note(&note, is_own ? function.source + 1 : scene->name, is_own ? function.linedefined : 0,
+                        MESSAGE("note/later-dropped", world_species(scene->world, first->agent.species)->name));
+    give_note(scene, &note);
+}
+
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
     script_check(scene->lua, rule_phase_deliver(world));
+    note_dropped_laters(scene);
     world->steps++;
     publish_clock(scene);
     for (size_t i = 0; i < world->runtime.laters.count; i++)
@@ -170,8 +192,10 @@ typedef struct {
 
 static void describe_rule(Scene *scene, Rule *rule, bool gave_up, RuleReport *report) {
     bool compiled = prepare_rule(scene, rule) && !gave_up;
-    *report = (RuleReport){compiled ? RULE_COMPILED : RULE_INTERPRETED, compiled ? "" : rule_slow_note(rule),
-                           rule_remarks(rule), rule_ir(rule)};
+    report->mode = compiled ? RULE_COMPILED : RULE_INTERPRETED;
+    report->slow_note = compiled ? NULL : rule_slow_note(rule);
+    report->remarks = rule_remarks(rule, &report->remark_count);
+    report->ir = rule_ir(rule);
 }
 
 static void report_rule(Scene *scene, void *context) {
@@ -201,6 +225,6 @@ const char *scene_rule_name(const Scene *scene, size_t number) {
 }
 
 Status scene_rule_report(Scene *scene, size_t number, RuleReport *report) {
-    *report = (RuleReport){RULE_NONE, "", ""};
+    *report = (RuleReport){RULE_NONE};
     return script_protect(scene, MODE_WATCHING, report_rule, &(Inquiry){number, report});
 }

@@ -70,7 +70,8 @@ Packet *session_frame(Session *session, Viewer *viewer) {
     draft->head.fault = session->fault;
     draft->head.commands = viewer->commands;
     Packet *packet = NULL;
-    session_halt_on(session, draft_append(draft, SECTION_FAULT, session->message, strlen(session->message)));
+    if (session->fault != FAULT_NONE)
+        session_halt_on(session, draft_append(draft, SECTION_FAULT, &session->reason, sizeof session->reason));
     double began = work_seconds();
     session_halt_on(session, draft_pack(draft, &packet));
     viewer->packing_seconds = work_seconds() - began;

@@ -1,4 +1,5 @@
 #include "session/reload.h"
+#include "script/explain.h"
 
 #include "script/api/species_declaration.h"
 #include "script/api/species_library.h"
@@ -103,6 +104,7 @@ static void take_over(Scene *scene, void *context) {
     /* The old functions have numbers, which hold on to them until the next sweep. */
     scene->sweep_at = 1;
     script_check(lua, scene_keep_source(scene, source));
+    note_unsteady_code(lua);
 }
 
 Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions *options, Fault *fault) {
@@ -110,10 +112,11 @@ Status reload_scene(Scene *scene, const SceneSource *source, const SceneOptions 
     Status status = script_protect(scene, MODE_SEQUENCE, take_over, (void *)source);
     if (status == STATUS_OK) status = forget_unused_chunks(scene);
     /* A reason that has no line needs no file. */
-    size_t length = strlen(scene->name);
-    bool placeless =
-        strncmp(status_message(), scene->name, length) == 0 && strncmp(status_message() + length, ": ", 2) == 0;
-    return status != STATUS_OK && placeless ? FAIL(status, "%s", status_message() + length + 2) : status;
+    Diagnostic reason = *status_diagnostic();
+    if (status == STATUS_OK || reason.place.line || strcmp(reason.place.file, scene->name) != 0) return status;
+    reason.place.file[0] = '\0';
+    status_set_diagnostic(&reason);
+    return status;
 }
 
 /* (text, chunk's name): for each function in it, a function that makes one, whose upvalues must then be replaced */

@@ -68,7 +68,7 @@ void session_leave(Session *session, Viewer *viewer) {
 void session_set_fault(Session *session, Fault fault) {
     session->fault = fault;
     session->overran &= fault != FAULT_NONE;
-    snprintf(session->message, sizeof session->message, "%s", fault == FAULT_NONE ? "" : status_message());
+    if (fault != FAULT_NONE) session->reason = *status_diagnostic();
     audience_outdate(&session->audience, true);
 }
 

@@ -26,8 +26,8 @@ struct Session {
     double sample_credit;
 
     Fault fault;
-    bool overran; /* it had to be stopped, so frames do without its drawing and panels until it goes on */
-    char message[MESSAGE_SIZE];
+    bool overran;      /* it had to be stopped, so frames do without its drawing and panels until it goes on */
+    Diagnostic reason; /* for the fault */
 };
 
 static inline bool session_is_halted(const Session *session) {

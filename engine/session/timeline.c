@@ -100,14 +100,13 @@ static Status save_moment(Timeline *timeline, Moment moment) {
 
 /* It keeps the message of an earlier failure. */
 static void add_checkpoint(Timeline *timeline, Moment moment) {
-    char earlier[MESSAGE_SIZE];
-    snprintf(earlier, sizeof earlier, "%s", status_message());
+    Diagnostic earlier = *status_diagnostic();
     double began = system_seconds();
     bool saved = save_moment(timeline, moment) == STATUS_OK;
     timeline->work_due = MAX(MIN_WORK, (system_seconds() - began) * WORK_PER_CHECKPOINT);
     snprintf(timeline->trouble, sizeof timeline->trouble, "%s", saved ? "" : status_message());
     if (!saved && moment.leap) forget_all(timeline);
-    status_set_message("%s", earlier);
+    status_set_diagnostic(&earlier);
 }
 
 static void count_work(Timeline *timeline, double seconds) {

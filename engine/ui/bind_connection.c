@@ -21,9 +21,36 @@ static int connection_stop(lua_State *L) {
     return 0;
 }
 
+static void put_string(lua_State *L, const char *name, const char *text) { ui_put_text(L, name, text, strlen(text)); }
+
+/* This is where a diagnostic from the simulation is put into words. Pushes nil for bytes that are not one. */
+static void push_diagnostic(lua_State *L, const void *bytes, size_t size) {
+    Diagnostic diagnostic;
+    if (!diagnostic_unpack(bytes, size, &diagnostic)) {
+        lua_pushnil(L);
+        return;
+    }
+    char words[MESSAGE_SIZE];
+    lua_createtable(L, 0, 5);
+    put_string(L, "code", message_code(&diagnostic.message));
+    put_string(L, "file", diagnostic.place.file);
+    if (diagnostic.place.line > 0) ui_put_integer(L, "line", diagnostic.place.line);
+    put_string(L, "words", diagnostic_words(&diagnostic, words));
+    diagnostic.place = (SourceLine){0};
+    put_string(L, "brief", diagnostic_words(&diagnostic, words));
+}
+
+static int connection_diagnostic(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    push_diagnostic(L, bytes, size);
+    return 1;
+}
+
 static int connection_stuck(lua_State *L) {
     const Connection *connection = &ui_of(L)->options.connection;
-    lua_pushstring(L, connection->stuck ? connection->stuck(connection->context) : NULL);
+    const Diagnostic *reason = connection->stuck ? connection->stuck(connection->context) : NULL;
+    push_diagnostic(L, reason, reason ? sizeof *reason : 0);
     return 1;
 }
 
@@ -84,7 +111,8 @@ static void push_frame(lua_State *L, const Frame *frame, double sent_at) {
     ui_put_flag(L, "stopped", frame->stopped);
     if (frame->fault != FAULT_NONE && frame->fault < COUNT_OF(FAULTS))
         ui_put_text(L, "fault", FAULTS[frame->fault], strlen(FAULTS[frame->fault]));
-    put_section(L, "message", frame, SECTION_FAULT, 1);
+    push_diagnostic(L, frame_items(frame, SECTION_FAULT), frame_count(frame, SECTION_FAULT));
+    lua_setfield(L, -2, "reason");
     put_section(L, "printed", frame, SECTION_PRINTED, 1);
     put_section(L, "report", frame, SECTION_REPORT, 1);
     put_section(L, "samples", frame, SECTION_SAMPLES, sizeof(double));
@@ -108,8 +136,7 @@ static int connection_receive(lua_State *L) {
 }
 
 const luaL_Reg CONNECTION_BINDINGS[] = {
-    {"renew", connection_renew},       {"forget", connection_forget},
-    {"send", connection_send},         {"receive", connection_receive},
-    {"can_stop", connection_can_stop}, {"stop", connection_stop},
-    {"stuck", connection_stuck},       {NULL, NULL},
+    {"renew", connection_renew},     {"forget", connection_forget},         {"send", connection_send},
+    {"receive", connection_receive}, {"can_stop", connection_can_stop},     {"stop", connection_stop},
+    {"stuck", connection_stuck},     {"diagnostic", connection_diagnostic}, {NULL, NULL},
 };

@@ -12,8 +12,8 @@ typedef struct {
     void (*send)(void *context, Packet *command);
     Packet *(*receive)(void *context); /* NULL if no frame is waiting */
     /* These two are NULL where a scene cannot be interrupted. */
-    void (*stop)(void *context);         /* ends the call into the scene, if that has lasted a while */
-    const char *(*stuck)(void *context); /* the message if that has failed, so that only renew is left; or NULL */
+    void (*stop)(void *context);               /* ends the call into the scene, if that has lasted a while */
+    const Diagnostic *(*stuck)(void *context); /* why, if that has failed, so that only renew is left; or NULL */
 } Connection;
 
 /* The way to run the program again beside the window, one copy at a time, as for a sweep. */

@@ -77,7 +77,7 @@ typedef enum {
     SECTION_SAMPLES,     /* double; news: rows of the step, the time and each measure */
     SECTION_PRINTED,     /* text; news: lines for the console, each a letter for its tone, its words and a zero */
     SECTION_REPORT,      /* parameters, panels and the inspector, encoded by scripts/wire/codec.lua */
-    SECTION_FAULT,       /* text */
+    SECTION_FAULT,       /* the bytes of a Diagnostic, if there is a fault */
     SECTION_TIMELINE,    /* text: why no checkpoint could be made */
     SECTION_SNAPSHOT,    /* bytes; news: the answer to COMMAND_SAVE */
     SECTION_SOURCE,      /* text; news: the name of the scene that COMMAND_LOAD brought, a zero, and its code */

@@ -6,10 +6,18 @@ local check = {}
 ---Returns nothing if the value is fine, and otherwise what it should have been.
 ---@alias Check fun(value: any): string?
 
+---A code from engine/base/sentences.c, and then its arguments: strings, numbers or other messages.
+---@alias Message any[]
+
 ---Raises an error, which the engine places at the scene's own line.
+---@param code string
+---@param ... string|number|Message|nil
+function check.raise(code, ...) error(engine.raised { code, ... }, 0) end
+
+---The same for a one-off sentence.
 ---@param format string
 ---@param ... any
-function check.fail(format, ...) error(format:format(...), 0) end
+function check.fail(format, ...) check.raise("plain", format:format(...)) end
 
 ---The string keys of a table, in order.
 ---@param map table
@@ -48,7 +56,7 @@ end
 ---@param name any
 ---@param example string
 function check.name(kind, name, example)
-  if type(name) ~= "string" or name == "" then check.fail("%s needs a name first, as in %s.", kind, example) end
+  if type(name) ~= "string" or name == "" then check.raise("api/needs-name", kind, example) end
 end
 
 ---For a declaration that takes its options after its name. Given both in brackets, it would declare nothing.
@@ -58,25 +66,19 @@ end
 ---@param surplus any The second argument.
 function check.heading(kind, name, example, surplus)
   check.name(kind, name, example)
-  if surplus ~= nil then check.fail("%s takes no brackets and no comma. Write it as in %s.", kind, example) end
+  if surplus ~= nil then check.raise("api/no-brackets", kind, example) end
 end
 
 ---@param kind string
 ---@param options any
 ---@param checks table<string, Check>
 function check.options(kind, options, checks)
-  if type(options) ~= "table" then
-    check.fail("%s takes its options in { }, not %s.", kind, engine.describe(options))
-  end
-  if options[1] ~= nil then
-    check.fail("each option of %s needs a name, as in { %s = ... }.", kind, check.names(checks)[1])
-  end
+  if type(options) ~= "table" then check.raise("api/options-in-braces", kind, engine.described(options)) end
+  if options[1] ~= nil then check.raise("api/unnamed-option", kind, check.names(checks)[1]) end
   for _, name in ipairs(check.names(options)) do
-    if not checks[name] then
-      check.fail("%s has no option '%s'.%s", kind, name, engine.suggest(name, check.names(checks)))
-    end
+    if not checks[name] then check.raise("api/no-option", kind, name, engine.hint(name, check.names(checks))) end
     local wanted = checks[name](options[name])
-    if wanted then check.fail("%s must be %s, not %s.", name, wanted, check.show(options[name])) end
+    if wanted then check.raise("api/wrong-value", name, wanted, check.show(options[name])) end
   end
 end
 
@@ -117,8 +119,8 @@ end
 ---@param most number
 ---@return Check
 function check.between(least, most)
-  local wanted = most == math.huge and ("a number, %g or more"):format(least)
-    or ("a number from %g to %g"):format(least, most)
+  local wanted = most == math.huge and ("a number, %.15g or more"):format(least)
+    or ("a number from %.15g to %.15g"):format(least, most)
   return function(value) return (check.number(value) or value < least or value > most) and wanted or nil end
 end
 

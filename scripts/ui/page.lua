@@ -79,7 +79,8 @@ end
 
 function requests.found_loop(found)
   if found.run ~= session.runs or not session.abandoned then return end
-  session.fault.message = ("%s:%d: %s"):format(session.name, found.line, STOPPED)
+  local words = ("%s:%d: %s"):format(session.name, found.line, STOPPED)
+  session.set_fault("run", { file = session.name, line = found.line, words = words, brief = STOPPED })
 end
 
 function requests.snapshot(request)
@@ -89,7 +90,7 @@ function requests.snapshot(request)
   os.remove(request.path)
 end
 
-function requests.crashed(request) session.abandon(request.message) end
+function requests.crashed(request) session.abandon { words = request.message } end
 function requests.gallery() dock.show_gallery(true) end
 function requests.command(request) commands.find(request.name).run() end
 
@@ -151,7 +152,7 @@ local function see_stop_through()
       settings = settings_as_text(),
       steps = session.opened and session.frame.steps or 0,
     }
-    session.abandon(STOPPED)
+    session.abandon { words = STOPPED }
     redraw()
   end
 end

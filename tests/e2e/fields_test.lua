@@ -394,7 +394,7 @@ for _, case in ipairs {
   { 'field "f" { color = "gren" }', "Did you mean 'green'?" },
   {
     'field "f" { cell = 1e-3 }',
-    "1: the field 'f' is too large: it needs 1e+10 cells, and there is a limit of 100 million.",
+    "1: the field 'f' is too large: it needs 10000000000 cells, and there is a limit of 100000000.",
   },
   { 'field "f" { cell = 1e-320 }', "1: the field 'f' is too large" },
   { 'field "f" {}\nfield "f" {}', "2: there is already a field 'f'." },

@@ -22,6 +22,14 @@ test("an editor finds every annotation beside the scene", function()
   end
 end)
 
+test("an editor does not offer the libraries that scenes lack", function()
+  shell.run "mkdir fresh"
+  throng.call("new", "fresh/fish")
+  for _, library in ipairs { "io", "os", "debug" } do
+    test.equal(json.decode(read "fresh/.luarc.json")["runtime.builtin"][library], "disable", library)
+  end
+end)
+
 test("no file is ever overwritten", function()
   shell.run "mkdir -p own/.throng"
   local files = { "own/mine.lua", "own/.luarc.json", "own/.throng/vec.lua" }

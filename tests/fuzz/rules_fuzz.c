@@ -50,7 +50,7 @@ static Status play(Scene *scene, Outcome *outcome) {
     return verify_rules(scene);
 }
 
-static void ignore_stuck(void *context, const char *message) {}
+static void ignore_stuck(void *context, const Diagnostic *reason) {}
 
 static Outcome run(const SceneSource *source, bool interpret) {
     static Watchdog *watchdog;

@@ -46,14 +46,22 @@ static inline const char *section_text(Client *client, Section section) {
     return client->text;
 }
 
+static inline const char *fault_words(Client *client) {
+    Diagnostic reason;
+    if (!frame_count(client->frame, SECTION_FAULT)) return section_text(client, SECTION_FAULT);
+    assert_true(diagnostic_unpack(frame_items(client->frame, SECTION_FAULT), frame_count(client->frame, SECTION_FAULT),
+                                  &reason));
+    return diagnostic_words(&reason, client->text);
+}
+
 static inline void assert_no_fault(Client *client) {
     look(client);
-    assert_string_equal(section_text(client, SECTION_FAULT), "");
+    assert_string_equal(fault_words(client), "");
 }
 
 static inline void assert_fault(Client *client, Fault fault, const char *words) {
     look(client);
-    if (!strstr(section_text(client, SECTION_FAULT), words)) fail_msg("expected '%s' in '%s'", words, client->text);
+    if (!strstr(fault_words(client), words)) fail_msg("expected '%s' in '%s'", words, client->text);
     assert_int_equal(client->frame->fault, fault);
 }
 

@@ -44,7 +44,7 @@ TEST(an_array_keeps_its_items_as_it_grows_or_fails_to) {
     }
     assert_in_range(moves, 1, 30);
     assert_int_equal(ARRAY_RESERVE(squares, SIZE_MAX / 2), STATUS_NO_MEMORY);
-    assert_string_equal(status_message(), "not enough memory");
+    assert_true(diagnostic_is(status_diagnostic(), "limit/memory"));
     assert_int_equal(squares.count, 10000);
     for (size_t i = 0; i < squares.count; i++) assert_int_equal(squares.items[i], i * i);
     ARRAY_FREE(squares);

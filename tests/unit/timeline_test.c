@@ -70,8 +70,10 @@ static const char *find_in(const Frame *frame, Section section, const char *text
 }
 
 static void assert_no_fault(const Frame *frame) {
-    if (frame->fault)
-        fail_msg("%.*s", (int)frame_count(frame, SECTION_FAULT), (char *)frame_items(frame, SECTION_FAULT));
+    Diagnostic reason;
+    if (diagnostic_unpack(frame_items(frame, SECTION_FAULT), frame_count(frame, SECTION_FAULT), &reason))
+        fail_msg("%s", diagnostic_words(&reason, (char[MESSAGE_SIZE]){0}));
+    assert_int_equal(frame->fault, FAULT_NONE);
 }
 
 static uint64_t hash_now(Client *client) {

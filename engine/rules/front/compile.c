@@ -39,26 +39,29 @@ void count_work(Compiler *c) {
 }
 
 void refuse(Compiler *c, const char *format, ...) {
-    char reason[NOTE_SIZE];
+    char reason[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    snprintf(c->result->slow_note, NOTE_SIZE, "%s:%d: note: step runs slowly, because %s.", c->place->file,
-             c->place->line, reason);
+    diagnostic_set_note(&c->result->slow_note, c->place->file, c->place->line, MESSAGE("note/slow", reason));
     longjmp(c->escape, PASS_REFUSED);
 }
 
+enum { MAX_REMARKS = 8 };
+
 void remark(Compiler *c, const char *format, ...) {
-    char text[NOTE_SIZE], line[NOTE_SIZE], *remarks = c->result->remarks;
+    char text[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    snprintf(line, sizeof line, "%s:%d: note: %s", c->place->file, c->place->line, text);
-    size_t used = strlen(remarks), room = sizeof c->result->remarks - used;
-    if (!strstr(remarks, line) && strlen(line) + 2 <= room)
-        snprintf(remarks + used, room, "%s%s", used ? "\n" : "", line);
+    Diagnostic note;
+    diagnostic_set_note(&note, c->place->file, c->place->line, MESSAGE("plain", text));
+    for (size_t i = 0; i < c->result->remarks.count; i++)
+        if (diagnostics_equal(&note, &c->result->remarks.items[i])) return;
+    /* A remark is not worth failing for. */
+    if (c->result->remarks.count < MAX_REMARKS) (void)ARRAY_PUSH(c->result->remarks, note);
 }
 
 void move_to_heap(Compiler *c, uint64_t sites) {
@@ -140,6 +143,7 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
 }
 
 void compilation_free(Compilation *compilation) {
+    ARRAY_FREE(compilation->remarks);
     arena_free(&compilation->arena);
     fetches_free(&compilation->fetches);
     value_map_free(&compilation->fetch_numbers);

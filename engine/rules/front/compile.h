@@ -4,8 +4,6 @@
 #include "rules/machine/program.h"
 #include "rules/runtime/fetch.h"
 
-enum { NOTE_SIZE = 512 };
-
 /* All zeros is an empty one. It owns its memory even if a Lua error cuts the compiler short. */
 typedef struct {
     Arena arena;
@@ -17,8 +15,8 @@ typedef struct {
     bool needs_slots;                    /* it finds agents by their slots */
     ARRAY(const Field *) object_fields;  /* by object number: the fields that lanes may choose among, or NULL */
     ARRAY(size_t) routes, object_routes; /* those that it may ask; and the same by object number, or NO_ROUTE */
-    char slow_note[NOTE_SIZE];
-    char remarks[2 * NOTE_SIZE];
+    Diagnostic slow_note;                /* if it was refused */
+    ARRAY(Diagnostic) remarks;
 } Compilation;
 
 /* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again.

@@ -34,7 +34,7 @@ const Agent *to_agent(lua_State *lua, int index) {
 
 Agent check_self(lua_State *lua, const char *method) {
     const Agent *agent = to_agent(lua, 1);
-    if (!agent) script_error(lua, "%s needs an agent before a colon, as in self:%s(...).", method, method);
+    if (!agent) SCRIPT_FAIL(lua, "api/agent-colon", method);
     return *agent;
 }
 
@@ -42,9 +42,7 @@ static Species *species_of(lua_State *lua, Agent agent) { return world_species(s
 
 size_t readable_row(lua_State *lua, Agent agent, Copy *copy) {
     const Scene *scene = scene_of(lua);
-    if (!world_holds(scene->world, agent))
-        script_error(lua, "this %s is dead, so only its id and alive can be used. Check .alive first.",
-                     species_of(lua, agent)->name);
+    if (!world_holds(scene->world, agent)) SCRIPT_FAIL(lua, "api/dead-agent", species_of(lua, agent)->name);
     *copy = scene->mode == MODE_RULE && agent.id == scene->self.id ? COPY_NEXT : COPY_NOW;
     return world_row(scene->world, agent);
 }
@@ -54,8 +52,7 @@ static void require_writable(lua_State *lua, Agent agent) {
     if (scene->mode != MODE_RULE || !scene->self.id)
         require_sequence(lua, "change an agent");
     else if (agent.id != scene->self.id)
-        script_error(lua, "step can only change the %s itself. To change another agent, use self:later(fn, other).",
-                     species_of(lua, scene->self)->name);
+        SCRIPT_FAIL(lua, "api/changes-other", species_of(lua, scene->self)->name);
 }
 
 void push_method(lua_State *lua, size_t species) {
@@ -113,7 +110,7 @@ static int agent_turn(lua_State *lua) {
     Agent agent = check_self(lua, "turn");
     require_writable(lua, agent);
     double angle = check_number(lua, 2, "the angle");
-    if (!isfinite(angle)) script_error(lua, "the angle must be finite. Was something divided by zero?");
+    if (!isfinite(angle)) SCRIPT_FAIL(lua, "api/not-finite", "the angle");
     Species *species = species_of(lua, agent);
     Copy copy;
     size_t row = readable_row(lua, agent, &copy);
@@ -139,11 +136,9 @@ static int agent_later(lua_State *lua) {
     Scene *scene = scene_of(lua);
     Agent agent = check_self(lua, "later");
     int count = lua_gettop(lua) - 1;
-    if (!lua_isfunction(lua, 2))
-        script_error(lua, "later needs a function, not %s. Write self:later(eat, other), without calling eat.",
-                     describe(lua, 2));
+    if (!lua_isfunction(lua, 2)) SCRIPT_FAIL(lua, "api/later-without-function", described(lua, 2));
     if (scene->mode == MODE_RULE && scene->self.id && agent.id != scene->self.id)
-        script_error(lua, "step can only call later on self. Pass the other agent along: self:later(fn, other).");
+        SCRIPT_FAIL(lua, "api/later-on-other");
     require_writable(lua, agent);
     if (scene->mode == MODE_SEQUENCE) {
         /* This is already the time when anything may change. */

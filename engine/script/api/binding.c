@@ -8,9 +8,7 @@
 
 #include <assert.h>
 
-static _Noreturn void not_finite(lua_State *lua, const char *what) {
-    script_error(lua, "%s must be finite. Was something divided by zero?", what);
-}
+static _Noreturn void not_finite(lua_State *lua, const char *what) { SCRIPT_FAIL(lua, "api/not-finite", what); }
 
 static double read_number(lua_State *lua, int index, const Parameter *parameter) {
     if (parameter->optional && lua_isnoneornil(lua, index)) return parameter->otherwise;
@@ -18,12 +16,12 @@ static double read_number(lua_State *lua, int index, const Parameter *parameter)
     double x = parameter->what ? check_number(lua, index, parameter->what) : luaL_checknumber(lua, index);
     if (parameter->type == TAKES_INTEGER) {
         if (parameter->what && !(isfinite(x) && x == floor(x)))
-            script_error(lua, "%s must be a whole number, not %g.", parameter->what, isnan(x) ? NAN : x);
+            SCRIPT_FAIL(lua, "api/not-whole", parameter->what, isnan(x) ? NAN : x);
         x = (double)luaL_checkinteger(lua, index);
     }
     if (range_holds(parameter->range, x)) return x;
     if (x == INFINITY && parameter->range.most == DBL_MAX) not_finite(lua, parameter->what);
-    script_error(lua, "%s must be %s, not %g.", parameter->what, parameter->range.wanted, isnan(x) ? NAN : x);
+    SCRIPT_FAIL(lua, "api/wrong-value", parameter->what, parameter->range.wanted, isnan(x) ? NAN : x);
 }
 
 static Vec read_vector(lua_State *lua, int index, const Parameter *parameter) {
@@ -59,8 +57,7 @@ static void read_argument(lua_State *lua, const Builtin *builtin, int n, Call *c
     case ON_ROUTE: argument->route = check_route(lua, name); break;
     case ON_FIELD: argument->field = check_field(lua, name); break;
     case ON_WORLD:
-        if (!lua_istable(lua, 1))
-            script_error(lua, "%s needs a colon: world:%s(%s).", name, name, parameter->what ? parameter->what : "...");
+        if (!lua_istable(lua, 1)) SCRIPT_FAIL(lua, "api/world-colon", name, parameter->what ? parameter->what : "...");
     }
 }
 

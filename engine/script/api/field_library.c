@@ -25,15 +25,13 @@ void push_field(lua_State *lua, size_t index) {
 
 Field *check_field(lua_State *lua, const char *method) {
     Field *field = to_field(lua, 1);
-    if (!field) script_error(lua, "%s needs a field before a colon, as in grass:%s(...).", method, method);
+    if (!field) SCRIPT_FAIL(lua, "api/field-colon", method);
     return field;
 }
 
 uint32_t check_cell(lua_State *lua, const Field *field) {
     Vec pos = space_flatten(&field->lattice->space, check_vec(lua, 2, "the position"));
-    if (!vec_is_finite(pos))
-        script_error(lua, "a position in the field '%s' must be finite, not %s.", field->name,
-                     luaL_tolstring(lua, 2, NULL));
+    if (!vec_is_finite(pos)) SCRIPT_FAIL(lua, "api/field-position", field->name, luaL_tolstring(lua, 2, NULL));
     lattice_refresh(field->lattice);
     return lattice_find(field->lattice, pos);
 }

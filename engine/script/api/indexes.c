@@ -9,7 +9,7 @@
 static int engine_choose_index(lua_State *lua) {
     IndexChoice *choice = &scene_of(lua)->world->index;
     if (!lua_isnoneornil(lua, 1) && index_kind_named(luaL_checkstring(lua, 1), &choice->kind) != STATUS_OK)
-        script_error(lua, "%s", status_message());
+        script_raise(lua);
     choice->leaf_capacity = (uint32_t)luaL_optinteger(lua, 2, choice->leaf_capacity);
     lua_pushstring(lua, INDEX_NAMES[choice->kind]);
     lua_pushinteger(lua, choice->leaf_capacity);

@@ -39,9 +39,9 @@ void no_such_member(lua_State *lua, size_t species, int key, bool methods_too) {
         push_table(lua, TABLE_AGENT_METHODS);
         offer_keys(lua, -1, &suggestion);
     }
-    const char *hint = suggest_text(&suggestion);
-    script_error(lua, "%s %s has no variable '%s'.%s%s", article_for(owner), owner, name,
-                 hint[1] == 'D' ? "" : " Declare it in the species' vars, with false if it starts as nothing.", hint);
+    if (suggest_has_near_name(&suggestion))
+        SCRIPT_FAIL(lua, "api/no-variable", article_for(owner), owner, name, suggest_hint(&suggestion));
+    SCRIPT_FAIL(lua, "api/undeclared-variable", article_for(owner), owner, name, suggest_hint(&suggestion));
 }
 
 Value member_get(const Species *species, size_t row, Copy copy, int member) {
@@ -54,21 +54,17 @@ Value member_get(const Species *species, size_t row, Copy copy, int member) {
 }
 
 static _Noreturn void not_finite(lua_State *lua, const char *name, int index) {
-    script_error(lua, "%s must be finite and of a sensible size, not %s. Was something divided by zero?", name,
-                 push_shown(lua, index, NULL));
+    SCRIPT_FAIL(lua, "api/out-of-size", name, push_shown(lua, index, NULL));
 }
 
 Value check_color(lua_State *lua, int index) {
     Value value = read_value(lua, index);
     if (value.kind == KIND_VECTOR) return value;
-    if (value.kind != KIND_STRING)
-        script_error(lua, "color must be a name such as \"orange\", or vec(red, green, blue), not %s.",
-                     describe(lua, index));
+    if (value.kind != KIND_STRING) SCRIPT_FAIL(lua, "api/not-a-color", described(lua, index));
     if (scene_of(lua)->world->palette.items[(size_t)value.x]) return value;
     Suggestion suggestion = suggest_begin(lua_tostring(lua, index));
     color_offer_names(&suggestion);
-    script_error(lua, "'%s' is not a colour's name, nor a code such as \"#ff8800\".%s", suggestion.wrong,
-                 suggest_text(&suggestion));
+    SCRIPT_FAIL(lua, "api/no-color", suggestion.wrong, suggest_hint(&suggestion));
 }
 
 static void check_range(lua_State *lua, const char *name, int member, int index, Value value) {
@@ -78,7 +74,7 @@ static void check_range(lua_State *lua, const char *name, int member, int index,
     const Property *property = property_of(member);
     if (property->type != TYPE_NUMBER || range_holds(property->range, value.x)) return;
     if (!isfinite(value.x) || member == MEMBER_SPEED) not_finite(lua, name, index);
-    script_error(lua, "%s must be %s, not %g.", name, property->range.wanted, value.x);
+    SCRIPT_FAIL(lua, "api/wrong-value", name, property->range.wanted, value.x);
 }
 
 Value check_member(lua_State *lua, const Species *species, int member, int index) {
@@ -89,15 +85,15 @@ Value check_member(lua_State *lua, const Species *species, int member, int index
         [TYPE_STRING] = "a string",
     };
     const char *name = member_name(species, member);
-    if (member == MEMBER_ID) script_error(lua, "an agent's id cannot be changed.");
-    if (member == MEMBER_ALIVE) script_error(lua, "alive cannot be changed. To remove an agent, call its :die().");
+    if (member == MEMBER_ID) SCRIPT_FAIL(lua, "api/id-changed");
+    if (member == MEMBER_ALIVE) SCRIPT_FAIL(lua, "api/alive-changed");
     if (member == VAR_COLOR) return check_color(lua, index);
     VariableType type = member < 0 ? property_of(member)->type : species->variables.items[member].type;
     bool number = type == TYPE_NUMBER && lua_type(lua, index) == LUA_TNUMBER;
     Value value = number ? value_of(KIND_FLOAT, lua_tonumber(lua, index)) : read_value(lua, index);
     if (!(type_accepts(type) & KINDS(value_kind(value))))
-        script_error(lua, "%s %s's %s must be %s, not %s.", article_for(species->name), species->name, name,
-                     WANTED[type], describe(lua, index));
+        SCRIPT_FAIL(lua, "api/wrong-variable", article_for(species->name), species->name, name, WANTED[type],
+                    described(lua, index));
     if (member < VAR_FIRST_DECLARED) check_range(lua, name, member, index, value);
     return value;
 }

@@ -17,8 +17,7 @@ bool to_route(lua_State *lua, int index, size_t *route) {
 
 size_t check_route(lua_State *lua, const char *method) {
     size_t route;
-    if (!to_route(lua, 1, &route))
-        script_error(lua, "%s needs a route before a colon, as in way_out:%s(self.pos).", method, method);
+    if (!to_route(lua, 1, &route)) SCRIPT_FAIL(lua, "api/route-colon", method);
     return route;
 }
 

@@ -35,7 +35,7 @@ Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets) {
 
 static double check_radius(lua_State *lua, int index) {
     double radius = check_number(lua, index, "the radius");
-    if (!(radius >= 0)) script_error(lua, "the radius must be 0 or more, not %g.", radius);
+    if (!(radius >= 0)) SCRIPT_FAIL(lua, "api/negative-radius", radius);
     return radius;
 }
 
@@ -45,9 +45,7 @@ static Search read_search(lua_State *lua, const char *method) {
     Species *own = world_species(scene->world, agent.species);
     Search search = {.radius = check_radius(lua, 2), .in_rule = scene->mode == MODE_RULE};
     search.species = lua_isnoneornil(lua, 3) ? own : to_species(lua, 3);
-    if (!search.species)
-        script_error(lua, "%s looks for a species, as in self:%s(5, Fox), not for %s.", method, method,
-                     describe(lua, 3));
+    if (!search.species) SCRIPT_FAIL(lua, "api/search-without-species", method, described(lua, 3));
     if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
     Copy copy;
     size_t row = readable_row(lua, agent, &copy);
@@ -93,7 +91,7 @@ static int species_near(lua_State *lua) {
     Search search = {to_species(lua, 1), .skip = NO_ROW, .in_rule = scene->mode == MODE_RULE};
     if (!search.species) script_error(lua, "near needs a species before a colon, as in Fox:near(pos, 5).");
     Vec pos = space_flatten(space, check_vec(lua, 2, "the position"));
-    if (!vec_is_finite(pos)) script_error(lua, "the position must be finite. Was something divided by zero?");
+    if (!vec_is_finite(pos)) SCRIPT_FAIL(lua, "api/not-finite", "the position");
     search.center = space_place(space, pos);
     search.radius = check_radius(lua, 3);
     if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));

@@ -7,6 +7,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 #include "script/values.h"
 #include "sim/query/placement.h"
 
@@ -23,7 +24,7 @@ Species *to_species(lua_State *lua, int index) {
 
 static Species *check_species(lua_State *lua, const char *method) {
     Species *species = to_species(lua, 1);
-    if (!species) script_error(lua, "%s needs a species before a colon, as in Fox:%s(...).", method, method);
+    if (!species) SCRIPT_FAIL(lua, "api/species-colon", method);
     return species;
 }
 
@@ -39,9 +40,7 @@ static Given *read_given(lua_State *lua, const Species *species) {
     for (size_t i = 0; i < count; i++) given[i].given = false;
     given -= MEMBER_NONE;
     if (lua_isnil(lua, 2)) return given;
-    if (!lua_istable(lua, 2))
-        script_error(lua, "spawn takes a table, as in spawn { speed = 1 }, not %s. To make many, use a loop.",
-                     describe(lua, 2));
+    if (!lua_istable(lua, 2)) SCRIPT_FAIL(lua, "api/spawn-without-table", described(lua, 2));
     for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1)) {
         int member = find_member(lua, species->index, -2);
         if (member == MEMBER_NONE) no_such_member(lua, species->index, lua_absindex(lua, -2), false);
@@ -55,10 +54,7 @@ static Vec free_place(lua_State *lua, const Species *species, const Given *radiu
     bool crowded;
     double size = (radius->given ? radius->value : species->variables.items[VAR_RADIUS].first).x;
     script_check(lua, placement_find(scene_of(lua)->world, species, size, &pos, &crowded));
-    if (crowded)
-        script_note(lua, NOTE_NO_ROOM,
-                    "spawn found no free place, so solid agents will overlap. Make the world larger, or them smaller "
-                    "or fewer.");
+    if (crowded) SCRIPT_NOTE(lua, "note/no-room");
     return pos;
 }
 
@@ -66,7 +62,7 @@ static int species_spawn(lua_State *lua) {
     World *world = scene_of(lua)->world;
     Species *species = check_species(lua, "spawn");
     require_sequence(lua, "spawn");
-    if (lua_type(lua, 3) == LUA_TNUMBER) script_error(lua, "spawn makes one agent. To make many, use a loop.");
+    if (lua_type(lua, 3) == LUA_TNUMBER) SCRIPT_FAIL(lua, "api/spawn-many");
     lua_settop(lua, 2);
     Given *given = read_given(lua, species);
     for (size_t i = VAR_FIRST_DECLARED; i < species->variables.count; i++) {
@@ -116,13 +112,9 @@ static bool is_vector_member(const Species *species, int member) {
     return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
 }
 
-static _Noreturn void not_summable(lua_State *lua) {
-    script_error(lua, "only numbers and vectors can be summed, and '%s' holds something else.", lua_tostring(lua, 2));
-}
+static _Noreturn void not_summable(lua_State *lua) { SCRIPT_FAIL(lua, "api/cannot-sum", lua_tostring(lua, 2)); }
 
-static _Noreturn void not_comparable(lua_State *lua) {
-    script_error(lua, "only numbers have a least and a greatest, and '%s' holds something else.", lua_tostring(lua, 2));
-}
+static _Noreturn void not_comparable(lua_State *lua) { SCRIPT_FAIL(lua, "api/cannot-order", lua_tostring(lua, 2)); }
 
 /* As Lua's == has it. */
 static bool values_equal(Value a, Value b) {
@@ -180,11 +172,8 @@ static Vec total_of(lua_State *lua, Species *species, CachedAggregate wanted) {
 }
 
 static int named_member(lua_State *lua, const Species *species, const char *method) {
-    if (lua_isfunction(lua, 2))
-        script_error(lua, "%s takes a variable's name, not a function. Set a variable in the step, and name that.",
-                     method);
-    if (lua_type(lua, 2) != LUA_TSTRING)
-        script_error(lua, "%s needs a variable's name in quotes, as in Fox:%s(\"energy\").", method, method);
+    if (lua_isfunction(lua, 2)) SCRIPT_FAIL(lua, "api/function-for-name", method);
+    if (lua_type(lua, 2) != LUA_TSTRING) SCRIPT_FAIL(lua, "api/name-without-quotes", method);
     int member = find_member(lua, species->index, 2);
     if (member == MEMBER_NONE) no_such_member(lua, species->index, 2, false);
     return member;

@@ -27,7 +27,7 @@ const Vec *to_vec(lua_State *lua, int index) {
 
 Vec check_vec(lua_State *lua, int index, const char *what) {
     const Vec *v = to_vec(lua, index);
-    if (!v) script_error(lua, "%s must be a vector, not %s.", what, describe(lua, index));
+    if (!v) SCRIPT_FAIL(lua, "api/not-a-vector", what, described(lua, index));
     return *v;
 }
 
@@ -43,7 +43,7 @@ static int give_number(lua_State *lua, double x) {
 
 Vec check_own_vec(lua_State *lua, const char *method) {
     const Vec *v = to_vec(lua, 1);
-    if (!v) script_error(lua, "%s needs a vector before a colon, as in v:%s(...).", method, method);
+    if (!v) SCRIPT_FAIL(lua, "api/vector-colon", method);
     return *v;
 }
 
@@ -116,7 +116,7 @@ static int meta_eq(lua_State *lua) {
 static int meta_index(lua_State *lua) {
     size_t length = 0;
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &length) : NULL;
-    if (!name) script_error(lua, "a vector's parts are .x, .y and .z.");
+    if (!name) SCRIPT_FAIL(lua, "api/vector-parts");
     if (length == 1 && name[0] >= 'x' && name[0] <= 'z')
         return give_number(lua, check_own_vec(lua, name).axis[name[0] - 'x']);
     push_table(lua, TABLE_VEC);
@@ -125,12 +125,10 @@ static int meta_index(lua_State *lua) {
     Suggestion suggestion = suggest_begin(name);
     suggest_offer_all(&suggestion, (const char *const[]){"x", "y", "z", NULL});
     offer_keys(lua, -2, &suggestion);
-    script_error(lua, "a vector has no '%s'.%s", name, suggest_text(&suggestion));
+    SCRIPT_FAIL(lua, "api/no-vector-member", name, suggest_hint(&suggestion));
 }
 
-static int meta_newindex(lua_State *lua) {
-    script_error(lua, "a vector cannot be changed. Make a new one, as in self.pos = vec(1, self.pos.y).");
-}
+static int meta_newindex(lua_State *lua) { SCRIPT_FAIL(lua, "api/vector-changed"); }
 
 static int meta_tostring(lua_State *lua) {
     Vec v = check_own_vec(lua, "tostring");

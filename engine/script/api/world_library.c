@@ -63,7 +63,7 @@ static int world_stop(lua_State *lua) {
 /* (size, wrapping axes, dt) */
 static int engine_shape_world(lua_State *lua) {
     World *world = scene_of(lua)->world;
-    if (!world_is_blank(world)) script_error(lua, "world { } must come first, before anything is put into the world.");
+    if (!world_is_blank(world)) SCRIPT_FAIL(lua, "api/world-too-late");
     Vec size = check_vec(lua, 1, "size");
     world->space = (Space){.size = size, .dims = size.z > 0 ? 3 : 2};
     for (int a = 0; a < world->space.dims; a++) world->space.wraps[a] = strchr(luaL_checkstring(lua, 2), 'x' + a);

@@ -1,8 +1,8 @@
 #include "script/sandbox/deterministic_order.h"
 #include "script/api/agent.h"
 #include "script/api/species_library.h"
-#include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -79,10 +79,7 @@ static size_t survey(lua_State *lua, const Key *after) {
         least = key;
         lua_copy(lua, -2, -3);
     }
-    if (unsteady > 1)
-        script_note(lua, NOTE_UNORDERED_KEYS,
-                    "keys that are tables, functions or vectors come in a different order in each run, so the same "
-                    "seed may not give the same run. Use numbers, strings or agents as keys.");
+    if (unsteady > 1) SCRIPT_NOTE(lua, "note/unordered-keys");
     return count;
 }
 

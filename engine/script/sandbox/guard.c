@@ -11,6 +11,7 @@ enum { SMALLEST_STACK = 256, LARGEST_STACK = 32 << 20 };
 void find_line(lua_State *lua, SourceLine *line) {
     lua_Debug frame;
     line->file[0] = '\0';
+    line->line = 0;
     for (int level = 0; lua && lua_getstack(lua, level, &frame); level++) {
         lua_getinfo(lua, "Sl", &frame);
         if (frame.source[0] != '@') continue;
@@ -22,9 +23,9 @@ void find_line(lua_State *lua, SourceLine *line) {
 
 void place_message(const Scene *scene, const SourceLine *line) {
     if (line->file[0])
-        status_set_message("%s:%d: %s", line->file, line->line, status_message());
+        status_place(line->file, line->line);
     else
-        status_set_message("%s: %s", scene->name, status_message());
+        status_place(scene->name, 0);
 }
 
 static size_t cost_of(size_t size) { return size ? size + BLOCK_OVERHEAD : 0; }
@@ -39,9 +40,13 @@ static bool claim(Guard *guard, size_t needed) {
 
 static void *resize(Guard *guard, void *block, size_t old_size, size_t size) {
     size_t needed = guard->heap_used - cost_of(old_size) + cost_of(size);
-    if (size > old_size && (size > SIZE_MAX / 4 || memory_vetoed() || !claim(guard, needed))) return NULL;
-    void *resized = !size ? (free(block), NULL) : block ? realloc(block, size) : malloc(size);
-    if (size && !resized) return NULL;
+    if (size > old_size && !claim(guard, size > SIZE_MAX / 4 ? SIZE_MAX / 2 : needed)) return NULL;
+    bool refused = size > old_size && memory_vetoed();
+    void *resized = refused ? NULL : !size ? (free(block), NULL) : block ? realloc(block, size) : malloc(size);
+    if (size && !resized) {
+        memory_note_exhausted();
+        return NULL;
+    }
     guard->heap_used = needed;
     assert(guard->heap_used <= guard->heap_claimed);
     if (guard->heap_claimed > needed + 2 * CLAIM_SIZE) {
@@ -62,7 +67,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return resized;
 }
 
-static void wait_it_out(void *context, const char *message) {}
+static void wait_it_out(void *context, const Diagnostic *reason) {}
 
 Status guard_open(Scene *scene) {
     static const WatchdogOptions OWNER, GUEST = {.on_stuck = wait_it_out, .sends_no_signal = true};
@@ -128,7 +133,7 @@ static _Noreturn void halt_at(lua_State *lua, Status status, const SourceLine *l
         SourceLine here;
         if (!line) find_line(lua, &here);
         place_message(scene, line ? line : &here);
-        strcpy(guard->message, status_message()); /* NOLINT: they have one size */
+        guard->reason = *status_diagnostic();
         guard->halted = status;
     }
     guard_arm(scene);

@@ -7,19 +7,12 @@
 
 #include <lua.h>
 
-enum { PLACE_SIZE = 512 };
-
-typedef struct {
-    char file[PLACE_SIZE]; /* "" if it is not known */
-    int line;
-} SourceLine;
-
 typedef struct {
     int depth;     /* of calls into the scene */
     int64_t calls; /* how many outermost ones there have been */
     lua_State *volatile running;
     volatile Status halted;
-    char message[MESSAGE_SIZE]; /* why */
+    Diagnostic reason;
     int nesting;
     double printed;
 
@@ -50,10 +43,10 @@ void guard_switch_to(lua_State *lua);
 /* The innermost line of the user's files that is running. It neither allocates nor touches the stack. */
 void find_line(lua_State *lua, SourceLine *line);
 
-/* Puts the line, or else the scene's name, before status_message(). */
+/* Lays status_diagnostic() at the line, or else at the scene's file. */
 void place_message(const Scene *scene, const SourceLine *line);
 
-/* With the reason in status_message(). */
+/* With the reason in status_diagnostic(). */
 _Noreturn void script_halt(lua_State *lua, Status status);
 
 /* Halts if the cancel flag is set. For C loops that may run long; `line` may be NULL. */

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 
 static int finish_protected(lua_State *lua, int outcome, lua_KContext below) {
     if (outcome == LUA_OK || outcome == LUA_YIELD) return lua_gettop(lua) - (int)below;
@@ -106,10 +107,7 @@ static bool has_raw_field(lua_State *lua, int table, const char *name) {
 static int guarded_setmetatable(lua_State *lua) {
     if (lua_istable(lua, 2) && has_raw_field(lua, 2, "__gc"))
         script_error(lua, "a scene cannot use __gc, which would run at a different time in each run.");
-    if (lua_istable(lua, 2) && has_raw_field(lua, 2, "__mode"))
-        script_note(lua, NOTE_WEAK_TABLE,
-                    "a table with __mode loses entries at different times in each run, so the same seed may not give "
-                    "the same run.");
+    if (lua_istable(lua, 2) && has_raw_field(lua, 2, "__mode")) SCRIPT_NOTE(lua, "note/weak-table");
     return call_stock(lua, STOCK_SETMETATABLE);
 }
 

@@ -3,6 +3,8 @@
 #include "script/api/binding.h"
 #include "script/errors.h"
 #include "script/explain.h"
+#include "script/lua_messages.h"
+#include "script/notes.h"
 #include "script/sandbox/guarded_library.h"
 #include "script/snapshot/chunks.h"
 
@@ -36,20 +38,20 @@ Status read_stored_file(lua_State *lua, const char *name, Text *bytes) {
     if (named_by_user(lua, name) && (!folder || name[0] == '/' || system_real_path(name, real)))
         return files_read_stored(name, bytes);
     if (folder) return files_read_inside(folder, name, bytes);
-    return FAIL(STATUS_ERROR, "%s: this scene has no folder to read from. Save it first, or name the file with --set.",
-                name);
+    return FAIL_AT(STATUS_ERROR, name, 0, "file/no-folder");
 }
 
 void push_file(lua_State *lua, const char *name) {
     Text text = {0};
     script_check(lua, read_stored_file(lua, name, &text));
     script_check(lua, files_decode(name, &text));
+    note_encoding(scene_of(lua), name, text.legacy_line);
     push_text(lua, text);
 }
 
 static const char *check_name(lua_State *lua, const char *example) {
     if (lua_type(lua, 1) != LUA_TSTRING || !lua_rawlen(lua, 1) || strlen(lua_tostring(lua, 1)) != lua_rawlen(lua, 1))
-        script_error(lua, "a name in quotes is needed, as in %s, not %s.", example, describe(lua, 1));
+        SCRIPT_FAIL(lua, "api/file-without-quotes", example, described(lua, 1));
     return lua_tostring(lua, 1);
 }
 
@@ -58,14 +60,12 @@ static int read_file(lua_State *lua) {
     return 1;
 }
 
-/* Lua cuts a long name short, and gives no place at all for nesting that is too deep. */
 static void explain_syntax(lua_State *lua, const char *file) {
-    const char *message = lua_tostring(lua, -1);
-    size_t length = strlen(file), named = length < LUA_IDSIZE ? length : LUA_IDSIZE - 1;
-    bool placed = strlen(message) > named && message[named] == ':' && strspn(message + named + 1, "0123456789");
-    lua_pushfstring(lua, placed ? "%s%s" : "%s: %s", file, placed ? message + named : message);
-    lua_remove(lua, -2);
-    teach_from_error(lua, true);
+    recognise_syntax_error(lua, -1, file);
+    lua_pop(lua, 1);
+    explain_raised(lua);
+    lua_pushstring(lua, diagnostic_words(&scene_of(lua)->raised.diagnostic, (char[MESSAGE_SIZE]){0}));
+    remember_raised(lua);
 }
 
 bool load_chunk(lua_State *lua, const char *chunk_name) {
@@ -90,6 +90,7 @@ void run_file(lua_State *lua, const char *name) {
     Text text;
     const char *bytes = lua_tolstring(lua, -1, &size), *chunk_name = lua_pushfstring(lua, "@%s", name);
     script_check(lua, text_decode(name, bytes, size, &text));
+    note_encoding(scene_of(lua), name, text.legacy_line);
     if (strncmp(text.bytes, "#!", 2) == 0) memcpy(text.bytes, "--", 2);
     push_text(lua, text);
     if (!load_chunk(lua, chunk_name)) lua_error(lua);

@@ -49,8 +49,7 @@ static void on_thread_signal(void) {
 }
 
 Status watchdog_verdict(const Watchdog *watchdog) {
-    return watchdog->stopped ? FAIL(STATUS_STOPPED, "the scene was stopped here. Is there a loop that never ends?")
-                             : limit_passed(LIMIT_TIME);
+    return watchdog->stopped ? FAIL_AS(STATUS_STOPPED, "limit/stopped-here") : limit_passed(LIMIT_TIME);
 }
 
 static void request_cancel(Watchdog *watchdog) {
@@ -62,15 +61,15 @@ static void request_cancel(Watchdog *watchdog) {
 
 static void report_stuck(Watchdog *watchdog) {
     watchdog->stuck = true;
-    if (watchdog_verdict(watchdog) == STATUS_STOPPED) status_set_message("the scene was stopped.");
-    status_set_message("%s It was stuck in one slow call, such as a string pattern.", status_message());
+    if (watchdog_verdict(watchdog) == STATUS_STOPPED) status_set_coded(MESSAGE("limit/stopped"));
+    status_append(as_phrase("hint/stuck", NULL));
     if (watchdog->placed && watchdog->stuck_at.file[0])
         place_message(watchdog->scene, &watchdog->stuck_at);
     else
-        status_set_message("%s: %s", watchdog->scene_name, status_message());
+        status_place(watchdog->scene_name, 0);
     if (watchdog->options.on_stuck) {
         monitor_unlock(watchdog->monitor);
-        watchdog->options.on_stuck(watchdog->options.context, status_message());
+        watchdog->options.on_stuck(watchdog->options.context, status_diagnostic());
         monitor_lock(watchdog->monitor);
         return;
     }

@@ -14,7 +14,7 @@ typedef struct Watchdog Watchdog;
 
 typedef struct {
     /* Called on the watchdog's own thread. Without it, the message goes to standard error and the process ends. */
-    void (*on_stuck)(void *context, const char *message);
+    void (*on_stuck)(void *context, const Diagnostic *reason);
     void *context;
     bool sends_no_signal; /* Lua then looks at the cancel flag by itself, which slows it by half */
     bool heeds_interrupt; /* stops a call that goes on for a second after Ctrl-C */

@@ -2,6 +2,7 @@
 #include "script/api/members.h"
 #include "script/api/world_library.h"
 #include "script/errors.h"
+#include "script/notes.h"
 #include "script/snapshot/parts.h"
 #include "sim/properties.h"
 
@@ -20,7 +21,7 @@ void save_clock(Saver *saver) {
     put_word(&saver->out, world->random.key);
     put_word(&saver->out, world->random.draws);
     put_count(&saver->out, (uint64_t)saver->scene->last_printed);
-    put_count(&saver->out, saver->scene->notes_given);
+    put_count(&saver->out, notes_claimed(saver->lua));
 }
 
 void load_clock(Loader *loader) {
@@ -33,7 +34,7 @@ void load_clock(Loader *loader) {
     world->random.key = take_word(&loader->in);
     world->random.draws = take_word(&loader->in);
     loader->scene->last_printed = take_counter(loader);
-    loader->scene->notes_given = (unsigned)take_count(&loader->in);
+    claim_notes(loader->lua, take_count(&loader->in));
     publish_clock(loader->scene);
 }
 

@@ -1,5 +1,6 @@
 /* The outline of a snapshot: its envelope, and its sections in the order in which they are written and read. */
 #include "script/errors.h"
+#include "script/explain.h"
 #include "script/kinds.h"
 #include "script/libraries.h"
 #include "script/snapshot/chunks.h"
@@ -164,8 +165,10 @@ static Status save(Scene *scene, Bytes *snapshot, bool surveying) {
     Status status = script_protect(scene, MODE_WATCHING, save_sections, &saver);
     patch_word(&saver.out, AT_SIZE, saver.out.count + WORD);
     put_word(&saver.out, span_checksum((Span){saver.out.items, saver.out.count}));
-    if (status == STATUS_OK && !surveying && (saver.out.failed || saver.links.failed))
-        status = FAIL(STATUS_NO_MEMORY, "%s: not enough memory to save", scene->name);
+    if (status == STATUS_OK && !surveying && (saver.out.failed || saver.links.failed)) {
+        status = FAIL_NO_MEMORY();
+        status_place(scene->name, 0);
+    }
     ARRAY_FREE(saver.links);
     ARRAY_FREE(saver.met);
     if (status != STATUS_OK) ARRAY_FREE(saver.out);
@@ -209,6 +212,7 @@ static void load_sections(Scene *scene, void *context) {
         section_at(i)->load(loader);
         insist(loader, !loader->in.size, "something is left over");
     }
+    note_unsteady_code(scene->lua);
 }
 
 static Status check_section_names(Span sections) {
@@ -245,7 +249,8 @@ Status scene_restore(Scene **scene, const SceneSource *file, Restoring how, cons
     Loader loader = {.how = how};
     *scene = NULL;
     Status status = open_envelope((Span){file->text, file->size}, &loader.sections);
-    if (status != STATUS_OK) return FAIL(status, "%s: %s", file->name, status_message());
+    if (status != STATUS_OK) status_place(file->name, 0);
+    TRY(status);
     status = scene_open_with(scene, &(SceneSource){.name = file->name}, options, load_sections, &loader);
     ARRAY_FREE(loader.objects);
     ARRAY_FREE(loader.waiting);

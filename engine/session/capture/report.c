@@ -34,6 +34,11 @@ static void push_timing(lua_State *lua, const Viewer *viewer, const StepTimes *t
     lua_setfield(lua, -2, "phases");
 }
 
+static void append_note(lua_State *lua, const Diagnostic *note) {
+    lua_pushlstring(lua, (const char *)note, sizeof *note);
+    append(lua);
+}
+
 static void push_rules(Scene *scene) {
     lua_State *lua = scene->lua;
     lua_newtable(lua);
@@ -44,7 +49,9 @@ static void push_rules(Scene *scene) {
         put_text(lua, "species", scene_rule_name(scene, i));
         lua_pushboolean(lua, report.mode == RULE_COMPILED);
         lua_setfield(lua, -2, "compiled");
-        lua_pushfstring(lua, "%s\n%s", report.slow_note, report.remarks);
+        lua_newtable(lua);
+        if (report.slow_note) append_note(lua, report.slow_note);
+        for (size_t remark = 0; remark < report.remark_count; remark++) append_note(lua, &report.remarks[remark]);
         lua_setfield(lua, -2, "notes");
         append(lua);
     }

@@ -11,11 +11,8 @@ static Status check_size(const World *world, const char *name, double cell) {
     for (size_t i = 0; i < world->fields.list.count; i++) taken += world_field(world, i)->lattice->cells;
     double most = MIN(limit_of(LIMIT_CELLS), MAX_FIELD_CELLS);
     if (wanted + taken <= most) return STATUS_OK;
-    return FAIL(STATUS_LIMIT,
-                "the field '%s' is too large: it needs %.10g cells, and %s limit of %.10g million. Give it a larger "
-                "cell, or raise %s.",
-                name, wanted, taken > 0 ? "with the other fields that passes the" : "there is a", most / 1e6,
-                LIMITS[LIMIT_CELLS].flag);
+    return FAIL_AS(STATUS_LIMIT, taken > 0 ? "limit/fields" : "limit/field", name, wanted, most,
+                   LIMITS[LIMIT_CELLS].flag);
 }
 
 static Status share_lattice(World *world, double cell, Lattice **lattice) {

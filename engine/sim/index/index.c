@@ -25,11 +25,7 @@ static Status cover_with_tiles(TileIndex *patches, const Grid *grid, bool cell_i
     /* A guessed cell is no reason to spend more on empty tiles than on the agents. */
     double most = cell_is_radius ? INDEX_MAX_TILES : MIN((double)grid->count * 16 + 64, INDEX_MAX_TILES);
     while ((tiles = tile_index_tiles_over(&grid->space, world, width)) > most && !cell_is_radius) width *= 2;
-    if (tiles > most)
-        return FAIL(STATUS_ERROR,
-                    "the index 'tiles' would need %.0f tiles of width %g to cover this world, and takes at most %d. "
-                    "Choose 'grid', which needs memory only where the agents are.",
-                    tiles, width, INDEX_MAX_TILES);
+    if (tiles > most) return FAIL_AS(STATUS_ERROR, "limit/tiles", tiles, width, INDEX_MAX_TILES);
     return tile_index_cover_world(patches, grid, width);
 }
 

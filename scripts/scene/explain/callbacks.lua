@@ -23,7 +23,7 @@ end
 
 local function resembles(name, callback, synonyms)
   if name == callback or synonyms:find(" " .. name .. " ", 1, true) then return true end
-  return math.abs(#name - #callback) <= 1 and engine.suggest(name, { callback }):find "?$"
+  return math.abs(#name - #callback) <= 1 and engine.hint(name, { callback })[1] == "hint/did-you-mean"
 end
 
 ---@param holder table Where the scene put its functions.
@@ -35,10 +35,7 @@ local function check_names(holder, owner, wanted, spelling)
     for name, fn in next, rawget(owner, callback) == nil and holder or {} do
       local is_own = type(name) == "string" and name:find "^[%w_]+$" and engine.is_scenes_function(fn)
       if is_own and resembles(name, callback, synonyms) and not is_used(name) then
-        engine.fail_in(
-          fn,
-          ("nothing calls '%s', so it would never run. Did you mean '%s'?"):format(name, spelling .. callback)
-        )
+        engine.fail_in(fn, { "api/never-called", name, { "hint/did-you-mean", spelling .. callback } })
       end
     end
   end

@@ -6,14 +6,13 @@ local species = require "scene.api.species"
 
 local names = {}
 
-local SANDBOX = "a scene cannot use '%s', so that it is safe to open anyone's scene. %s"
 local WITHHELD = {
-  io = 'Show text with print, and read a file beside the scene with read_file("name").',
-  os = "The scene's own clock is world.time.",
-  debug = "Show values with print.",
-  package = "require finds modules beside the scene.",
-  dofile = "Load a file beside the scene with require.",
-  loadfile = "Load a file beside the scene with require.",
+  io = "instead/io",
+  os = "instead/os",
+  debug = "instead/debug",
+  package = "instead/package",
+  dofile = "instead/dofile",
+  loadfile = "instead/dofile",
 }
 
 local OTHER_LANGUAGES = {
@@ -53,21 +52,18 @@ end
 ---For a global that is nil.
 ---@param name string
 ---@param known Names
----@return string
+---@return Message
 function names.explain(name, known)
-  if WITHHELD[name] then return SANDBOX:format(name, WITHHELD[name]) end
-  if name == "self" then return "self exists only in a function written with a colon, as in function Fish:step(dt)." end
-  if name == "dt" then return "dt must be named in the function's brackets, as in function Fish:step(dt)." end
+  if WITHHELD[name] then return { "name/withheld", name, { WITHHELD[name] } } end
+  if name == "self" then return { "name/self" } end
+  if name == "dt" then return { "name/dt" } end
   local declared, set = known["local"][name], known.set[name]
-  if declared then
-    local scope = "'%s' is not known here: the local in line %d lasts only from there to the end of its block. %s"
-    return scope:format(name, declared.line, "Declare it further up.")
-  end
+  if declared then return { "name/out-of-scope", name, declared.line } end
   local instead = meant(name, known)
   if instead and not (set and not instead:find "%.") then
-    return ("'%s' has no value. Did you mean '%s'?"):format(name, instead)
+    return { "name/no-value", name, { "hint/did-you-mean", instead } }
   end
-  return ("'%s' has no value%s. Give it one first, as in: local %s = ..."):format(name, set and " yet" or "", name)
+  return { set and "name/not-set-yet" or "name/never-set", name }
 end
 
 ---The places that read a name which nothing gives a value.

@@ -101,6 +101,26 @@ function source.tokens(text)
   return nest(tokens)
 end
 
+local LONGEST_SOURCE = 1 << 18
+
+---The text of one of the scene's files, or "" if it would take too long to read.
+---@param file string
+---@return string
+function source.text(file)
+  local text = engine.sources["@" .. file] or ""
+  return #text <= LONGEST_SOURCE and text or ""
+end
+
+---The tokens of each of the scene's files, by its name.
+---@return table<string, Token[]>
+function source.files()
+  local files = {}
+  for chunk in next, engine.sources do
+    files[chunk:sub(2)] = source.tokens(source.text(chunk:sub(2)))
+  end
+  return files
+end
+
 ---Some lines' code, with one space around each token and nothing in its strings.
 ---@param tokens Token[]
 ---@param from integer
@@ -119,7 +139,7 @@ end
 local function text_at(tokens, i) return tokens[i] and tokens[i].text end
 
 ---@return "local"|"set"|"member"|"read"
-local function role_of(tokens, i)
+function source.role(tokens, i)
   local before, inside = text_at(tokens, i - 1), tokens[i].inside
   if before == "." or before == ":" or before == "goto" or before == "::" then return "member" end
   if before == "<" and text_at(tokens, i + 1) == ">" then return "member" end
@@ -156,7 +176,7 @@ end
 function source.names(tokens)
   local names = { ["local"] = {}, set = {}, member = {}, reads = {} }
   for i, token in ipairs(tokens) do
-    local role = token.kind == "name" and role_of(tokens, i)
+    local role = token.kind == "name" and source.role(tokens, i)
     if role == "read" then
       names.reads[#names.reads + 1] = token
     elseif role then
@@ -178,7 +198,8 @@ function source.nearest(wrong, ...)
       if type(name) == "string" and name ~= wrong then names[#names + 1] = name end
     end
   end
-  return engine.suggest(wrong, names):match "^ Did you mean '(.*)'%?$"
+  local hint = engine.hint(wrong, names)
+  return hint and hint[1] == "hint/did-you-mean" and hint[2] or nil
 end
 
 return source

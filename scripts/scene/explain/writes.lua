@@ -10,7 +10,7 @@ local writes = {}
 ---@alias Memory fun(): string?
 
 local memories = {} ---@type Memory[]
-local watcher ---@type { name: string, fn: function }?
+local watcher ---@type { measure: string?, fn: function }?
 
 local function same(a, b) return rawequal(a, b) or a == b or (a ~= a and b ~= b) end
 
@@ -45,7 +45,7 @@ function writes.before(measure)
   local fn = listed and listed.fn or rawget(engine.scene, "draw")
   memories, watcher = {}, nil
   if not locals.is_code(fn) then return end
-  watcher = { name = listed and ("the measure '%s'"):format(listed.name) or "scene.draw", fn = fn }
+  watcher = { measure = listed and listed.name, fn = fn }
 
   local roots, names = locals.shared_tables(), {}
   table.move({ { fn }, engine.globals }, 1, 2, #roots + 1, roots)
@@ -68,18 +68,17 @@ function writes.before(measure)
   end
 end
 
----@return string note Empty if it changed nothing.
+---Gives a note if it changed anything.
 function writes.after()
   for _, memory in ipairs(memories) do
     local name = memory()
     if name and watcher then
       local info = engine.debug.getinfo(watcher.fn, "S")
-      local cause = ("%s changes '%s'"):format(watcher.name, name)
-      local advice = "It runs only while someone watches, so runs can differ. Change it in scene.update instead."
-      return ("%s:%d: note: %s. %s"):format(info.source:sub(2), info.linedefined, cause, advice)
+      local message = watcher.measure and { "note/measure-writes", watcher.measure, name }
+        or { "note/draw-writes", name }
+      return engine.note(info.source:sub(2), info.linedefined, message)
     end
   end
-  return ""
 end
 
 return writes

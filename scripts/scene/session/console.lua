@@ -61,7 +61,9 @@ function console.run(text)
   if not chunk then
     chunk, fault = load(text, "=console", "t", environment)
   end
-  if not chunk then error(fault, 0) end
+  if not chunk then
+    error(require("scene.explain.lua_errors").of_console(fault --[[@as string]]), 0)
+  end
   local results = table.pack(chunk())
   for i = 1, results.n do
     results[i] = show(results[i], 0)

@@ -11,10 +11,6 @@ local tools = require "scene.session.tools"
 
 local messages = {}
 
-local function without_place(fault)
-  return (tostring(fault):gsub("^console:%d+: ", ""):gsub("^scripts/[%w_/]+%.lua:%d+: ", ""))
-end
-
 local function call_declared(message)
   local entry = live.find(live.declared[message.kind], message.name)
   if entry then entry.fn() end
@@ -35,14 +31,14 @@ function HANDLERS.inspect(message)
 end
 
 function HANDLERS.edit(message)
-  local fine, remark = pcall(inspector.edit, message.name, message.value)
-  if remark then return "warning", fine and remark or without_place(remark) end
+  local _, remark = xpcall(inspector.edit, engine.error_words, message.name, message.value)
+  if remark then return "warning", remark end
 end
 
 function HANDLERS.console(message)
-  local fine, answer = pcall(console.run, message.text)
+  local fine, answer = xpcall(console.run, engine.error_words, message.text)
   if fine then return "result", answer end
-  return "error", without_place(answer)
+  return "error", answer
 end
 
 ---@param bytes string

@@ -50,13 +50,6 @@ end
 ---@param inspected integer The id of the agent that this viewer inspects, or 0.
 ---@return string bytes
 function report.encode(facts, inspected)
-  for _, rule in ipairs(facts.rules) do
-    local notes = {}
-    for note in rule.notes:gmatch "[^\n]+" do
-      notes[#notes + 1] = note
-    end
-    rule.notes = notes
-  end
   facts.index, facts.indexes = engine.choose_index(), engine.indexes
   facts.time_unit, facts.pace = declarations.made.scene.time_unit, declarations.made.scene.pace
   facts.plots = plots.list()

@@ -3,6 +3,14 @@
 
 ---@alias CommandKind "setting"|"open"|"reload"|"param"|"message"|"play"|"step"|"view"|"show"|"ready"|"seek"|"save"|"load"
 
+---An error or a note. See engine/base/diagnostic.h.
+---@class Diagnostic
+---@field code? string
+---@field file? string
+---@field line? integer
+---@field words string All of it, for people to read.
+---@field brief? string The same without its place.
+
 ---What Lua learns of a frame. Its agents and marks stay in C.
 ---@class FrameNews
 ---@field dimensions integer 0 if the scene did not open.
@@ -15,7 +23,7 @@
 ---@field sent_at number
 ---@field stopped boolean
 ---@field fault? "run"|"reload"|"usage"|"restart"
----@field message string The fault's.
+---@field reason? Diagnostic For the fault.
 ---@field printed string
 ---@field report string A Report, encoded; or empty if the last one still holds.
 ---@field samples string
@@ -36,6 +44,7 @@
 ---@field receive fun(): FrameNews?
 ---@field can_stop fun(): boolean
 ---@field stop fun() Ends the call into the scene, if that has lasted a while.
----@field stuck fun(): string? The message if stopping has failed.
+---@field stuck fun(): Diagnostic? The reason, if stopping has failed.
+---@field diagnostic fun(bytes: string): Diagnostic? Reads one of the notes in a report.
 local connection = {}
 return connection

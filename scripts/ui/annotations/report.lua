@@ -8,7 +8,7 @@
 ---@field index string
 ---@field indexes string[]
 ---@field timing { step: number, frame: number, dt: number, phases: { name: string, seconds: number }[] }
----@field rules { species: string, compiled: boolean, notes: string[] }[]
+---@field rules { species: string, compiled: boolean, notes: string[] }[] For connection.diagnostic.
 ---@field measures string[]
 ---@field time_unit? string
 ---@field pace? number Units of time in a second, at a speed of 1.

@@ -196,12 +196,26 @@ function session.stop()
   session.stopping = true
 end
 
+--- Its line, if it is about the scene's own file. A snapshot may know that file without its folder.
+---@param diagnostic Diagnostic
+---@return integer?
+local function line_in_scene(diagnostic)
+  local file = diagnostic.file or ""
+  return (session.name == file or (session.name or ""):sub(-#file - 1) == "/" .. file) and diagnostic.line or nil
+end
+
+---@param kind string
+---@param reason Diagnostic
+function session.set_fault(kind, reason)
+  session.fault = { kind = kind, reason = reason, message = reason.words, line = line_in_scene(reason) }
+end
+
 --- Leaves a simulation that cannot be stopped. Its last frame stays in view.
----@param message string
-function session.abandon(message)
+---@param reason Diagnostic
+function session.abandon(reason)
   connection.renew()
   session.abandoned, session.stopping, session.opened = true, false, false
-  session.fault = { kind = "run", message = message, line = session.locate(message) }
+  session.set_fault("run", reason)
 end
 
 --- A stop that came between two steps has only paused the scene.
@@ -260,30 +274,19 @@ end
 ---@return number
 function session.progress() return glide > 0 and math.min((host.seconds() - moved_at) / glide, 1) or 1 end
 
---- The line of the scene's file that a message names.
----@param message string
----@return integer? line
----@return string rest
-function session.locate(message)
-  local file, line, rest = message:match("^(.-):(%d+): (.*)")
-  local tail = file and file:gsub("^%.%.%.", "")
-  if not tail or session.name:sub(-#tail) ~= tail then return nil, message end
-  return math.tointeger(tonumber(line)), rest
-end
-
 --- The scene's error, or else the notes on its rules, each with its line if it has one.
 ---@return { line: integer?, message: string, severity: "error"|"warning" }[]
 function session.problems()
   local list = {}
-  local function add(message, severity)
-    local line, rest = session.locate(message)
-    list[#list + 1] = { line = line, message = rest, severity = severity }
+  local function add(diagnostic, severity)
+    local line = line_in_scene(diagnostic)
+    list[#list + 1] = { line = line, message = line and diagnostic.brief or diagnostic.words, severity = severity }
   end
-  if session.fault then add(session.fault.message, "error") end
+  if session.fault then add(session.fault.reason, "error") end
   -- An error also keeps a rule from running compiled, so a note on its speed would mislead.
   for _, rule in ipairs(not session.fault and session.report and session.report.rules or {}) do
     for _, note in ipairs(rule.notes) do
-      add(note, "warning")
+      add(assert(connection.diagnostic(note)), "warning")
     end
   end
   return list
@@ -336,14 +339,14 @@ function session.receive()
     send("ready", {})
     read_printed(frame.printed)
     if frame.dimensions > 0 then read_world(frame) end
-    session.fault = frame.fault
-      and { kind = frame.fault, message = frame.message, line = session.locate(frame.message) }
+    session.fault = nil
+    if frame.fault then session.set_fault(frame.fault, frame.reason or { words = "" }) end
     for _, listener in ipairs(listeners) do
       listener(frame)
     end
-    if frame.fault == "usage" and session.strict then session.refusal = frame.message end
+    if frame.fault == "usage" and session.strict then session.refusal = session.fault.message end
     if frame.fault == "restart" then
-      notices.say("Restarted, because " .. frame.message)
+      notices.say("Restarted, because " .. session.fault.message)
       session.restart()
     end
   end

@@ -6,6 +6,8 @@ export interface Outcome {
   out: string;
   err: string;
   files: Folder;
+  /** Why it failed, if it did. The codes are in engine/base/sentences.c, and a line of 0 is the whole file. */
+  failure?: { code: string; file: string; line: number };
 }
 
 export async function runCommand(module: WebAssembly.Module, words: string[], files: Folder): Promise<Outcome> {
@@ -16,5 +18,11 @@ export async function runCommand(module: WebAssembly.Module, words: string[], fi
   });
   for (const [name, data] of Object.entries(files)) instance.engine.FS.writeFile(name, data);
   const status = instance.engine.callMain(words) ?? 1;
-  return { status, ...printed, files: instance.takeFiles() };
+  const { engine } = instance;
+  const failure = {
+    code: instance.text(engine._web_failure_code()),
+    file: instance.text(engine._web_failure_file()),
+    line: engine._web_failure_line(),
+  };
+  return { status, ...printed, files: instance.takeFiles(), ...(status === 0 ? {} : { failure }) };
 }

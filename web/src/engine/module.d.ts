@@ -23,6 +23,10 @@ declare module "throng-module" {
     _web_packet_new(size: number): Packet;
     _web_packet_bytes(packet: Packet): number;
     _web_failure(): Text;
+    _web_failure_code(): Text;
+    _web_failure_file(): Text;
+    _web_failure_line(): number;
+    _web_decoding_note(): Text;
     _web_decode(name: Packet, file: Packet): Text;
     _web_simulation_open(): Status;
     _web_simulation_apply(command: Packet): void;

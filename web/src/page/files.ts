@@ -1,7 +1,7 @@
 // Files from the user's computer, and to it.
 import type { View } from "../view/view";
 import type { Workspace } from "./workspace";
-import { download, element, notifyOf, onClick } from "./elements";
+import { download, element, notify, notifyOf, onClick } from "./elements";
 
 const MEGABYTE = 1_000_000;
 const LARGEST = { scene: MEGABYTE, snapshot: 200 * MEGABYTE };
@@ -16,8 +16,13 @@ export function followFiles(view: View, workspace: Workspace): void {
         `${file.name} is larger than a ${kind} may be in a browser, which is ${LARGEST[kind] / MEGABYTE} MB.`,
       );
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (isSnapshot) view.openSnapshot(file.name, bytes);
-    else workspace.openFile(file.name, view.decodeText(file.name, bytes));
+    if (isSnapshot) {
+      view.openSnapshot(file.name, bytes);
+      return;
+    }
+    const { text, note } = view.decodeText(file.name, bytes);
+    workspace.openFile(file.name, text);
+    if (note) notify(note);
   }
 
   const chooser = element("chooser", HTMLInputElement);

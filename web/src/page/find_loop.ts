@@ -25,6 +25,6 @@ export async function findLoop(
   for (const [name, value] of Object.entries(settings)) words.push("--set", `${name}=${value}`);
   const files = { "scene.lua": new TextEncoder().encode(source) };
   const outcome = await program.command(words, files, PATIENCE).catch(() => undefined);
-  const line = /^scene\.lua:(\d+): .*time limit/m.exec(outcome?.err ?? "")?.[1];
-  return line ? Number(line) : undefined;
+  const failure = outcome?.failure;
+  return failure?.code === "limit/time" && failure.file === "scene.lua" && failure.line ? failure.line : undefined;
 }

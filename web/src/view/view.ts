@@ -105,10 +105,10 @@ export class View {
   }
 
   /** A file's text, in whichever encoding it was saved. Throws an error that says what it is, if it is not text. */
-  decodeText(name: string, bytes: Bytes): string {
+  decodeText(name: string, bytes: Bytes): { text: string; note: string } {
     const text = this.instance.engine._web_decode(this.instance.packet(name), this.instance.packet(bytes));
     if (!text) throw this.instance.failure();
-    return this.instance.text(text);
+    return { text: this.instance.text(text), note: this.instance.text(this.instance.engine._web_decoding_note()) };
   }
 
   openSnapshot(name: string, bytes: Bytes): void {
