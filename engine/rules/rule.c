@@ -79,17 +79,10 @@ void rule_destroy(Rule *rule) {
     memory_free(rule);
 }
 
-/* Every term only grows, so the sum changes whenever one does. */
-static uint64_t world_layout(const World *world) {
-    uint64_t layout = world->species.count;
-    for (size_t i = 0; i < world->species.count; i++) layout += world_species(world, i)->layout;
-    return layout;
-}
-
 static Status recompile(Rule *rule, Value step) {
     rule_reset(rule);
     rule->step = step.x;
-    rule->layout = world_layout(rule->host->world);
+    rule->layout = rule->host->world->runtime.layout;
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
     for (int i = 0; i < rule->runner_count && rule->compilation.compiled; i++)
         TRY(rule->reference_width
@@ -102,7 +95,7 @@ static Status recompile(Rule *rule, Value step) {
 Status rule_prepare(Rule *rule, Value step, bool *compiled) {
     bool fit = false;
     for (int tries = 0; tries < MAX_RECOMPILES; tries++) {
-        if (rule->tried && rule->step == step.x && rule->layout == world_layout(rule->host->world))
+        if (rule->tried && rule->step == step.x && rule->layout == rule->host->world->runtime.layout)
             TRY(fetches_refresh(&rule->compilation.fetches, rule->host, &fit));
         if (fit) break;
         TRY(recompile(rule, step));
@@ -171,7 +164,7 @@ static void run_batch(Rule *rule) {
 Status rule_run(Rule *rule, bool *finished) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
-    assert(compilation->compiled && rule->layout == world_layout(world));
+    assert(compilation->compiled && rule->layout == world->runtime.layout);
     for (size_t i = 0; i < compilation->routes.count; i++)
         TRY(route_prepare(world, compilation->routes.items[i], false));
     for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {

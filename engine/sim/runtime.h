@@ -18,8 +18,9 @@ typedef struct {
     Solver *solver;
     Occupancy occupancy;
     Grouping grouping;
-    CancelFlag cancel;           /* set when the step must be given up */
-    IndexWork index_work;        /* of the latest step */
+    uint64_t layout;      /* grows when a species is added, a column gains memory or a variable holds something new */
+    CancelFlag cancel;    /* set when the step must be given up */
+    IndexWork index_work; /* of the latest step */
     double seconds[PHASE_COUNT]; /* wall time, summed over all steps */
 } Runtime;
 

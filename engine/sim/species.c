@@ -94,9 +94,13 @@ int species_find(const Species *species, const char *name) {
     return -1;
 }
 
+static void change_layout(Species *species) {
+    if (species->layout) ++*species->layout;
+}
+
 void species_note_kinds(Species *species, int variable, Kinds kinds) {
     Kinds *known = &species->variables.items[variable].kinds;
-    species->layout += (kinds & ~*known) != 0;
+    if (kinds & ~*known) change_layout(species);
     *known |= kinds;
 }
 
@@ -111,7 +115,7 @@ Status species_note_object(Species *species, int variable, double object) {
     noted->objects.items[at] = object;
     noted->objects_unknown = isnan(object) || count == VARIABLE_MAX_OBJECTS;
     if (noted->objects_unknown) noted->objects.count = 0;
-    species->layout++;
+    change_layout(species);
     return STATUS_OK;
 }
 
@@ -134,7 +138,7 @@ static Status resize_column(Column *column, size_t kept, size_t capacity) {
 
 Status species_open_column(Species *species, Column *column) {
     if (column->now) return STATUS_OK;
-    species->layout++;
+    change_layout(species);
     return resize_column(column, 0, MAX(species->capacity, BLOCK_ROWS));
 }
 

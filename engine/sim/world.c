@@ -42,6 +42,8 @@ Status world_add_species(World *world, const char *name, Value color, Species **
     TRY(runtime_reserve_species(&world->runtime, count));
     TRY(species_create(species, name, color));
     (*species)->index = (uint32_t)world->species.count;
+    (*species)->layout = &world->runtime.layout;
+    world->runtime.layout++;
     return ARRAY_PUSH(world->species, *species);
 }
 
