@@ -81,9 +81,12 @@ end
 
 function Shot:step(dt)
   local ship = self:nearest(1.5, self.enemy)
-  if ship then self:later(hit, ship) end
   self.fuel = self.fuel - dt
-  if self.fuel < 0 then self:die() end
+  if self.fuel < 0 then
+    self:die()
+  elseif ship then
+    self:later(hit, ship)
+  end
 end
 
 function scene.draw(g) g:circle(pointer, 2, { color = "sky" }) end

@@ -61,8 +61,11 @@ end
 local function live(animal, kind, births, dt)
   animal:turn(math.random() - 0.5)
   animal.energy = animal.energy - dt
-  if animal.energy < 0 then animal:die() end
-  if math.random() < births * dt then animal:later(give_birth, kind) end
+  if animal.energy < 0 then
+    animal:die()
+  elseif math.random() < births * dt then
+    animal:later(give_birth, kind)
+  end
 end
 
 local function graze(sheep, cell)
@@ -79,13 +82,13 @@ end
 
 function Sheep:step(dt)
   live(self, Sheep, params.lambs, dt)
-  if grass:get(self.pos) == 1 then self:later(graze, self.pos) end
+  if self.energy >= 0 and grass:get(self.pos) == 1 then self:later(graze, self.pos) end
 end
 
 function Wolf:step(dt)
   live(self, Wolf, params.cubs, dt)
   local sheep = self:nearest(BITE, Sheep)
-  if sheep then self:later(eat, sheep) end
+  if sheep and self.energy >= 0 then self:later(eat, sheep) end
 end
 
 measure("sheep", function() return Sheep:count() end)

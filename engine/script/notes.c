@@ -12,7 +12,7 @@ void give_note(const Scene *scene, const Diagnostic *note) {
 }
 
 /* In the order of their bits in the snapshot format. */
-static const char *const SAVED[] = {"note/unordered-keys", "note/weak-table", "note/no-room"};
+static const char *const SAVED[] = {"note/unordered-keys", "note/weak-table", "note/no-room", "note/later-dropped"};
 
 /* The registry has each such code as a key. */
 static bool is_claimed(lua_State *lua, const char *code) {

@@ -34,12 +34,20 @@ local SAVED = {
 for name, save in pairs(SAVED) do
   test("a scene or module saved with " .. name .. " runs as the clean one does", function()
     local clean = throng.run(throng.scene(CLEAN), { steps = 1 })
+    local function without_note(err)
+      local rest, notes = err:gsub("^%l+%.lua:1: note: this line is not UTF%-8[^\n]*\n", "")
+      test.equal(notes, name == "Windows-1252" and 1 or 0, "notes")
+      return rest
+    end
     for _, file in ipairs { throng.scene(save(CLEAN), "saved.lua"), throng.scene 'require "saved"' } do
       local run = throng.run(file, { steps = 1 })
-      test.equal(run.err, clean.err)
+      test.equal(without_note(run.err), clean.err)
       test.equal(run.hash, clean.hash)
     end
-    test.equal(throng.attempt(throng.scene(save(CLEAN .. "error 'here'"))).err, clean.err .. "scene.lua:7: here\n")
+    test.equal(
+      without_note(throng.attempt(throng.scene(save(CLEAN .. "error 'here'"))).err),
+      clean.err .. "scene.lua:7: here\n"
+    )
   end)
 end
 
