@@ -16,7 +16,7 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 throng_layer(base USES Threads::Threads m ${Iconv_LIBRARIES} ${CMAKE_DL_LIBS})
-throng_layer(sim USES PNG::PNG throng_base AVX512 index/grid_simd.c)
+throng_layer(sim USES PNG::PNG PkgConfig::JSON throng_base AVX512 index/grid_simd.c)
 throng_layer(rules USES throng_sim Lua::Lua AVX512 machine/machine_simd.c)
 throng_layer(wire USES throng_base)
 throng_layer(script USES throng_rules)

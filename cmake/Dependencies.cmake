@@ -7,6 +7,7 @@ find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
+pkg_check_modules(JSON REQUIRED IMPORTED_TARGET libcjson>=1.7.13)
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18)
 pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
 

@@ -28,17 +28,30 @@ After the speed model of Tordeux, Chraibi and Seyfried, "Collision-free speed mo
 
 param "people" { default = 300, min = 1, max = 20000, step = 1, label = "People" }
 param "door" { default = 1.2, min = 0.6, max = 3, label = "The school's front door, in metres" }
-param "map" { default = "", label = "Another map: a PNG, WKT or MovingAI file" }
+param "map" { default = "", label = "Another map: a PNG, WKT, GeoJSON or MovingAI file" }
 param "scale" { default = 1, min = 0.001, max = 10, label = "Metres in one unit of that map" }
+param "threshold" { default = 0.5, min = 0.01, max = 1, label = "In a picture, what is darker than this is wall" }
+param "degrees" { default = false, label = "The plan is in degrees of longitude and latitude" }
+param "north_up" { default = false, label = "Draw the plan with north up" }
 param "exit_x" { default = 100, min = 0, max = 100, label = "The exit, in percent from the left" }
 param "exit_y" { default = 50, min = 0, max = 100, label = "The exit, in percent from the top" }
-world { size = vec(32, 18), dt = 0.04, map = params.map, scale = params.scale }
+world {
+  size = vec(32, 18),
+  dt = 0.04,
+  map = params.map,
+  scale = params.scale,
+  threshold = params.threshold ~= 0.5 and params.threshold or nil, -- nil leaves the choice to the map
+  degrees = params.degrees or nil,
+  north_up = params.north_up or nil,
+}
 
 local RADIUS, SPEED, SHUFFLE = 0.2, 1.4, 0.15 -- metres, and metres a second
 local LANE, STANDING, HEADWAY = 0.35, 0.36, 0.7 -- the width needed, the distance at rest, and seconds behind the next
 local ELBOW_ROOM, SHYNESS = 0.65, 0.8 -- closer than this they edge away, and this hard at most
 local ARRIVED = 1 -- this near an exit
 local HELD_UP, WALKING = vec(0.95, 0.55, 0.1), vec(0.35, 0.7, 0.95)
+local WALLED_IN = "%d of the %d people cannot reach an exit, because walls are in the way.\n"
+  .. "Move the exit with exit_x and exit_y, or add one with the Exit tool."
 
 local Walker = species "walker" { shape = "person", radius = RADIUS, solid = true, vars = { trapped = false } }
 local exits, way_out = {}, route { to = {} }
@@ -90,12 +103,17 @@ end
 function scene.update(dt)
   flow = flow + ((inside - Walker:count()) / dt - flow) * dt / 4 -- smoothed over four seconds
   inside = Walker:count()
-  if inside == Walker:count "trapped" then world:stop() end
+  if inside > Walker:count "trapped" then return end
+  if inside > 0 then print(WALLED_IN:format(inside, params.people)) end
+  world:stop()
 end
 
 function scene.draw(g)
   for _, exit in ipairs(exits) do
     g:circle(exit, ARRIVED, { color = "green", fill = true, opacity = 0.6, under = true })
+  end
+  if inside > 0 and inside == Walker:count "trapped" then
+    g:text((world.origin + world.size) / 2, "No exit can be reached. Move the exit, or add one.")
   end
 end
 

@@ -50,4 +50,8 @@ add_library(png STATIC ${sources})
 target_include_directories(png PUBLIC ${SOURCES}/libpng1.6 ${SOURCES}/zlib ${HEADERS})
 target_compile_options(png PRIVATE -Os)
 
-export(TARGETS lua sdl text png NAMESPACE Wasm:: FILE ${PROJECT_BINARY_DIR}/libraries.cmake)
+add_library(json STATIC ${SOURCES}/cjson/cJSON.c)
+target_include_directories(json PUBLIC ${SOURCES}/cjson)
+target_compile_options(json PRIVATE -Os)
+
+export(TARGETS lua sdl text png json NAMESPACE Wasm:: FILE ${PROJECT_BINARY_DIR}/libraries.cmake)

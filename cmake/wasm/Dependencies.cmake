@@ -9,6 +9,7 @@ endfunction()
 throng_stand_in(Lua::Lua Wasm::lua)
 throng_stand_in(PkgConfig::SDL Wasm::text)
 throng_stand_in(PkgConfig::FONTCONFIG)
+throng_stand_in(PkgConfig::JSON Wasm::json)
 throng_stand_in(PNG::PNG Wasm::png)
 throng_stand_in(Threads::Threads) # Threads need headers that a static host may not send.
 

@@ -7,8 +7,11 @@
 ---@field dt? number Seconds of simulated time in a step: 1/60 by default.
 ---@field index? IndexName How rules find neighbours: `"grid"` by default. It never changes a run, so it may be given alone at any time.
 ---@field leaf_capacity? integer How many agents a box of the `"tree"` index holds before it splits: 64 by default.
----@field map? string A MovingAI, WKT or PNG file, which gives the world its size and walls. With `""` there is none.
+---@field map? string A PNG, WKT, GeoJSON or MovingAI file, which gives the world its size and walls. With `""` there is none.
 ---@field scale? number How long one unit of the map is, such as 0.05 for a picture with 20 pixels to the metre. 1 by default.
+---@field threshold? number Pixels of the map that are darker than this are walls: 0 is black, and 1 is white. 0.5 by default.
+---@field north_up? boolean True if the map's y grows upwards, as on a plan, so that it is drawn upright. See `world:from_map`.
+---@field degrees? boolean True if the map is in longitude and latitude. It is then turned into metres, with north up.
 
 ---Call it while the scene loads to shape the world, and read it at any time.
 ---@class World
@@ -25,6 +28,16 @@ world = {}
 ---@param to Vec
 ---@return Vec
 function world:offset(from, to) end
+
+---Where a point of the map's file lies in the world.
+---@param pos Vec In the file's own coordinates.
+---@return Vec
+function world:from_map(pos) end
+
+---The coordinates that a position has in the map's file.
+---@param pos Vec
+---@return Vec
+function world:to_map(pos) end
 
 ---Whether a position is inside an obstacle, or beyond a wall of the world.
 ---@param pos Vec

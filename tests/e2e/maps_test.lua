@@ -10,6 +10,15 @@ local GRID = "type octile\nheight 4\nwidth 6\nmap\n" .. table.concat(ROWS, "\n")
 local RINGS = "((0 0, 6 0, 6 4, 0 4, 0 0),\n(1 1, 3 1, 3 3, 1 3, 1 1),\n(4 1, 4 2, 5 2, 5 1, 4 1))"
 local PLAN = "POLYGON " .. RINGS
 
+local JSON_RINGS = RINGS:gsub("(%d) (%d)", "[%1, %2]"):gsub("[()]", { ["("] = "[", [")"] = "]" })
+local POLYGON = '{ "type": "Polygon", "coordinates": ' .. JSON_RINGS .. " }"
+local FEATURE = '{ "geometry": ' .. POLYGON .. ', "properties": { "type": "hall" }, "type": "Feature" }'
+local function collection(features) return '{ "type": "FeatureCollection", "features": [' .. features .. "] }" end
+
+-- The same floor in two parts, which overlap.
+local WEST = "POLYGON ((0 0, 4 0, 4 4, 0 4, 0 0), (1 1, 3 1, 3 3, 1 3, 1 1))"
+local EAST = "POLYGON ((3 0, 6 0, 6 4, 3 4, 3 0), (4 1, 4 2, 5 2, 5 1, 4 1))"
+
 local VIEWER = [[
   param "map" { default = "" }
   param "scale" { default = 1 }
@@ -49,6 +58,22 @@ for _, case in ipairs {
   { "far from the origin", "a.wkt", moved(356789.25, 5645000.5), nil, 356789.25 },
   { "negative coordinates", "a.wkt", moved(-20, -2) },
   { "a plan at another scale", "a.wkt", moved(1, 0), 3, 3 },
+  { "a Z with no space", "a.wkt", "MultiPolygonZ (" .. RINGS:gsub("%d %d", "%0 1") .. ")" },
+  { "a ZM with no space", "a.wkt", "POLYGONZM" .. RINGS:gsub("%d %d", "%0 1 2") },
+  { "WKT in quotes", "a.wkt", '"' .. PLAN .. '"\n' },
+  { "WKT in single quotes, under a comment", "a.wkt", "# POLYGON ((1 1)) was the old one\n'" .. PLAN .. "'" },
+  { "one polygon a line", "a.wkt", WEST .. "\n\nSRID=1;" .. EAST .. ";\n" },
+  { "the first column of a table", "a.csv", ('WKT,name\n"%s",Polygon (old)\n"%s","a, b"\n'):format(WEST, EAST) },
+  { "a later column, under a title", "a.csv", ("School\n\ntype;polygon\nhall;%s\n;\nroom;%s"):format(WEST, EAST) },
+  { "a table whose first heading is a grid's", "a.tsv", ("width\tgeometry\n4\t%s\n3\t%s\n"):format(WEST, EAST) },
+  { "a table with no header", "a.csv", ('"%s",1,POINT (1 2)\n"%s",2,POINT (3 4)'):format(WEST, EAST) },
+  { "a GeoJSON polygon", "a.geojson", POLYGON },
+  { "a feature, with heights", "a.json", "\xef\xbb\xbf" .. FEATURE:gsub("%d, %d", "%0, 7") },
+  { "a collection of features", "a.geojson", collection(FEATURE .. ', { "type": "Feature", "geometry": null }') },
+  { "one feature a line", "a.geojsonl", FEATURE .. "\r\n" .. FEATURE .. "\r\n" },
+  { "a GeoJSON multipolygon", "a.txt", '[{ "type": "MultiPolygon", "coordinates": [' .. JSON_RINGS .. "] }]" },
+  { "16 bits, interlaced", "a.png", picture("\xff\xff", "\0\0", { depth = 16, kind = 0, interlaced = true }) },
+  { "the stored pixels, whatever the gamma", "a.png", picture("\x90", "\x70", { depth = 8, kind = 0, gamma = 1 }) },
   { "a grey picture", "a.png", GREY },
   { "16 bits", "a.png", picture("\x90\x00", "\x70\x00", { depth = 16, kind = 0 }) },
   { "yellow and blue", "a.PNG", picture("\xff\xff\0", "\0\0\xff", { depth = 8, kind = 2 }) },
@@ -84,6 +109,15 @@ for _, case in ipairs {
   { "a.wkt", PLAN .. "\nmore", "a.wkt:4: expected the end of the file, but found 'more'" },
   { "a.wkt", "GEOMETRYCOLLECTION (POINT (1 2))", "a.wkt:1: expected a POLYGON" },
   { "a.wkt", ("GEOMETRYCOLLECTION ("):rep(100), "nested too deeply" },
+  { "a.wkt", PLAN:gsub("0 0%),", "0 0)),"), "a.wkt:1: expected the polygon to end here" },
+  { "a.csv", 'id,WKT\n1,"' .. WEST .. '"\n2,"POLYGON ((0 0, 1"', "a.csv:3: expected a point's two numbers" },
+  { "a.json", POLYGON:gsub("%[3, 1%],", "[3, 1]"), "a.json:2: this JSON is broken" },
+  { "a.json", POLYGON:sub(1, -4), "a.json:3: this JSON is broken or cut short" },
+  { "a.json", '{ "rooms": [] }', "a.json: this is JSON, but not GeoJSON" },
+  { "a.json", POLYGON:gsub("Polygon", "Topology"), 'GeoJSON has no type "Topology"' },
+  { "a.json", FEATURE:gsub("%[3, 1%]", '["3", 1]'), "a.json: feature 1: a polygon's coordinates must be rings" },
+  { "a.json", collection(FEATURE .. "," .. FEATURE:gsub(", %[1, 1%]", "")), "feature 2: this ring is not closed" },
+  { "a.json", '{ "type": "LineString", "coordinates": [[0, 0], [1, 1]] }', "a.json: this map has no polygon" },
   { "a.txt", "my school", "a.txt:1: expected a map" },
   { "a.png", GREY:sub(1, -30), "a.png: this PNG picture is damaged or cut short" },
   { "a.png", picture("\xff", "\0", { depth = 8, kind = 0, height = 999999 }), "damaged" },
@@ -96,6 +130,33 @@ for _, case in ipairs {
     test.contains(run.err, cause)
   end)
 end
+
+test("what is no polygon is left out, with a note", function()
+  local marker = '{ "type": "Feature", "geometry": { "type": "Point", "coordinates": [1, 1] } }'
+  local floor = table.concat(ROWS, "\n")
+  for file, note in pairs {
+    [collection(marker .. "," .. FEATURE)] = "scene.lua:3: note: only polygons are floors",
+    [("WKT\n%s\nLINESTRING (0 0, 1 1)\n%s"):format(WEST, EAST)] = "note: line 3 of a.txt has no POLYGON",
+    [("POLYGN ((0 0, 1 1, 1 0, 0 0))\n%s\n%s"):format(WEST, EAST)] = "note: line 1 of a.txt has no POLYGON",
+  } do
+    local run = view("a.txt", file)
+    test.contains(run.err, note)
+    test.contains(run.err, floor)
+  end
+end)
+
+test("light lines get a note, whose threshold makes them walls", function()
+  local lines = png(
+    { "@---", "-..-", "....", "...." },
+    { ["."] = "\xff", ["-"] = "\x80", ["@"] = "\0" },
+    { depth = 8, kind = 0 }
+  )
+  local err = view("a.png", lines).err
+  test.contains(err, "1 pixels are wall, and 5 grey ones were left out")
+  test.contains(err, "@...\n....\n")
+  local viewer = VIEWER:gsub("scale = params.scale", err:match "threshold = %d%.%d+")
+  test.equal(throng.attempt(throng.scene(viewer), { set = { map = "a.png" } }).err, "@@@@\n@..@\n....\n....\n")
+end)
 
 test("a map is found beside its scene, and nowhere above", function()
   shell.run "mkdir -p class"

@@ -295,3 +295,79 @@ for _, fault in ipairs {
     test.contains(run.err, fault[2])
   end)
 end
+
+test("while obstacles come and go, the nearest is that of a plain loop", function()
+  for _, wrap in ipairs { "true", "false" } do
+    scene.holds(("world { size = vec(60, 40), wrap = %s }"):format(wrap) .. [[
+      local dot, balls = species "dot" {}:spawn {}, {}
+      local function anywhere() return world.size * vec(math.random(), math.random()) end
+      for turn = 1, 1500 do
+        if math.random() < (turn < 800 and 0.85 or 0.1) or #balls < 2 then
+          local center = anywhere()
+          balls[#balls + 1] = { center = center, handle = obstacle { center = center, radius = 0.01 } }
+        else
+          table.remove(balls, math.random(#balls)).handle:remove()
+        end
+        dot.pos = anywhere()
+        local least = math.huge
+        for _, ball in ipairs(balls) do least = math.min(least, world:offset(dot.pos, ball.center):length()) end
+        near(dot:nearest_obstacle(), math.max(least - 0.01, 0), 1e-9)
+      end
+    ]])
+  end
+end)
+
+test(
+  "a polygon is refused just when two of its sides cross",
+  function()
+    scene.holds [[
+    local function turn(a, b, c) return (b - a):cross(c - a).z end
+    local function parts(a, b, c, d) return turn(a, b, c) * turn(a, b, d) < 0 end
+    for _ = 1, 4000 do
+      local ring, crosses, count = {}, false, math.random(4, 8)
+      for i = 1, count do ring[i] = vec(math.random(4), math.random(4)) end
+      for i = 1, count do
+        for j = 1, count do
+          local a, b, c, d = ring[i], ring[i % count + 1], ring[j], ring[j % count + 1]
+          crosses = crosses or parts(a, b, c, d) and parts(c, d, a, b)
+        end
+      end
+      local made, message = pcall(obstacle, { polygon = ring })
+      same(not made and message:find "crosses itself" ~= nil, crosses)
+    end
+  ]]
+  end
+)
+
+test(
+  "a polygon of many corners holds what its formula does",
+  function()
+    scene.holds [[
+    local function radius(angle) return 30 + 10 * math.sin(7 * angle) end
+    local ring, middle = {}, vec(50, 50)
+    for i = 1, 5000 do
+      local angle = i / 5000 * 2 * math.pi
+      ring[i] = middle + vec(math.cos(angle), math.sin(angle)) * radius(angle)
+    end
+    obstacle { polygon = ring }
+    for _ = 1, 2000 do
+      local offset = vec(math.random(), math.random()) * 100 - middle
+      local beyond = offset:length() - radius(math.atan(offset.y, offset.x))
+      if math.abs(beyond) > 0.01 then same(world:blocked(middle + offset), beyond < 0) end
+    end
+  ]]
+  end
+)
+
+test("a snapshot leaves out removed obstacles", function()
+  local file = throng.scene [[
+    local posts = {}
+    for x = 1, 20 do posts[x] = obstacle { center = vec(x, 5), radius = 0.3 } end
+    function scene.update()
+      posts[world.steps * 2]:remove()
+      for x = 1, 20 do assert(world:blocked(vec(x, 5)) == (x % 2 == 1 or x > world.steps * 2)) end
+    end
+  ]]
+  throng.run(file, { steps = 3, save = "posts.throng" })
+  test.equal(throng.run(file, { steps = 5, load = "posts.throng" }).steps, 8)
+end)

@@ -267,3 +267,42 @@ test(
   ]]
   end
 )
+
+test("walkers find the one gap that they fit, in a fence much finer than the cells", function()
+  for seed = 1, 6 do
+    local text = [[
+      world { size = vec(40, 40), dt = 0.04 }
+      local along = vec(1, math.random() - 0.5):with_length(1)
+      local across, middle = vec(-along.y, along.x), vec(19, 19) + vec(math.random(), math.random()) * 2
+      local function post(from, to)
+        local a, b = middle + along * from, middle + along * to
+        obstacle { polygon = { a, b, b + across * 1.2, a + across * 1.2 } }
+      end
+      for side = -1, 1, 2 do
+        for n = 0, 9 do post(side * (0.25 + n), side * (0.95 + n)) end -- slits of 0.3, and a door of 0.5
+        post(side * 10.25, side * 40)
+      end
+      local Walker = species "walker" { solid = true, radius = 0.2 }
+      local way = route { to = middle + across * 9 + along * 6, cell = 2 }
+      local walker = Walker:spawn { pos = middle - across * 2 + along * (math.random() * 16 - 8) }
+      function Walker:step() self.vel = way:direction(self.pos) * 1.4 end
+      function scene.update() if (walker.pos - way.to):length() < 0.2 then world:stop() end end
+    ]]
+    local run = scene.agrees(text, { steps = 500, seed = seed })
+    assert(run.steps < 500, "it never arrived, with seed " .. seed)
+  end
+end)
+
+test("routes that a scene has let go of take no memory, and one that it holds stays right", function()
+  for cell, steps in pairs { [1] = 120, [50] = 30000 } do
+    local file = throng.scene(("local CELL = %d"):format(cell) .. [[
+      local kept, latest = route { to = vec(4, 5), cell = CELL }
+      function scene.update()
+        latest = route { to = vec(world.steps % 90, 5), cell = CELL }
+        assert(math.abs(latest:distance(vec(95, 5)) - (95 - world.steps % 90)) < 1e-9)
+        assert(kept:distance(vec(1, 1)) == 5)
+      end
+    ]])
+    test.equal(throng.run(file, { steps = steps, ["max-memory"] = 16 }).steps, steps)
+  end
+end)

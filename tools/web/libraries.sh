@@ -1,6 +1,6 @@
-# Builds Lua, SDL2, SDL2_ttf, FreeType, libpng and zlib for WebAssembly, once, from Debian's source packages.
+# Builds Lua, SDL2, SDL2_ttf, FreeType, libpng, zlib and cJSON for WebAssembly, once, from Debian's source packages.
 
-WASM_SOURCES=(lua5.4 libsdl2 libsdl2-ttf freetype libpng1.6 zlib)
+WASM_SOURCES=(lua5.4 libsdl2 libsdl2-ttf freetype libpng1.6 zlib cjson)
 WASM_LIBRARIES=$PWD/.cache/wasm
 
 # Debian's Emscripten keeps the modules of its JavaScript optimiser here.

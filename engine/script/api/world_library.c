@@ -5,6 +5,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 #include "script/sandbox/sandbox.h"
 #include "script/values.h"
 #include "sim/maps/map.h"
@@ -74,22 +75,29 @@ static int engine_shape_world(lua_State *lua) {
     return 0;
 }
 
-/* (the file's name, scale) -> the side of its cells, or 0 */
+static Choice to_choice(lua_State *lua, int index) {
+    return lua_isnoneornil(lua, index) ? CHOICE_UNSAID : lua_toboolean(lua, index) ? CHOICE_YES : CHOICE_NO;
+}
+
+/* (the file's name, scale, threshold, degrees, north_up) -> the side of its cells or 0, its shift, its stretch */
 static int engine_load_map(lua_State *lua) {
     World *world = scene_of(lua)->world;
     const char *name = luaL_checkstring(lua, 1);
-    double scale = luaL_checknumber(lua, 2);
+    MapOptions options = {luaL_checknumber(lua, 2), lua_tonumber(lua, 3), to_choice(lua, 4), to_choice(lua, 5)};
     Text file;
     Map map = {0};
     script_check(lua, read_stored_file(lua, name, &file));
-    Status status = map_read(&map, name, file.bytes, file.size);
-    if (status == STATUS_OK) status = map_place(&map, name, scale, world);
+    Status status = map_read(&map, name, file.bytes, file.size, &options);
+    if (status == STATUS_OK) status = map_place(&map, name, &options, world);
     memory_free(file.bytes);
     map_release(&map);
     script_check(lua, status);
+    if (*map.note) script_note_always(lua, map.note);
     publish_space(lua);
     lua_pushnumber(lua, world->map_cell);
-    return 1;
+    push_vec(lua, map.shift);
+    push_vec(lua, map.stretch);
+    return 3;
 }
 
 /* (origin, the side of a cell): what a map leaves besides its obstacles */

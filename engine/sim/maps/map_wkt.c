@@ -1,13 +1,15 @@
-/* Well-known text (OGC Simple Features): polygons, alone or in collections. Heights and measures are dropped. */
+/* Well-known text (OGC Simple Features): polygons, alone or in collections. Heights and measures are dropped.
+ * A file holds one or more of them, perhaps in quotes, or as a column of a table. */
 #include "sim/maps/map.h"
-#include "sim/obstacles/obstacle_tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-#define FARTHEST 1e9
+#define BLANKS " \t\n"
+#define QUOTES "\"'"
+#define SEPARATORS ",;|"
 
 enum { MAX_NESTING = 16, MAX_SHOWN = 24 };
 
@@ -19,7 +21,7 @@ typedef struct {
 
 static void skip_blanks(Reader *reader) {
     int lines = 0;
-    for (; *reader->at && strchr(" \t\n", *reader->at); reader->at++) lines += *reader->at == '\n';
+    for (; *reader->at && strchr(BLANKS, *reader->at); reader->at++) lines += *reader->at == '\n';
     if (*reader->at) reader->line += lines;
 }
 
@@ -76,68 +78,140 @@ static Status read_list(Reader *reader, Status (*read_item)(Reader *reader, bool
 }
 
 static Status read_point(Reader *reader, bool first) {
-    Map *map = reader->map;
     Vec point = {0};
     double dropped;
     if (!take_number(reader, &point.x) || !take_number(reader, &point.y))
         return expected(reader, "a point's two numbers, such as 1.5 20");
     if (take_number(reader, &dropped)) take_number(reader, &dropped);
-    if (!(fabs(point.x) <= FARTHEST && fabs(point.y) <= FARTHEST))
-        return fault(reader, "a coordinate must be between -1e9 and 1e9.");
-    if (!first && vec_equal(point, map->points.items[map->points.count - 1])) return STATUS_OK;
-    if (map->points.count == MAP_MAX_POINTS)
-        return FAIL(STATUS_ERROR, "%s:%d: a map may have %d points.", reader->name, reader->line, MAP_MAX_POINTS);
-    return ARRAY_PUSH(map->points, point);
+    return map_fault(reader->map, reader->name, reader->line, map_add_point(reader->map, point));
 }
 
 static Status read_ring(Reader *reader, bool first) {
-    Map *map = reader->map;
     skip_blanks(reader);
-    Ring ring = {.line = reader->line, .is_outline = first};
-    size_t begin = map->points.count;
+    int line = reader->line;
     TRY(read_list(reader, read_point));
-    if (map->points.count - begin < 4)
-        return fault(reader, "a ring needs at least three corners, and then the first again.");
-    ring.end = --map->points.count;
-    if (!vec_equal(map->points.items[begin], map->points.items[ring.end]))
-        return fault(reader, "this ring is not closed. It must end with the point that it begins with.");
-    return ARRAY_PUSH(map->rings, ring);
+    return map_fault(reader->map, reader->name, reader->line, map_end_ring(reader->map, line, first));
 }
 
 static Status read_polygon(Reader *reader, bool unused) { return read_list(reader, read_ring); }
 
-static void skip_dimensions(Reader *reader) {
-    if (!take_word(reader, "Z") && !take_word(reader, "M")) take_word(reader, "ZM");
+static Status read_geometry(Reader *reader, bool unused);
+
+static const struct {
+    const char *word;
+    Status (*read_item)(Reader *reader, bool first);
+} KINDS[] = {{"POLYGON", read_ring}, {"MULTIPOLYGON", read_polygon}, {"GEOMETRYCOLLECTION", read_geometry}};
+
+/* The index of the kind that is named here, or -1. A Z, M or ZM may follow, with or without a space. */
+static int take_kind(Reader *reader) {
+    skip_blanks(reader);
+    for (int kind = 0; kind < (int)COUNT_OF(KINDS); kind++) {
+        size_t length = strlen(KINDS[kind].word);
+        if (strncasecmp(reader->at, KINDS[kind].word, length) != 0) continue;
+        Reader after = *reader;
+        after.at += length;
+        bool ends = !strspn(after.at, LETTERS);
+        if (!take_word(&after, "Z") && !take_word(&after, "M") && !take_word(&after, "ZM") && !ends) continue;
+        *reader = after;
+        return kind;
+    }
+    return -1;
 }
 
 static Status read_geometry(Reader *reader, bool unused) {
-    static const struct {
-        const char *word;
-        Status (*read_item)(Reader *reader, bool first);
-    } KINDS[] = {{"POLYGON", read_ring}, {"MULTIPOLYGON", read_polygon}, {"GEOMETRYCOLLECTION", read_geometry}};
-    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        if (!take_word(reader, KINDS[i].word)) continue;
-        if (++reader->depth > MAX_NESTING) return fault(reader, "collections are nested too deeply.");
-        skip_dimensions(reader);
-        TRY(read_list(reader, KINDS[i].read_item));
-        reader->depth--;
-        return STATUS_OK;
+    int kind = take_kind(reader);
+    if (kind < 0)
+        return expected(reader, reader->depth ? "a POLYGON, as only those can be floors"
+                                              : "a map: a WKT POLYGON, GeoJSON, a MovingAI header or a PNG picture");
+    if (++reader->depth > MAX_NESTING) return fault(reader, "collections are nested too deeply.");
+    TRY(read_list(reader, KINDS[kind].read_item));
+    reader->depth--;
+    return STATUS_OK;
+}
+
+/* Tells a geometry from a heading or a remark, such as "Polygon (old)". */
+static bool is_at_geometry(Reader reader) {
+    if (!strspn(reader.at, LETTERS)) return false;
+    int kind = take_kind(&reader);
+    double number;
+    if (kind < 0) return false;
+    if (take_word(&reader, "EMPTY")) return true;
+    return take(&reader, '(') && (KINDS[kind].read_item == read_geometry || take(&reader, '(') ||
+                                  (take_number(&reader, &number) && take_number(&reader, &number)));
+}
+
+/* A word at a time, so that nothing is found in the middle of one. */
+static void skip_text(Reader *reader) {
+    size_t letters = strspn(reader->at, LETTERS);
+    reader->at += letters ? letters : 1;
+}
+
+bool map_has_wkt(const char *text) {
+    Reader reader = {.at = text};
+    while (*reader.at && !is_at_geometry(reader)) skip_text(&reader);
+    return *reader.at != 0;
+}
+
+static bool take_system(Reader *reader) {
+    Reader after = *reader;
+    double system;
+    if (!strspn(after.at, LETTERS) || !take_word(&after, "SRID") || !take(&after, '=')) return false;
+    if (!take_number(&after, &system) || !take(&after, ';')) return false;
+    *reader = after;
+    return true;
+}
+
+/* A bracket that closes too soon must not make the rest of a polygon pass for other columns. */
+static Status check_end(Reader reader) {
+    reader.at += strspn(reader.at, " ");
+    const char *next = reader.at + (*reader.at == ',');
+    next += strspn(next, BLANKS);
+    return *next == '(' || *next == ')' ? expected(&reader, "the polygon to end here, where its brackets close")
+                                        : STATUS_OK;
+}
+
+typedef struct {
+    bool has_geometry, has_text, has_bracket;
+} Row;
+
+/* Up to a line's end that is not within a geometry. */
+static Status read_row(Reader *reader, bool text_allowed, Row *row) {
+    reader->at += strspn(reader->at, " \t");
+    if (*reader->at == '#') reader->at += strcspn(reader->at, "\n");
+    while (*reader->at && *reader->at != '\n') {
+        if (take_system(reader) || is_at_geometry(*reader)) {
+            TRY(read_geometry(reader, true));
+            TRY(check_end(*reader));
+            row->has_geometry = true;
+            continue;
+        }
+        bool is_text = !strchr(BLANKS QUOTES SEPARATORS, *reader->at);
+        if (is_text && !text_allowed) return expected(reader, "the end of the file");
+        row->has_text |= is_text;
+        row->has_bracket |= *reader->at == '(' && strspn(reader->at + 1, "(-0123456789") > 0;
+        skip_text(reader);
     }
-    return expected(reader, reader->depth ? "a POLYGON, as only those can be floors"
-                                          : "a map: a WKT POLYGON, a MovingAI header or a PNG picture");
+    return STATUS_OK;
 }
 
 Status map_read_wkt(Map *map, const char *name, const char *text) {
     Reader reader = {map, name, text, .line = 1};
-    double system;
-    if (take_word(&reader, "SRID") && !(take(&reader, '=') && take_number(&reader, &system) && take(&reader, ';')))
-        return expected(&reader, "the form SRID=25832;");
-    TRY(read_geometry(&reader, true));
-    skip_blanks(&reader);
-    if (*reader.at) return expected(&reader, "the end of the file");
-    if (!map->rings.count) return fault(&reader, "this map is empty.");
-    map->bounds = (Bounds){map->points.items[0], map->points.items[0]};
-    for (size_t i = 1; i < map->points.count; i++)
-        map->bounds = bounds_union(map->bounds, (Bounds){map->points.items[i], map->points.items[i]});
+    if (!map_has_wkt(text)) {
+        take_system(&reader);
+        TRY(read_geometry(&reader, true)); /* which says what it found instead */
+    }
+    bool begun = false, is_table = false; /* a table has text above its first geometry, or beside it */
+    int left_out = 0, first_left_out = 0;
+    for (; *reader.at; reader.at += *reader.at == '\n', reader.line++) {
+        Row row = {0};
+        TRY(read_row(&reader, is_table || !begun, &row));
+        is_table |= row.has_text;
+        begun |= row.has_geometry;
+        if (!row.has_geometry && (begun ? row.has_text : row.has_bracket) && !left_out++) first_left_out = reader.line;
+    }
+    if (!map->rings.count) return FAIL(STATUS_ERROR, "%s:1: this map is empty.", name);
+    if (left_out)
+        map_note(map, "line %d of %s has no POLYGON, and was left out. Such lines: %d in all.", first_left_out, name,
+                 left_out);
     return STATUS_OK;
 }

@@ -4,16 +4,44 @@
 #include "sim/maps/route_fine.h"
 #include "sim/world.h"
 
-enum { MAX_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22, IDLE_STATIONS_KEPT = 1 << 18 };
+enum { MAX_STATIONS = 1 << 23, STATIONS_KEPT = 1 << 22, IDLE_STATIONS_KEPT = 1 << 18, FEW_ROUTES = 64 };
 
-Status routes_add(World *world, double radius, double cell) {
+static void drop_guide(Routes *routes, size_t *entry) {
+    Route *route = &routes->list.items[*entry];
+    routes->stations -= route->guide->station_count;
+    guide_free(route->guide);
+    route->guide = NULL;
+    route->drawn_before = true;
+    *entry = routes->guided.items[--routes->guided.count];
+}
+
+Status routes_add(World *world, double radius, double cell, size_t *index) {
     Route route = {.radius = radius, .cell = cell};
     double size = guide_size(world, &route);
     if (size > MAX_STATIONS)
         return FAIL(STATUS_ERROR,
-                    "with a cell of %g this route has %.3g cells, and the limit is %d. Use a larger cell.", cell, size,
+                    "with a cell of %g this route has %.0f cells, and the limit is %d. Use a larger cell.", cell, size,
                     MAX_STATIONS);
-    return ARRAY_PUSH(world->routes.list, route);
+    Routes *routes = &world->routes;
+    *index = routes->vacant.count ? routes->vacant.items[--routes->vacant.count] : routes->list.count;
+    if (*index == routes->list.count) return ARRAY_PUSH(routes->list, route);
+    Route *old = &routes->list.items[*index];
+    for (size_t *entry = routes->guided.items; old->guide; entry++)
+        if (*entry == *index) drop_guide(routes, entry);
+    ARRAY_FREE(old->goals);
+    *old = route;
+    return STATUS_OK;
+}
+
+bool routes_need_sweep(const Routes *routes) {
+    return !routes->vacant.count && routes->list.count >= MAX(FEW_ROUTES, routes->held + routes->held / 4);
+}
+
+Status routes_sweep(Routes *routes, const bool *held) {
+    for (size_t i = 0; i < routes->list.count; i++)
+        if (!held[i]) TRY(ARRAY_PUSH(routes->vacant, i));
+    routes->held = routes->list.count - routes->vacant.count;
+    return STATUS_OK;
 }
 
 Status route_aim(World *world, size_t index, const Vec *goals, size_t count) {
@@ -35,16 +63,8 @@ void routes_free(Routes *routes) {
         guide_free(routes->list.items[i].guide);
     }
     ARRAY_FREE(routes->list);
+    ARRAY_FREE(routes->vacant);
     ARRAY_FREE(routes->guided);
-}
-
-static void drop_guide(Routes *routes, size_t *entry) {
-    Route *route = &routes->list.items[*entry];
-    routes->stations -= route->guide->station_count;
-    guide_free(route->guide);
-    route->guide = NULL;
-    route->drawn_before = true;
-    *entry = routes->guided.items[--routes->guided.count];
 }
 
 static bool drop_oldest_guide(Routes *routes, int64_t used_before) {
@@ -117,7 +137,7 @@ static bool can_take(const Guide *guide, Vec pos, Option option) {
 }
 
 /* Among the stations round a position, and `wider` more on each side. */
-static bool find_aim(const Guide *guide, Vec pos, int wider, Aim *aim) {
+static bool find_aim(const Guide *guide, Vec pos, int wider, Option *found) {
     Aim around[GUIDE_MAX_AROUND];
     Option options[3 * GUIDE_MAX_AROUND];
     int place[3], count = 0;
@@ -134,20 +154,27 @@ static bool find_aim(const Guide *guide, Vec pos, int wider, Aim *aim) {
         count += 2;
     }
     while (count) {
-        Option best = options_take_best(options, &count);
-        *aim = best.aim;
-        if (open || can_take(guide, pos, best)) return true;
+        *found = options_take_best(options, &count);
+        if (open || can_take(guide, pos, *found)) return true;
     }
     return false;
 }
 
+/* Whether the whole body can take this way: it squeezes nowhere, and is not only seen through a slit. */
+static bool is_roomy(const Guide *guide, Vec pos, Option option) {
+    return !guide_squeezes_after(guide, option.aim) &&
+           (guide_is_clear(guide, pos, guide_position(guide, option.station), guide->radius, 0) ||
+            guide_is_clear(guide, pos, guide_position(guide, option.aim), guide->radius, 0));
+}
+
 Way route_way(const World *world, size_t route, Vec pos) {
     const Guide *guide = world->routes.list.items[route].guide;
-    Aim aim;
-    pos = space_place(&world->space, pos);
+    Option best;
     Way way;
-    if (guide->fine && fine_ways_find(guide, pos, &way)) return way;
-    if (!find_aim(guide, pos, 0, &aim) && !find_aim(guide, pos, 1, &aim)) return (Way){.distance = INFINITY};
-    Vec leg = vec_sub(guide_position(guide, aim), pos);
-    return (Way){guide_distance(guide, aim) + vec_length(leg), vec_unit(leg)};
+    pos = space_place(&world->space, pos);
+    bool found = find_aim(guide, pos, 0, &best) || find_aim(guide, pos, 1, &best);
+    if (guide->fine && !(found && is_roomy(guide, pos, best)) && fine_ways_find(guide, pos, &way)) return way;
+    if (!found) return (Way){.distance = INFINITY};
+    Vec leg = vec_sub(guide_position(guide, best.aim), pos);
+    return (Way){guide_distance(guide, best.aim) + vec_length(leg), vec_unit(leg)};
 }

@@ -23,14 +23,20 @@ typedef struct {
 /* All zeros is an empty list. */
 typedef struct {
     ARRAY(Route) list;
+    ARRAY(size_t) vacant; /* places in the list that a new route may take */
+    size_t held;          /* how many were in use at the last sweep */
     ARRAY(size_t) guided; /* the routes that have guides */
     size_t stations;      /* in all of those */
 } Routes;
 
-/* The new route is the last of the list, and has no goals yet. */
-Status routes_add(World *world, double radius, double cell);
+/* The new route has no goals yet. */
+Status routes_add(World *world, double radius, double cell, size_t *index);
 Status route_aim(World *world, size_t route, const Vec *goals, size_t count);
 void routes_free(Routes *routes);
+
+/* A sweep is told which places of the list are still held, and lets new routes have the others. */
+bool routes_need_sweep(const Routes *routes);
+Status routes_sweep(Routes *routes, const bool *held);
 
 /* Call before asking. It holds until the obstacles change, or until a later step: when guides take much memory, those
  * longest unused are dropped. If `alone`, no other route needs to stay prepared. */

@@ -161,7 +161,7 @@ static Status search(const Guide *guide, CancelFlag *cancel, RouteQueue *queue) 
 static bool is_in_doubt(const Guide *guide, int32_t index) {
     const Station *station = &guide->stations[index];
     if (station->room == ROOM_NONE || station->room == ROOM_TIGHT) return false;
-    if (station->stage == STAGE_SETTLED) return station->cost > station->distance + guide->spacing.x;
+    if (station->stage == STAGE_SETTLED) return guide_squeezes_after(guide, (Aim){index});
     Vec pos = guide_position(guide, (Aim){index});
     return !obstacles_at(guide->obstacles, pos) && !obstacles_nearest(guide->obstacles, pos, guide->clearance).id;
 }

@@ -99,6 +99,11 @@ static inline double guide_distance(const Guide *guide, Aim aim) {
     return aim.target < 0 ? 0 : guide->stations[aim.target].distance;
 }
 
+/* Whether the way on from there squeezes anywhere. */
+static inline bool guide_squeezes_after(const Guide *guide, Aim aim) {
+    return guide_cost(guide, aim) > guide_distance(guide, aim) + guide->spacing.x;
+}
+
 /* The place of the station just below a position on every axis. */
 static inline void guide_place_below(const Guide *guide, Vec pos, int place[3]) {
     for (int a = 0; a < 3; a++) {

@@ -55,16 +55,26 @@ static Status overlaps_agent(World *world, Vec pos, double radius, bool *overlap
     return STATUS_OK;
 }
 
+static Status no_room(const World *world, const Species *species, double radius) {
+    Vec span = vec_sub(world->space.size, world->origin);
+    if (species->body.solid && 2 * radius > MIN(span.x, span.y))
+        return FAIL(
+            STATUS_ERROR,
+            "spawn found no free place: a %s is %g wide, but the world is only %.3g by %.3g. Give a map a larger "
+            "scale, or degrees = true if it is in longitude and latitude.",
+            species->name, 2 * radius, span.x, span.y);
+    return FAIL(STATUS_ERROR,
+                "spawn found no free place for this %s, because obstacles fill the world. Leave more room, or give it "
+                "a pos.",
+                species->name);
+}
+
 Status placement_find(World *world, const Species *species, double radius, Vec *pos, bool *crowded) {
     TRY(obstacles_prepare(&world->obstacles));
     *crowded = species->body.solid;
     int tries = 0;
     do {
-        if (!clear_of_obstacles(world, species->body.solid ? radius : 0, pos))
-            return FAIL(STATUS_ERROR,
-                        "spawn found no free place for this %s, because obstacles fill the world. Leave more room, or "
-                        "give it a pos.",
-                        species->name);
+        if (!clear_of_obstacles(world, species->body.solid ? radius : 0, pos)) return no_room(world, species, radius);
         if (*crowded) TRY(overlaps_agent(world, *pos, radius, crowded));
     } while (*crowded && ++tries < TRIES_AMONG_AGENTS);
     return STATUS_OK;

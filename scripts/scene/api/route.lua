@@ -4,9 +4,27 @@ local engine = require "engine"
 
 local route = {}
 
----Each route's options as they are now, in order of declaration.
----@type { options: RouteOptions, handle: Route, declared: string }[]
-route.list = {}
+---@class RouteRecord
+---@field options RouteOptions As they are now.
+---@field handle Route
+---@field declared string
+---@field number integer
+
+---By handle, and only for as long as the scene holds that.
+---@type table<Route, RouteRecord>
+local records = setmetatable({}, { __mode = "k" })
+local declared_so_far = 0
+
+---In order of declaration.
+---@return RouteRecord[]
+function route.list()
+  local list = {}
+  for _, record in engine.raw_next, records do
+    list[#list + 1] = record
+  end
+  table.sort(list, function(a, b) return a.number < b.number end)
+  return list
+end
 
 ---@param to Vec|Vec[]
 ---@return Vec[]
@@ -78,7 +96,7 @@ function route.declare(given)
   check.options("route", given, OPTIONS)
   if not given.to then check.fail "a route needs a goal, as in route { to = vec(10, 5) }." end
   local options, declared = check.copy(given), fingerprint(given)
-  for _, old in ipairs(route.kept and route.list or {}) do
+  for _, old in ipairs(route.kept and route.list() or {}) do
     if old.declared == declared and not route.kept[old.handle] then
       route.kept[old.handle] = true
       return old.handle
@@ -86,7 +104,8 @@ function route.declare(given)
   end
   local handle = new_handle(options)
   engine.add_route(handle, options.radius or -1, options.cell or 0)
-  route.list[#route.list + 1] = { options = options, handle = handle, declared = declared }
+  declared_so_far = declared_so_far + 1
+  records[handle] = { options = options, handle = handle, declared = declared, number = declared_so_far }
   if route.kept then route.kept[handle] = true end
   handle.to = options.to
   return handle

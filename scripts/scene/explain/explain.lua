@@ -60,6 +60,7 @@ function teach.notes()
     arguments.note_surplus(tokens, own, note)
   end
   require("scene.explain.ignored").note(files)
+  require("scene.api.map").note_placement()
 end
 
 return teach

@@ -7,7 +7,7 @@ local route = require "scene.api.route"
 local kind = { name = "route", declare = route.declare }
 
 function kind.save(add)
-  for _, one in ipairs(route.list) do
+  for _, one in ipairs(route.list()) do
     add({ options = check.copy(one.options, 1) }, one.handle)
   end
 end

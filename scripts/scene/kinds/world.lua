@@ -3,6 +3,7 @@ local check = require "scene.check"
 local declarations = require "scene.declarations"
 local engine = require "engine"
 local indexes = require "scene.api.indexes"
+local maps = require "scene.api.map"
 
 ---@type Check
 local function world_size(size)
@@ -21,11 +22,12 @@ local WORLD_OPTIONS = {
   size = world_size,
   wrap = world_wrap,
   dt = check.between(1e-12, 1e12),
-  map = check.text,
-  scale = check.between(1e-6, 1e6),
   index = indexes.check_name,
   leaf_capacity = indexes.check_leaf_capacity,
 }
+for name, option in pairs(maps.OPTIONS) do
+  WORLD_OPTIONS[name] = option
+end
 
 check.guard_reads(engine.world, "world has no")
 local declare = setmetatable({}, {
@@ -37,8 +39,7 @@ local declare = setmetatable({}, {
     if indexes.choose(options) then return end
     local wrap = options.wrap == true and "xyz" or options.wrap or ""
     engine.shape_world(options.size or engine.world.size, wrap, options.dt or engine.world.dt)
-    local cell = options.map and options.map ~= "" and engine.load_map(options.map, options.scale or 1)
-    declarations.made.map = cell and { name = options.map, origin = engine.world.origin, cell = cell } or nil
+    maps.load(options)
     declarations.made.world = { size = engine.world.size, wrap = wrap, dt = engine.world.dt }
   end,
   __metatable = "world",
@@ -69,27 +70,20 @@ function index.restore(record) engine.globals.world(record.options) end
 
 -- Its walls are saved with the other obstacles, so the file is not needed again.
 ---@type DeclarationKind
-local map = { name = "map" }
+local map = {
+  name = "map",
+  methods = { ["world.from_map"] = maps.from_map, ["world.to_map"] = maps.to_map },
+  restore = maps.recall,
+}
 
 function map.save(add)
-  if declarations.made.map then add(check.copy(declarations.made.map)) end
-end
-
-function map.restore(record)
-  engine.recall_map(record.origin, record.cell)
-  declarations.made.map = { name = record.name, origin = record.origin, cell = record.cell }
-end
-
----Stands in for reading a map, whose walls the world already has.
-local function keep_map(name)
-  local made = declarations.made.map
-  if not made or made.name ~= name then check.fail "the map has changed." end
-  return made.cell
+  local record = maps.record()
+  if record then add(check.copy(record)) end
 end
 
 function map.begin_rerun()
   local load_map = engine.load_map
-  engine.load_map = keep_map
+  engine.load_map = maps.keep
   return function() engine.load_map = load_map end
 end
 
