@@ -59,7 +59,7 @@ function kind.redeclare(base, fresh)
     end
   end
   for _, entry in ipairs(fresh) do
-    local before, value = declarations.remove(params.list, entry.name), params.values[entry.name]
+    local before, value = assert(declarations.remove(params.list, entry.name)), params.values[entry.name]
     params.by_name[entry.name], engine.settings[entry.name] = nil, nil
     engine.globals.param(entry.name)(entry.options)
     local param = params.by_name[entry.name]

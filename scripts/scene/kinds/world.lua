@@ -54,7 +54,7 @@ function world.restore(record) engine.globals.world(record.options) end
 
 function world.begin_rerun()
   local shape_world = engine.shape_world
-  engine.shape_world = function() end
+  engine.shape_world = function(_, _, _) end
   return function() engine.shape_world = shape_world end
 end
 

@@ -19,7 +19,7 @@ local reload = {}
 local function index_declarations(declared)
   local index = {}
   for _, kind in ipairs(declarations.with "merged") do
-    for _, entry in ipairs(declared and declared[kind.name] or kind.entries) do
+    for _, entry in ipairs(declared and declared[kind.name] or kind.entries or {}) do
       index[kind.name .. " " .. (kind.canonical and kind.canonical(entry.name) or entry.name)] = kind.merged(entry)
     end
   end
