@@ -12,7 +12,7 @@ typedef struct {
     uint64_t hash;
     double steps, step_seconds, slowdown;
     double *measures;
-    RuleMode *rules;
+    RuleMode *rules, update;
 } Summary;
 
 static const char *mode_name(RuleMode mode) { return mode == RULE_COMPILED ? "compiled" : "interpreted"; }
@@ -28,6 +28,9 @@ static Status gather(Summary *summary) {
         TRY(scene_rule_report(scene, i, &report));
         summary->rules[i] = report.mode;
     }
+    RuleReport update;
+    TRY(scene_update_report(scene, &update));
+    summary->update = update.mode;
     return scene_hash(scene, &summary->hash);
 }
 
@@ -53,7 +56,9 @@ static void print_json(FILE *file, const Summary *summary) {
         begin_entry(file, scene_rule_name(summary->scene, (size_t)i), &entries);
         write_json_text(file, mode_name(summary->rules[i]));
     }
-    fputs("}, \"measures\": {", file);
+    fputs("}, ", file);
+    if (summary->update != RULE_NONE) fprintf(file, "\"update\": \"%s\", ", mode_name(summary->update));
+    fputs("\"measures\": {", file);
     for (int i = 0, entries = 0; i < (int)scene_measure_count(summary->scene); i++) {
         begin_entry(file, scene_measure_name(summary->scene, (size_t)i), &entries);
         write_number(file, summary->measures[i], "null");

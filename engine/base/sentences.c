@@ -151,7 +151,8 @@ static const struct {
     SENTENCE("api/agent-colon", "{method} needs an agent before a colon, as in self:{method}(...)."),
     SENTENCE("api/dead-agent", "this {species} is dead, so only its id and alive can be used. Check .alive first."),
     SENTENCE("api/changes-other",
-             "step can only change the {species} itself. To change another agent, use self:later(fn, other)."),
+             "step can only change the {species} itself. To change another agent, use self:later(fn, other), "
+             "or let them take turns: give the species order = \"random\"."),
     SENTENCE("api/later-without-function",
              "later needs a function, not {given}. Write self:later(eat, other), without calling eat."),
     SENTENCE("api/later-on-other",

@@ -17,6 +17,18 @@ static double check_result(lua_State *lua, const Field *field, int step) {
     return value;
 }
 
+bool call_cell_rule(lua_State *lua, int step, const Field *field, uint32_t cell, double *value) {
+    lua_pushvalue(lua, step);
+    lua_pushvalue(lua, step + 1);
+    push_vec(lua, lattice_center(field->lattice, cell));
+    lua_pushnumber(lua, scene_of(lua)->world->dt);
+    lua_call(lua, 3, 1);
+    bool given = !lua_isnil(lua, -1);
+    if (given) *value = check_result(lua, field, step);
+    lua_pop(lua, 1);
+    return given;
+}
+
 static void interpret(Scene *scene, Field *field) {
     lua_State *lua = scene->lua;
     int step = lua_gettop(lua);
@@ -24,13 +36,7 @@ static void interpret(Scene *scene, Field *field) {
     push_field(lua, field->index);
     for (uint32_t cell = 0; cell < field->lattice->cells; cell++) {
         scene->rule_random = (Random){hash_combine(key, cell), 0};
-        lua_pushvalue(lua, step);
-        lua_pushvalue(lua, step + 1);
-        push_vec(lua, lattice_center(field->lattice, cell));
-        lua_pushnumber(lua, scene->world->dt);
-        lua_call(lua, 3, 1);
-        field->spare[cell] = lua_isnil(lua, -1) ? field->values[cell] : check_result(lua, field, step);
-        lua_pop(lua, 1);
+        if (!call_cell_rule(lua, step, field, cell, &field->spare[cell])) field->spare[cell] = field->values[cell];
     }
 }
 
@@ -39,7 +45,7 @@ static void run_each(Scene *scene, void *unused) {
         Field *field = world_field(scene->world, i);
         FieldScript *script = &scene->fields.items[i];
         push_field(scene->lua, i);
-        script->stepped = push_callback(scene->lua, field->name, "step");
+        script->stepped = script->order == ORDER_TOGETHER && push_callback(scene->lua, field->name, "step");
         if (!script->stepped) continue;
         bool compiled = prepare_rule(scene, script->rule);
         bool finished = compiled && run_compiled(scene, script->rule);

@@ -18,6 +18,7 @@
 #include "script/sandbox/guarded_library.h"
 #include "script/sandbox/sandbox.h"
 #include "script/snapshot/names.h"
+#include "script/turns.h"
 
 #include <lualib.h>
 
@@ -214,6 +215,7 @@ void open_libraries(Scene *scene) {
     open_sandbox(lua);
     open_guarded(lua);
     open_teaching(lua);
+    open_turns(lua);
     open_deterministic_order(lua);
     open_deterministic_names(lua);
     open_vec(lua);

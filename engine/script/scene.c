@@ -95,6 +95,9 @@ void scene_close(Scene *scene) {
     ARRAY_FREE(scene->species);
     ARRAY_FREE(scene->fields);
     ARRAY_FREE(scene->measures);
+    ARRAY_FREE(scene->ordered);
+    ARRAY_FREE(scene->players);
+    ARRAY_FREE(scene->turns);
     ARRAY_FREE(scene->found.rows);
     ARRAY_FREE(scene->free_numbers);
     memory_free(scene->name);

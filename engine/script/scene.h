@@ -81,3 +81,6 @@ const char *scene_rule_name(const Scene *scene, size_t number);
 
 /* How a step runs now. The notes last until the next call into the scene. */
 Status scene_rule_report(Scene *scene, size_t number, RuleReport *report);
+
+/* The same for scene.update. */
+Status scene_update_report(Scene *scene, RuleReport *report);

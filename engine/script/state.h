@@ -75,7 +75,17 @@ typedef struct {
     Vec total;
 } CachedAggregate;
 
+typedef enum { ORDER_TOGETHER, ORDER_RANDOM, ORDER_ID } StepOrder;
+
+/* A species or a field whose step runs in sequence (turns.h). */
 typedef struct {
+    bool is_field;
+    uint32_t index;
+    int64_t rank;
+} OrderedStep;
+
+typedef struct {
+    StepOrder order;
     int table, members; /* references: the species' own table, and its properties' and variables' codes by name */
     Rule *rule;
     bool gave_up;
@@ -83,6 +93,7 @@ typedef struct {
 } SpeciesScript;
 
 typedef struct {
+    StepOrder order;
     Rule *rule;
     char *label; /* tells its rule from that of a species with the same name */
     bool stepped, gave_up;
@@ -113,6 +124,9 @@ struct Scene {
     ARRAY(SpeciesScript) species;
     ARRAY(FieldScript) fields;
     ARRAY(Measure) measures;
+    ARRAY(OrderedStep) ordered; /* by rank */
+    ARRAY(Agent) players;       /* those of the species that is taking turns, in order of id */
+    Rows turns;                 /* places in `players`, or cells, in the order in which they act */
 
     Mode mode;
     Agent self;     /* with an id of 0 in a field's rule */

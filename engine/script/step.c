@@ -8,6 +8,7 @@
 #include "script/libraries.h"
 #include "script/notes.h"
 #include "script/snapshot/chunks.h"
+#include "script/turns.h"
 #include "script/values.h"
 #include "sim/motion/motion.h"
 #include "sim/rule_phase.h"
@@ -25,7 +26,7 @@ bool push_callback(lua_State *lua, const char *owner, const char *name) {
     return type != LUA_TNIL;
 }
 
-static bool push_step(Scene *scene, const Species *species) {
+bool push_step(Scene *scene, const Species *species) {
     lua_rawgeti(scene->lua, LUA_REGISTRYINDEX, scene->species.items[species->index].table);
     return push_callback(scene->lua, species->name, "step");
 }
@@ -78,7 +79,7 @@ static void run_rule(Scene *scene, void *context) {
     const Turn *turn = context;
     SpeciesScript *script = &scene->species.items[turn->species->index];
     scene->self = (Agent){0};
-    if (!turn->species->rows || !push_step(scene, turn->species)) return;
+    if (script->order != ORDER_TOGETHER || !turn->species->rows || !push_step(scene, turn->species)) return;
     bool compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
     bool finished = compiled && run_compiled(scene, script->rule);
     script->gave_up = compiled && !finished;
@@ -137,8 +138,10 @@ static void note_dropped_laters(Scene *scene) {
 
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
+    int64_t last_id = world->last_id;
     script_check(scene->lua, rule_phase_deliver(world));
     note_dropped_laters(scene);
+    run_turns(scene, last_id);
     world->steps++;
     publish_clock(scene);
     for (size_t i = 0; i < world->runtime.laters.count; i++)
@@ -190,7 +193,9 @@ typedef struct {
     RuleReport *report;
 } Inquiry;
 
-static void describe_rule(Scene *scene, Rule *rule, bool gave_up, RuleReport *report) {
+static void describe_rule(Scene *scene, StepOrder order, Rule *rule, bool gave_up, RuleReport *report) {
+    report->mode = RULE_INTERPRETED;
+    if (order != ORDER_TOGETHER) return;
     bool compiled = prepare_rule(scene, rule) && !gave_up;
     report->mode = compiled ? RULE_COMPILED : RULE_INTERPRETED;
     report->slow_note = compiled ? NULL : rule_slow_note(rule);
@@ -204,13 +209,13 @@ static void report_rule(Scene *scene, void *context) {
     if (number < scene->species.count) {
         const SpeciesScript *script = &scene->species.items[number];
         if (push_step(scene, world_species(scene->world, number)))
-            describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+            describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
         return;
     }
     const FieldScript *script = &scene->fields.items[number - scene->species.count];
     push_field(scene->lua, number - scene->species.count);
     if (push_callback(scene->lua, scene_rule_name(scene, number), "step"))
-        describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+        describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
 }
 
 size_t scene_rule_count(const Scene *scene) { return scene->species.count + scene->fields.count; }
@@ -227,4 +232,14 @@ const char *scene_rule_name(const Scene *scene, size_t number) {
 Status scene_rule_report(Scene *scene, size_t number, RuleReport *report) {
     *report = (RuleReport){RULE_NONE};
     return script_protect(scene, MODE_WATCHING, report_rule, &(Inquiry){number, report});
+}
+
+static void report_update(Scene *scene, void *report) {
+    push_table(scene->lua, TABLE_SCENE);
+    if (push_callback(scene->lua, "the scene", "update")) ((RuleReport *)report)->mode = RULE_INTERPRETED;
+}
+
+Status scene_update_report(Scene *scene, RuleReport *report) {
+    *report = (RuleReport){RULE_NONE};
+    return script_protect(scene, MODE_WATCHING, report_update, report);
 }

@@ -5,6 +5,9 @@
 /* Replaces the table on top with its function of this name. Returns false, and pushes nothing, if it has none. */
 bool push_callback(lua_State *lua, const char *owner, const char *name);
 
+/* The same for a species' step. */
+bool push_step(Scene *scene, const Species *species);
+
 /* Compiles the step on top of the stack, if it can and may. */
 bool prepare_rule(Scene *scene, Rule *rule);
 

@@ -2,6 +2,7 @@
 -- Grids of numbers that lie over the world: scent, heat, grass.
 
 ---@class FieldOptions
+---@field order? Order Whether its cells step all at once, as by default, or one after another.
 ---@field cell? number The side of a cell: 1 by default. Cells shrink a little where that makes them fit the world.
 ---@field diffuse? number How fast it spreads, in square units a second. Spreading keeps the sum.
 ---@field decay? number How fast it fades: after t seconds, `math.exp(-decay * t)` of it is left.
@@ -15,7 +16,7 @@
 ---@return fun(options: FieldOptions): Field
 function field(name) end
 
----A grid of numbers. Its options, except for `cell` and `colors`, can be read and set as in `scent.decay = 2`.
+---A grid of numbers. Its options, except for `cell`, `colors` and `order`, can be read and set as in `scent.decay = 2`.
 ---@class Field
 ---@field cell Vec The size of its cells. Read-only.
 ---@field resolution Vec How many cells it has along each axis. Read-only.
@@ -24,7 +25,7 @@ function field(name) end
 ---@field color Color|false Its colour.
 ---@field full? number The value that is drawn in full colour.
 ---@field smooth boolean Whether its cells blend into each other when drawn.
----@field step? fun(self: Field, pos: Vec, dt: number): number? A rule for all its cells at once. It gets a cell's centre and returns the new value, or nothing to keep the old.
+---@field step? fun(self: Field, pos: Vec, dt: number): number? The rule for its cells. It gets a cell's centre and returns the new value, or nothing to keep the old.
 local Field = {}
 
 ---The number in the cell at a position, or 0 outside a walled world.

@@ -6,7 +6,12 @@
 ---cyan, magenta, lime, gold, silver, tan, turquoise, olive, maroon, crimson, indigo, coral or beige.
 ---@alias Color string|Vec
 
+---How a `step` runs. `"together"`: all at once, each changing only itself. `"random"`: one after another, in a new order
+---each step, each free to change anything. `"id"`: likewise, but oldest agent first, or for a field row by row.
+---@alias Order "together"|"random"|"id"
+
 ---@class SpeciesOptions
+---@field order? Order Whether its agents step all at once, as by default, or one after another.
 ---@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type, and numbers are floats. Write `false` for nothing yet.
 ---@field radius? number An agent's size: 0.5 by default.
 ---@field mass? number An agent's mass: 1 by default.
@@ -26,8 +31,8 @@ function species(name) end
 
 -- It inherits from Agent only so that an editor knows what `self` has in a species' functions.
 
----A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow at once.
----Its options, except for `vars` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
+---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow.
+---Its options, except for `order`, `vars` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
 ---If any living agent holds NaN ("not a number", as from `0 / 0`), then `sum`, `mean`, `min` and `max` give NaN.
 ---@class Species: Agent
 local Species = {}

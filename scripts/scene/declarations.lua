@@ -9,6 +9,7 @@ local engine = require "engine"
 ---@class Declaration
 ---@field kind string
 ---@field name? string
+---@field format? integer The lowest format of snapshots that has all its options, if not 1.
 ---@field [string] any
 
 ---A declaration as a file makes it while it runs again.

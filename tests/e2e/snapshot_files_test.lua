@@ -64,7 +64,7 @@ end)
 
 test(
   "a newer snapshot is refused",
-  function() refused(replaced(saved(), 9, string.pack("<I8", 2)), "format 2, from a newer Throng") end
+  function() refused(replaced(saved(), 9, string.pack("<I8", 99)), "format 99, from a newer Throng") end
 )
 
 test("the envelope is as docs/formats.md says", function()

@@ -38,6 +38,7 @@ typedef struct {
     Scene *scene;
     lua_State *lua;
     Bytes out, links;
+    uint64_t format; /* whatever saves something that is not in format 1 raises this */
     ARRAY(Met) met;
     const char *root; /* what is being saved, to name the objects that have no owner */
     bool surveying;   /* only to learn which chunks are in use, so what cannot be saved is passed over */

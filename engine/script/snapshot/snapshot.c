@@ -70,6 +70,8 @@ static void save_declarations(Saver *saver) {
     int handles = lua_gettop(lua), records = handles - 1;
     put_count(&saver->out, lua_rawlen(lua, records));
     for (lua_Integer i = 1; lua_rawgeti(lua, records, i) != LUA_TNIL; i++, lua_settop(lua, handles)) {
+        lua_getfield(lua, handles + 1, "format");
+        saver->format = MAX(saver->format, (uint64_t)lua_tointeger(lua, -1));
         lua_getfield(lua, handles + 1, "name");
         lua_getfield(lua, handles + 1, "kind");
         saver->root = lua_pushfstring(lua, "the %s '%s'", lua_tostring(lua, -1), luaL_optstring(lua, -2, ""));
@@ -157,12 +159,13 @@ static void save_sections(Scene *scene, void *context) {
 }
 
 static Status save(Scene *scene, Bytes *snapshot, bool surveying) {
-    Saver saver = {.scene = scene, .lua = scene->lua, .surveying = surveying};
+    Saver saver = {.scene = scene, .lua = scene->lua, .format = 1, .surveying = surveying};
     saver.out.failed = saver.links.failed = surveying;
     put_raw(&saver.out, MAGIC, WORD);
-    put_word(&saver.out, SNAPSHOT_FORMAT);
+    put_word(&saver.out, 0);
     put_word(&saver.out, 0);
     Status status = script_protect(scene, MODE_WATCHING, save_sections, &saver);
+    patch_word(&saver.out, WORD, saver.format);
     patch_word(&saver.out, AT_SIZE, saver.out.count + WORD);
     put_word(&saver.out, span_checksum((Span){saver.out.items, saver.out.count}));
     if (status == STATUS_OK && !surveying && (saver.out.failed || saver.links.failed)) {

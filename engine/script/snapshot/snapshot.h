@@ -4,7 +4,8 @@
 #include "base/bytes.h"
 #include "script/scene.h"
 
-enum { SNAPSHOT_FORMAT = 1 };
+/* The highest that can be read. A scene is saved in the lowest that can hold it. */
+enum { SNAPSHOT_FORMAT = 2 };
 
 /* Call between steps; it changes nothing. Fails, naming it, if the scene holds something that cannot be saved.
  * The caller frees *snapshot with ARRAY_FREE. */

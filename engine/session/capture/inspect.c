@@ -40,7 +40,8 @@ static bool is_inspected(const Audience *audience, Agent agent) {
 
 void spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE || agent.id != scene->self.id || !is_inspected(scene->observer.context, agent)) return;
+    if (scene->mode == MODE_WATCHING || agent.id != scene->self.id || !is_inspected(scene->observer.context, agent))
+        return;
     push_script_function(lua, "scene.session.senses", "spy");
     lua_insert(lua, -2);
     lua_pushvalue(lua, name);
@@ -60,7 +61,8 @@ static Status rehearse_if_harmless(Viewer *viewer) {
     World *world = scene->world;
     RuleReport report;
     TRY(scene_rule_report(scene, viewer->inspected.species, &report));
-    if (report.mode != RULE_COMPILED) return STATUS_OK;
+    if (report.mode != RULE_COMPILED || scene->species.items[viewer->inspected.species].order != ORDER_TOGETHER)
+        return STATUS_OK;
     bool stopped = world->stopped;
     scene->rule_phases++;
     Status status = rule_phase_begin(world);
@@ -68,6 +70,7 @@ static Status rehearse_if_harmless(Viewer *viewer) {
     if (status == STATUS_OK) (void)script_protect(scene, MODE_RULE, rehearse, NULL);
     rule_phase_end_species(world, world_species(world, viewer->inspected.species), false);
     rule_phase_end(world, false);
+    scene->self = (Agent){0};
     world->stopped = stopped;
     return status;
 }

@@ -1,11 +1,12 @@
 -- The `field` declaration, and the settings that a scene may change afterwards.
 local check = require "scene.check"
 local engine = require "engine"
+local order = require "scene.api.order"
 
 local field = {}
 
 ---Each field's name and options as the scene gave them, in order of declaration.
----@type { name: string, options: FieldOptions, handle: Field }[]
+---@type { name: string, options: FieldOptions, handle: Field, rank: integer, settings: table }[]
 field.list = {}
 
 ---@type Check
@@ -34,6 +35,10 @@ field.OPTIONS = {
   full = check.positive,
   smooth = check.boolean,
 }
+
+-- `order` is apart, because a scene may keep an `order` or a `border` of its own in a field's table.
+local DECLARED = check.copy(field.OPTIONS)
+DECLARED.order = order.check
 
 local METHODS = { __index = engine.field_methods }
 
@@ -64,6 +69,7 @@ local function new_handle(settings)
     __newindex = function(handle, key, value)
       if key == "cell" or key == "resolution" then check.fail("a field's cells cannot change once it is made.") end
       if key == "colors" then check.fail "a field's colors are given where it is declared. Did you mean 'color'?" end
+      if key == "order" then order.check_assignment(handle, value) end
       if not field.OPTIONS[key] then
         local hint = type(value) ~= "function" and engine.suggest(tostring(key), check.names(field.OPTIONS)) or ""
         if hint:find "^ Did you mean" then check.fail("a field has no option '%s'.%s", key, hint) end
@@ -97,7 +103,9 @@ end
 ---@param options FieldOptions
 function field.describe(entry, options)
   entry.options = check.copy(options, 1)
+  entry.settings.order = options.order
   engine.color_field(entry.handle, entry.options.colors or {})
+  order.impose(entry)
 end
 
 ---@param name string
@@ -106,7 +114,7 @@ function field.declare(name, ...)
   check.heading("field", name, 'field "grass" { color = "green" }', ...)
   return function(options)
     engine.require_sequence "add a field"
-    check.options("field", options, field.OPTIONS)
+    check.options("field", options, DECLARED)
     for _, other in ipairs(field.list) do
       if other.name == name then check.fail("there is already a field '%s'.", name) end
     end
@@ -118,8 +126,10 @@ function field.declare(name, ...)
     local handle = new_handle(settings)
     settings.cell, settings.resolution = engine.add_field(handle, name, options.cell or 1)
     tune(handle)
-    field.list[#field.list + 1] = { name = name, handle = handle }
-    field.describe(field.list[#field.list], options)
+    local entry = { name = name, handle = handle, settings = settings }
+    field.list[#field.list + 1] = entry
+    order.meet(entry)
+    field.describe(entry, options)
     return handle
   end
 end

@@ -1,6 +1,7 @@
 -- The `species` declaration.
 local check = require "scene.check"
 local engine = require "engine"
+local order = require "scene.api.order"
 local shapes = require "scene.api.shapes"
 
 local species = {}
@@ -12,6 +13,7 @@ local species = {}
 ---@field shape PackedShape
 ---@field behind table What its options read as until the scene sets them.
 ---@field default_color string
+---@field rank integer
 ---@field set? table What the scene had set when the engine was last told.
 
 ---In order of declaration.
@@ -57,6 +59,7 @@ end
 
 local OPTIONS = {
   vars = variables,
+  order = order.check,
   solid = check.boolean,
   avoid = avoidance,
   horizon = check.between(0, 1e6),
@@ -95,6 +98,7 @@ function species.make_readable(entry, options)
   for _, name in ipairs(SETTABLE) do
     entry.behind[name] = options[name] or name == "color" and entry.default_color or USUAL[name]
   end
+  entry.behind.order = options.order
 end
 
 ---Fills an entry of the list.
@@ -118,6 +122,8 @@ function species.declare(name, ...)
       { name = name, behind = setmetatable({}, METHODS), default_color = engine.series_color(#species.list) }
     species.describe(entry, options)
     entry.handle = engine.add_species(name, options, check.names(options.vars or {}))
+    order.meet(entry)
+    order.impose(entry)
     local meta = check.copy(engine.species_meta)
     meta.__index = entry.behind
     engine.debug.setmetatable(entry.handle, meta)
@@ -135,7 +141,11 @@ local function check_setting(name, value)
 end
 
 function engine.species_meta.__newindex(handle, name, value)
-  if OPTIONS[name] and value ~= nil and type(value) ~= "function" then check_setting(name, value) end
+  if name == "order" then
+    order.check_assignment(handle, value)
+  elseif OPTIONS[name] and value ~= nil and type(value) ~= "function" then
+    check_setting(name, value)
+  end
   rawset(handle, name, value)
 end
 

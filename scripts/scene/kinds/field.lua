@@ -3,6 +3,7 @@ local check = require "scene.check"
 local engine = require "engine"
 local field = require "scene.api.field"
 local live = require "scene.api.window"
+local order = require "scene.api.order"
 
 ---@type DeclarationKind
 local kind = {
@@ -20,14 +21,21 @@ function kind.save(add)
     for name in pairs(field.OPTIONS) do
       options[name] = one.handle[name]
     end
-    options.cell, options.colors = one.options.cell, one.options.colors
-    add({ name = one.name, options = options }, one.handle)
+    options.cell, options.colors, options.order = one.options.cell, one.options.colors, one.options.order
+    add(order.save(one, { name = one.name, options = options }), one.handle)
   end
 end
 
-function kind.restore(record) return engine.globals.field(record.name)(record.options) end
+function kind.restore(record)
+  engine.globals.field(record.name)(record.options)
+  return order.restore(field.list[#field.list], record)
+end
 
-function kind.recognize(name) return live.find(field.list, name) end
+function kind.recognize(name)
+  local known = live.find(field.list, name)
+  if known then order.meet(known) end
+  return known
+end
 
 function kind.redeclare(_, fresh)
   for _, entry in ipairs(fresh) do
@@ -39,7 +47,7 @@ function kind.redeclare(_, fresh)
       for name in pairs(options) do
         local value = entry.options[name]
         if value == nil then value = field.defaults(entry.name)[name] end
-        local settable = name ~= "cell" and name ~= "colors"
+        local settable = name ~= "cell" and name ~= "colors" and name ~= "order"
         if settable and value ~= known.options[name] then known.handle[name] = value end
       end
     end

@@ -2,6 +2,7 @@
 local check = require "scene.check"
 local engine = require "engine"
 local live = require "scene.api.window"
+local order = require "scene.api.order"
 local species = require "scene.api.species"
 
 ---@type DeclarationKind
@@ -14,15 +15,21 @@ function kind.save(add)
     for name, first in pairs(one.options.vars) do
       options.vars[name] = getmetatable(first) ~= "agent" and first
     end
-    add({ name = one.name, options = options }, one.handle)
+    add(order.save(one, { name = one.name, options = options }), one.handle)
   end
 end
 
-function kind.restore(record) return engine.globals.species(record.name)(record.options) end
+function kind.restore(record)
+  engine.globals.species(record.name)(record.options)
+  return order.restore(species.list[#species.list], record)
+end
 
 function kind.recognize(name, options)
   local known = live.find(species.list, name)
-  if known then species.make_readable(known, options) end
+  if known then
+    species.make_readable(known, options)
+    order.meet(known)
+  end
   return known
 end
 
@@ -30,7 +37,9 @@ function kind.merged(entry) return entry.options.vars end
 
 function kind.redeclare(_, fresh)
   for _, entry in ipairs(fresh) do
-    species.describe(assert(live.find(species.list, entry.name)), entry.options)
+    local known = assert(live.find(species.list, entry.name))
+    species.describe(known, entry.options)
+    order.impose(known)
   end
 end
 
