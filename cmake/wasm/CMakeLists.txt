@@ -14,6 +14,10 @@ target_include_directories(lua PUBLIC ${SOURCES}/lua5.4/src ${HEADERS})
 # As on the desktop, `<=` falls back on __lt, and `^` is the engine's own (../Lua.cmake).
 target_compile_definitions(lua PRIVATE LUA_COMPAT_LT_LE pow=maths_pow)
 
+add_library(utf8 STATIC ${SOURCES}/utf8proc/utf8proc.c)
+target_include_directories(utf8 PUBLIC ${SOURCES}/utf8proc)
+target_compile_definitions(utf8 PUBLIC UTF8PROC_STATIC)
+
 # Only what SDL2_ttf calls: the page itself is the window.
 set(patterns SDL_assert SDL_error SDL_hints SDL_list SDL_log SDL_utils atomic/* cpuinfo/* file/* stdlib/* thread/* thread/generic/*
              video/SDL_RLEaccel video/SDL_blit* video/SDL_fillrect video/SDL_pixels video/SDL_rect video/SDL_stretch video/SDL_surface)
@@ -54,4 +58,4 @@ add_library(json STATIC ${SOURCES}/cjson/cJSON.c)
 target_include_directories(json PUBLIC ${SOURCES}/cjson)
 target_compile_options(json PRIVATE -Os)
 
-export(TARGETS lua sdl text png json NAMESPACE Wasm:: FILE ${PROJECT_BINARY_DIR}/libraries.cmake)
+export(TARGETS lua utf8 sdl text png json NAMESPACE Wasm:: FILE ${PROJECT_BINARY_DIR}/libraries.cmake)

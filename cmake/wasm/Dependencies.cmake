@@ -6,6 +6,7 @@ function(throng_stand_in name)
   target_link_libraries(${name} INTERFACE ${ARGN})
 endfunction()
 
+throng_stand_in(PkgConfig::UTF8 Wasm::utf8)
 throng_stand_in(Lua::Lua Wasm::lua)
 throng_stand_in(PkgConfig::SDL Wasm::text)
 throng_stand_in(PkgConfig::FONTCONFIG)

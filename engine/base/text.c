@@ -6,6 +6,7 @@
 #include <iconv.h>
 #include <stdarg.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #define SIGNATURE(bytes, meaning)                                                                                      \
     { bytes, sizeof(bytes) - 1, meaning }
@@ -39,19 +40,10 @@ static const char *recognise(const Signature *signature, const char *bytes, size
 }
 
 int32_t text_next(const char **at, const char *end) {
-    static const int32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*at)++;
-    if (bytes[0] < 0x80) return bytes[0];
-    int more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || end - *at < more) return NOT_UTF8;
-    int32_t character = bytes[0] & 0x3f >> more;
-    for (int i = 1; i <= more; i++) {
-        if (bytes[i] >> 6 != 2) return NOT_UTF8;
-        character = character << 6 | (bytes[i] & 0x3f);
-    }
-    if (character < LEAST[more] || character > 0x10ffff || (character >= 0xd800 && character < 0xe000)) return NOT_UTF8;
-    *at += more;
-    return character;
+    utf8proc_int32_t character;
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)*at, end - *at, &character);
+    *at += MAX(size, 1);
+    return size > 0 ? character : NOT_UTF8;
 }
 
 static size_t utf8_length(const char *bytes, size_t size) {

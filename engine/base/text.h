@@ -19,7 +19,8 @@ Status text_decode(const char *name, const char *bytes, size_t size, Text *text)
 
 enum { NOT_UTF8 = -1 };
 
-/* The character at *at, which moves past it; or NOT_UTF8, and it moves by one byte. */
+/* The engine's one decoder of UTF-8. The character at *at, which moves past it; or NOT_UTF8, and it moves by one byte.
+ */
 int32_t text_next(const char **at, const char *end);
 
 /* Whether a terminal would obey it instead of showing it. Tabs and newlines are only layout. */

@@ -2,7 +2,7 @@
 source tools/packages.sh
 source tools/build.sh
 
-LIBRARIES=(libc6-dev liblua5.4-dev libsdl2-dev libsdl2-ttf-dev libpng-dev libcjson-dev libfontconfig-dev)
+LIBRARIES=(libc6-dev liblua5.4-dev libutf8proc-dev libsdl2-dev libsdl2-ttf-dev libpng-dev libcjson-dev libfontconfig-dev)
 cache=$PWD/.cache/arm64
 
 # With apt's state in a folder of our own, the system learns of no new architecture and installs nothing.

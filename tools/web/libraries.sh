@@ -1,6 +1,6 @@
-# Builds Lua, SDL2, SDL2_ttf, FreeType, libpng, zlib and cJSON for WebAssembly, once, from Debian's source packages.
+# Builds Lua, utf8proc, SDL2, SDL2_ttf, FreeType, libpng, zlib and cJSON for WebAssembly, once, from Debian's source packages.
 
-WASM_SOURCES=(lua5.4 libsdl2 libsdl2-ttf freetype libpng1.6 zlib cjson)
+WASM_SOURCES=(lua5.4 utf8proc libsdl2 libsdl2-ttf freetype libpng1.6 zlib cjson)
 WASM_LIBRARIES=$PWD/.cache/wasm
 
 # Debian's Emscripten keeps the modules of its JavaScript optimiser here.

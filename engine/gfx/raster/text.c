@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "gfx/raster/system_fonts.h"
 
 #include <SDL_ttf.h>
@@ -135,17 +136,8 @@ static const Glyph *find_glyph(Typesetter *typesetter, Font font, uint32_t code)
 }
 
 static uint32_t next_code(const char **text, const char *end) {
-    unsigned char lead = (unsigned char)*(*text)++;
-    if (lead < 0x80) return lead < ' ' ? ' ' : lead;
-    int following = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    if (lead < 0xc2 || lead > 0xf4 || end - *text < following) return REPLACEMENT;
-    uint32_t code = lead & 0x3f >> following;
-    for (int i = 0; i < following; i++) {
-        if (((*text)[i] & 0xc0) != 0x80) return REPLACEMENT;
-        code = code << 6 | ((*text)[i] & 0x3f);
-    }
-    *text += following;
-    return code;
+    int32_t character = text_next(text, end);
+    return character == NOT_UTF8 ? REPLACEMENT : (uint32_t)MAX(character, ' ');
 }
 
 double text_width(Typesetter *typesetter, Font font, const char *text, size_t size) {
