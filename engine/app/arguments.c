@@ -24,6 +24,7 @@ typedef enum {
     INDEX,
     CSV,
     PNG,
+    PLOT,
     SIZE,
     VIEW,
     SAVE,
@@ -61,6 +62,7 @@ static const struct {
     [INDEX] = {"--index", "NAME", SCENES | BENCH, "brute, grid (default), tiles, tree, dbscan or dbscan-grid"},
     [CSV] = {"--csv", "FILE", RUN, "write the measures of every step; - is standard output"},
     [PNG] = {"--png", "FILE", RUN, "write a picture of the last step"},
+    [PLOT] = {"--plot", "[NAME=]FILE", RUN, "draw a plot or histogram, or all of them, as a PNG; may be repeated"},
     [SIZE] = {"--size", "WIDTHxHEIGHT", RUN, "the picture's size in pixels"},
     [VIEW] = {"--view", "ZOOM[,X,Y[,Z]]", RUN, "magnify the picture, around a position"},
     [SAVE] = {"--save", "FILE", RUN, "write a snapshot of the last step"},
@@ -167,6 +169,15 @@ static Status add_setting(Arguments *arguments, Option option, char *text, Unrea
     return STATUS_OK;
 }
 
+static Status add_plot(Arguments *arguments, char *text) {
+    if (arguments->plots.count == MAX_PLOT_FILES)
+        return FAIL(STATUS_USAGE, "--plot can be given %d times.", MAX_PLOT_FILES);
+    char *equals = strchr(text, '=');
+    if (!equals) return ARRAY_PUSH(arguments->plots, (Setting){NULL, text});
+    *equals = '\0';
+    return ARRAY_PUSH(arguments->plots, (Setting){*text ? trim(text) : NULL, trim(equals + 1)});
+}
+
 static Status apply_option(Arguments *arguments, Option option, char *value, Unread *words) {
     static const SceneOptions NOTHING_TYPED;
     int64_t threads;
@@ -185,6 +196,7 @@ static Status apply_option(Arguments *arguments, Option option, char *value, Unr
     case INTERPRET: arguments->options.interpret = true; break;
     case CSV: arguments->csv = value; break;
     case PNG: arguments->png = value; break;
+    case PLOT: return add_plot(arguments, value);
     case SIZE: return framing_set_size(&arguments->framing, value);
     case VIEW: return framing_set_view(&arguments->framing, value);
     case SAVE: arguments->save = value; break;
@@ -274,6 +286,7 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
 
 void arguments_free(Arguments *arguments) {
     ARRAY_FREE(arguments->settings);
+    ARRAY_FREE(arguments->plots);
     ARRAY_FREE(arguments->sweep.varied);
     ARRAY_FREE(arguments->sweep.measures);
 }

@@ -17,6 +17,8 @@ typedef enum {
 
 #define JOURNAL_ENDING ".journal" /* after the name of a sweep's table */
 
+enum { MAX_PLOT_FILES = 64 };
+
 typedef struct {
     ARRAY(Setting) varied;
     int64_t repeats, every;
@@ -33,6 +35,7 @@ typedef struct {
     bool json, has_seed, show_ir;
     SceneOptions options;
     ARRAY(Setting) settings;
+    ARRAY(Setting) plots; /* the name, or NULL for all, and the file */
     SweepArguments sweep;
     double timeout;
 } Arguments;

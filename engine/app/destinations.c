@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST = 4 };
+enum { MOST = 4 + MAX_PLOT_FILES };
 
 typedef struct {
     const char *option, *path;
@@ -34,6 +34,7 @@ static void gather(Destinations *list, const Arguments *arguments) {
     if (arguments->csv && strcmp(arguments->csv, "-") != 0) add(list, "--csv", arguments->csv);
     add(list, "--png", arguments->png);
     add(list, "--save", arguments->save);
+    for (size_t i = 0; i < arguments->plots.count; i++) add(list, "--plot", arguments->plots.items[i].value);
 }
 
 static Status would_replace(const Destination *output, const char *input) {

@@ -2,6 +2,7 @@
 #include "app/catalog.h"
 #include "app/commands.h"
 #include "app/destinations.h"
+#include "app/run_plots.h"
 #include "app/run_table.h"
 #include "app/saving.h"
 #include "base/files.h"
@@ -17,6 +18,7 @@ typedef struct {
     const Arguments *arguments;
     Scene *scene;
     RunTable table;
+    RunPlots plots;
     FILE *report; /* for the summary */
     double began, stepping, next_progress;
     bool progress_shown, reads_output;
@@ -78,6 +80,7 @@ static void write_results(Run *run, int64_t steps) {
         succeeds(run, saved);
     }
     if (arguments->png) succeeds(run, picture_write(run->scene, arguments->framing, arguments->png));
+    succeeds(run, run_plots_write(&run->plots));
     if (run->failure == STATUS_OK || arguments->save)
         succeeds(run, print_summary(run->report, run->scene, steps, run->stepping, arguments->json));
 }
@@ -85,6 +88,7 @@ static void write_results(Run *run, int64_t steps) {
 static Status run_steps(Run *run) {
     const Arguments *arguments = run->arguments;
     const World *world = scene_world(run->scene);
+    TRY(run_plots_open(&run->plots, run->scene, arguments));
     if (arguments->csv) TRY(run_table_open(&run->table, run->scene, arguments));
     int64_t first_step = world->steps;
     run->began = system_seconds();
@@ -96,6 +100,7 @@ static Status run_steps(Run *run) {
         TRY(scene_step(run->scene));
         run->stepping += system_seconds() - before;
         if (arguments->csv) succeeds(run, run_table_add(&run->table));
+        succeeds(run, run_plots_add(&run->plots));
         show_progress(run, ++done);
     }
     clear_progress(run);
@@ -127,6 +132,7 @@ Status command_run(const Arguments *arguments) {
     clear_progress(&run);
     if (run.reads_output && run_table_undo(&run.table) != STATUS_OK) text_printf_line(stderr, "%s", status_message());
     succeeds(&run, run_table_close(&run.table));
+    run_plots_close(&run.plots);
     if (opened == STATUS_OK) scene_close(run.scene);
     files_observe(NULL, NULL);
     if (run.failure != STATUS_OK) status_set_diagnostic(&run.reason);

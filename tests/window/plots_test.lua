@@ -113,6 +113,22 @@ test("plots and the unit of time come through a snapshot, and follow a reload", 
   test.equal(seen.report.plots[1].x.label .. " " .. seen.report.plots[2].x.label, "years height")
   test.equal(seen.report.plots[2].x.log, true)
 
+  throng.scene((GROWTH:gsub('"wolves", colors', '"wolfs", colors')))
+  local fault = window:await("a refusal", function(now) return now.fault.kind == "reload" end).fault
+  test.equal(fault.line, 11)
+  test.contains(fault.message, "no measure 'wolfs'")
+
   throng.scene((GROWTH:gsub('plot "both"[^\n]*', "")))
   window:await("plain plots", function(now) return now.report.plots[1].name == "height" and now.steps == 3 end)
+end)
+
+test("a scene's own plot keeps its value through a reload", function()
+  local own = [[
+    plot = plot or { 1 }
+    function scene.setup() plot[2] = 20 end
+    measure("sum", function() return plot[1] + plot[2] end)]]
+  local window <close> = driver.open { throng.scene(own) }
+  window:await("the sum", function(seen) return seen.latest[3] == 21 end)
+  throng.scene((own:gsub("plot%[1%] %+", "300 + plot[1] +")))
+  test.equal(window:await("the new sum", function(seen) return seen.latest[3] == 321 end).runs, 1)
 end)

@@ -3,6 +3,7 @@
 #include "script/api/binding.h"
 #include "script/errors.h"
 #include "script/explain.h"
+#include "script/libraries.h"
 #include "script/lua_messages.h"
 #include "script/notes.h"
 #include "script/sandbox/guarded_library.h"
@@ -94,6 +95,9 @@ void run_file(lua_State *lua, const char *name) {
     if (strncmp(text.bytes, "#!", 2) == 0) memcpy(text.bytes, "--", 2);
     push_text(lua, text);
     if (!load_chunk(lua, chunk_name)) lua_error(lua);
+    push_script_function(lua, "scene.api.own_names", "make_way");
+    lua_pushstring(lua, chunk_name);
+    lua_call(lua, 1, 0);
     int result = lua_gettop(lua);
     call_nested(lua, lua, 0);
     lua_settop(lua, result);

@@ -37,7 +37,7 @@ local function check_measures(options, place)
   for _, name in ipairs(table.move(options, 1, #options, options.against and 2 or 1, { options.against })) do
     if not known[name] then
       local advice = #names > 0 and engine.suggest(name, names) or (' Declare it with measure("%s", ...).'):format(name)
-      check.fail("%sthere is no measure '%s' to plot.%s", place, name, advice)
+      error(("%sthere is no measure '%s' to plot.%s"):format(place, name, advice), 0)
     end
   end
 end

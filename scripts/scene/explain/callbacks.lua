@@ -1,6 +1,8 @@
--- Finds functions that were meant for the engine to call, but would never run under the name that they have.
+-- Finds functions that were meant for the engine to call, but would never run under the name that they have,
+-- and plots of measures that the scene does not have.
 local engine = require "engine"
 local field = require "scene.api.field"
+local plots = require "scene.api.plots"
 local species = require "scene.api.species"
 
 local callbacks = {}
@@ -43,6 +45,7 @@ end
 
 ---Call once the scene has loaded.
 function callbacks.check()
+  plots.check_file()
   check_names(engine.scene, engine.scene, SCENE, "scene.")
   check_names(engine.globals, engine.scene, { setup = "", update = "", draw = "" }, "scene.")
   for _, list in ipairs { species.list, field.list } do
