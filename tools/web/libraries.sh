@@ -6,6 +6,9 @@ WASM_LIBRARIES=$PWD/.cache/wasm
 # Debian's Emscripten keeps the modules of its JavaScript optimiser here.
 export NODE_PATH=/usr/share/nodejs
 
+# It starts Python for each file, and a version manager's stand-in on PATH takes longer to start than a file to compile.
+export EMSDK_PYTHON=/usr/bin/python3
+
 # Its own clang is 14, which moves a load that fills a vector past a later store, and so gives other runs.
 export EM_CLANG_ADD_VERSION=16
 
