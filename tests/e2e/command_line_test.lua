@@ -173,12 +173,12 @@ test("check says of each rule whether it compiles, and where and why not", funct
   test.matches(run.out, "scene%.lua:4: note: [^\n]*string%.format")
 end)
 
-test("check notes a ^ that depends on the processor, but not a square", function()
+test("check has no note for ^, which gives the same bits everywhere", function()
   local function notes(power)
     local text = 'local Dot = species "dot" { vars = { n = 2 } }\nfunction Dot:step() self.n = self.n ^ %s end'
     return throng.call("check", throng.scene(text:format(power))).out
   end
-  test.matches(notes "1.7", "scene%.lua:2: note: [^\n]*math%.pow")
+  test.lacks(notes "1.7", "note:")
   test.lacks(notes "2", "note:")
 end)
 

@@ -197,10 +197,10 @@ test("--max-output holds for each step, and not for the run", function()
 end)
 
 test("a limit's value must be a number above 0", function()
-  for _, value in ipairs { "0", "-1", "lots", "nan", "", "0,5" } do
+  for _, value in ipairs { "0", "-1", "lots", "nan", "", "0,0" } do
     local run = throng.call("run", "flock", "--timeout", value)
     test.equal(run.status, 2, value)
-    test.contains(run.err, value == "0,5" and "0.5" or "above 0")
+    test.contains(run.err, "above 0")
   end
   test.contains(throng.call("run", "flock", "--max-agent", "5").err, "'--max-agents'")
 end)

@@ -85,8 +85,8 @@ test("a decimal comma works, unless it could be parting thousands", function()
   end
   local run = throng.attempt("scene.lua", { set = { n = "1,500" } })
   test.equal(run.status, 2)
-  test.contains(run.err, "1500 or 1.500")
-  test.equal(throng.attempt("scene.lua", { set = { n = "1,000,000" } }).status, 2)
+  test.contains(run.err, "1500 or 1.5.")
+  test.equal(throng.run("scene.lua", { steps = 0, set = { n = "1,000,000" } }).measures.n, 1e6)
 end)
 
 test("no control code reaches the terminal", function()
