@@ -30,4 +30,13 @@ typedef struct {
     void (*push_field)(lua_State *lua, size_t field);
     /* Pushes a function from an object and a name, such as "__lt", to that metamethod or nil. */
     void (*push_metamethod_getter)(lua_State *lua);
+    /* Pushes three tables: from an object's number + 1 to it, from it to its number, and from an id to its agent. */
+    void (*push_registers)(lua_State *lua);
+    /* Reads the memory of a userdata, if that is a vector or an agent. Any thread may call it. */
+    bool (*unbox)(const void *block, size_t size, Value *value);
 } Host;
+
+static inline Value value_of_integer(lua_Integer integer) {
+    if (fabs((double)integer) < EXACT_INTEGERS) return value_of(KIND_INTEGER, (double)integer);
+    return (Value){{KIND_LARGE, (uint32_t)((uint64_t)integer >> 32), (uint32_t)integer, 0}};
+}

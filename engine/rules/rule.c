@@ -3,12 +3,13 @@
 #include "rules/front/compile.h"
 #include "rules/machine/machine.h"
 #include "rules/runtime/reference.h"
+#include "rules/tables/transaction.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
 #include <stdio.h>
 
-enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32 };
+enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32, MAX_ATTEMPTS = 200 };
 
 static const Place NOWHERE = {"", 0};
 
@@ -30,6 +31,8 @@ struct Rule {
     int runner_count;
     int reference_width; /* 0 for the batch machine */
     Batch batch;
+    Feedback feedback;
+    Transaction transaction;
     Diagnostic gave_up_note;
 };
 
@@ -64,6 +67,7 @@ Status rule_create_for_field(Rule **created, const Host *host, Field *field) {
 
 void rule_reset(Rule *rule) {
     compilation_free(&rule->compilation);
+    feedback_forget_objects(&rule->feedback);
     rule->tried = false;
 }
 
@@ -74,13 +78,18 @@ void rule_destroy(Rule *rule) {
         machine_free(&rule->runners[i].machine);
         reference_free(&rule->runners[i].reference);
     }
+    feedback_free(&rule->feedback);
+    transaction_free(&rule->transaction);
     if (rule->field) species_destroy(rule->species);
     memory_free(rule->runners);
     memory_free(rule);
 }
 
 static Status recompile(Rule *rule, Value step) {
-    rule_reset(rule);
+    if (rule->tried && rule->step != step.x) feedback_free(&rule->feedback);
+    compilation_free(&rule->compilation);
+    rule->compilation.feedback = &rule->feedback;
+    rule->tried = false;
     rule->step = step.x;
     rule->layout = rule->host->world->runtime.layout;
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
@@ -96,7 +105,7 @@ Status rule_prepare(Rule *rule, Value step, bool *compiled) {
     bool fit = false;
     for (int tries = 0; tries < MAX_RECOMPILES; tries++) {
         if (rule->tried && rule->step == step.x && rule->layout == rule->host->world->runtime.layout)
-            TRY(fetches_refresh(&rule->compilation.fetches, rule->host, &fit));
+            TRY(fetches_refresh(&rule->compilation.fetches, rule->host, &rule->feedback, &fit));
         if (fit) break;
         TRY(recompile(rule, step));
     }
@@ -121,8 +130,11 @@ static void run_blocks(void *context, size_t begin, size_t end, int thread) {
     Runner *runner = &rule->runners[thread];
     Worker *worker = worker_of(rule, runner);
     for (size_t row = begin; row < end && !rule->batch.gave_up; row += (size_t)worker->width) {
+        worker->reason = NULL;
         const Place *gave_up = run_block(rule, runner, worker_begin_block(worker, row, end)), *none = NULL;
-        if (gave_up) atomic_compare_exchange_strong(&rule->batch.gave_up, &none, gave_up);
+        if (gave_up && worker->tables && table_log_defers(worker->tables, gave_up)) continue;
+        if (gave_up && atomic_compare_exchange_strong(&rule->batch.gave_up, &none, gave_up))
+            rule->batch.reason = worker->reason;
     }
 }
 
@@ -153,6 +165,7 @@ static void run_batch(Rule *rule) {
         Worker *worker = worker_of(rule, &rule->runners[i]);
         worker->batch = &rule->batch;
         worker->outbox = &world->runtime.outboxes[i];
+        worker->tables = compilation->uses_lua_tables ? &rule->transaction.logs[i] : NULL;
         rule->runners[i].machine.has_uniforms = false;
     }
     if (rule->field)
@@ -161,22 +174,91 @@ static void run_batch(Rule *rule) {
         pool_run(world->runtime.pool, rule->species->rows, GRAIN, run_blocks, rule);
 }
 
-Status rule_run(Rule *rule, bool *finished) {
+static Status begin_transaction(Rule *rule) {
+    Compilation *compilation = &rule->compilation;
+    Fetches *fetches = &compilation->fetches;
+    TRY(transaction_begin(&rule->transaction, rule->host, &rule->feedback, compilation->changes_tables,
+                          rule->species->rows));
+    if (!compilation->changes_tables) return STATUS_OK;
+    TRY(fetches_list_consulted(fetches, rule->host));
+    for (size_t i = 0; i < fetches->consulted.count; i++)
+        claim_beforehand(&rule->transaction, fetches->consulted.items[i], true);
+    for (size_t i = 0; i < compilation->counters.count; i++) {
+        const Counter *counter = compilation->counters.items[i];
+        if (counter->kind == FETCH_FIELD)
+            claim_beforehand(&rule->transaction, counter_home(rule->host, FETCH_FIELD, counter->from, counter->key),
+                             false);
+    }
+    return STATUS_OK;
+}
+
+static void check_counters(Rule *rule) {
+    for (size_t i = 0; i < rule->compilation.counters.count && !rule->batch.gave_up; i++) {
+        const Counter *counter = rule->compilation.counters.items[i];
+        if (counter_settle(counter, rule->host, false)) continue;
+        rule->batch.gave_up = counter->place;
+        rule->batch.reason = COUNTER_INEXACT;
+    }
+}
+
+/* If it gives up, Lua's tables are as they were. */
+static Status attempt_run(Rule *rule, int attempt, Retry *retry) {
     World *world = rule->host->world;
     const Compilation *compilation = &rule->compilation;
     assert(compilation->compiled && rule->layout == world->runtime.layout);
     for (size_t i = 0; i < compilation->routes.count; i++)
         TRY(route_prepare(world, compilation->routes.items[i], false));
-    for (run_batch(rule); rule->batch.unsorted; run_batch(rule)) {
-        rule_phase_end_species(world, rule->species, false);
-        TRY(search_prepare(world, rule->batch.unsorted));
+    for (size_t i = 0; i < compilation->counters.count; i++) counter_clear(compilation->counters.items[i]);
+    if (compilation->uses_lua_tables) TRY(begin_transaction(rule));
+    run_batch(rule);
+    if (compilation->uses_lua_tables) transaction_end_run(&rule->transaction, &rule->batch);
+    check_counters(rule);
+    *retry = RETRY_NOT;
+    if (!rule->batch.gave_up) return STATUS_OK;
+    if (compilation->uses_lua_tables) {
+        transaction_roll_back(&rule->transaction);
+        TRY(transaction_learn(&rule->transaction, attempt, retry));
     }
-    const Place *gave_up = rule->batch.gave_up;
-    *finished = !gave_up;
-    rule->gave_up_note.is_note = false;
-    if (gave_up && gave_up != &NOWHERE)
-        diagnostic_set_note(&rule->gave_up_note, gave_up->file, gave_up->line, MESSAGE("note/slow-value"));
-    if (!gave_up) mark_written(&compilation->ir, rule->species);
+    if (rule->batch.unsorted) *retry = MAX(*retry, RETRY_RUN);
+    return STATUS_OK;
+}
+
+static void commit(Rule *rule) {
+    const Compilation *compilation = &rule->compilation;
+    mark_written(&compilation->ir, rule->species);
+    if (compilation->uses_lua_tables) transaction_commit(&rule->transaction, rule->species);
+    for (size_t i = 0; i < compilation->counters.count; i++)
+        counter_settle(compilation->counters.items[i], rule->host, true);
+}
+
+static void note_giving_up(Rule *rule) {
+    const Place *place = rule->batch.gave_up;
+    if (place == &NOWHERE) return;
+    diagnostic_set_note(&rule->gave_up_note, place->file, place->line,
+                        rule->batch.reason ? MESSAGE("note/slow", rule->batch.reason) : MESSAGE("note/slow-value"));
+}
+
+Status rule_run(Rule *rule, bool *finished) {
+    World *world = rule->host->world;
+    rule->gave_up_note.is_note = *finished = false;
+    for (int attempt = 0;; attempt += !rule->batch.unsorted) {
+        Retry retry;
+        TRY(attempt_run(rule, attempt, &retry));
+        /* What it has learnt counts in the next step at the latest. */
+        rule->tried = retry != RETRY_COMPILE;
+        if (retry == RETRY_NOT || attempt == MAX_ATTEMPTS) break;
+        rule_phase_end_species(world, rule->species, false);
+        if (rule->batch.unsorted) TRY(search_prepare(world, rule->batch.unsorted));
+        rule->batch.gave_up = NULL;
+        bool compiled;
+        TRY(rule_prepare(rule, value_of(KIND_OBJECT, rule->step), &compiled));
+        if (!compiled) return STATUS_OK;
+    }
+    *finished = !rule->batch.gave_up;
+    if (*finished)
+        commit(rule);
+    else
+        note_giving_up(rule);
     return STATUS_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "script/api/field_library.h"
 #include "script/api/route_library.h"
 #include "script/api/species_library.h"
+#include "script/api/vec_library.h"
 #include "script/values.h"
 
 static Thing identify(lua_State *lua, int index) {
@@ -41,7 +42,21 @@ static void push_vec_methods(lua_State *lua) { push_table(lua, TABLE_VEC); }
 static int get_metamethod(lua_State *lua) { return luaL_getmetafield(lua, 1, lua_tostring(lua, 2)) != LUA_TNIL; }
 static void push_metamethod_getter(lua_State *lua) { lua_pushcfunction(lua, get_metamethod); }
 
+static void push_registers(lua_State *lua) {
+    push_table(lua, TABLE_OBJECTS);
+    push_table(lua, TABLE_NUMBERS);
+    push_table(lua, TABLE_AGENTS);
+}
+
+static bool unbox(const void *block, size_t size, Value *value) {
+    const Agent *agent = unbox_agent(block, size);
+    const Vec *vector = unbox_vec(block, size);
+    if (agent || vector) *value = agent ? value_of_agent(*agent) : value_of_vec(*vector);
+    return agent || vector;
+}
+
 Host host_of(Scene *scene) {
-    return (Host){scene->lua, scene->world,          read_value, push_value, identify, push_method, push_vec_methods,
-                  push_field, push_metamethod_getter};
+    return (Host){
+        scene->lua, scene->world,           read_value,     push_value, identify, push_method, push_vec_methods,
+        push_field, push_metamethod_getter, push_registers, unbox};
 }

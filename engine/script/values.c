@@ -38,18 +38,13 @@ static double number_of(lua_State *lua, int index) {
     return number;
 }
 
-static Value integer_value(lua_Integer integer) {
-    if (fabs((double)integer) < EXACT_INTEGERS) return value_of(KIND_INTEGER, (double)integer);
-    return (Value){{KIND_LARGE, (uint32_t)((uint64_t)integer >> 32), (uint32_t)integer, 0}};
-}
-
 Value read_value(lua_State *lua, int index) {
     switch (lua_type(lua, index)) {
     case LUA_TNONE:
     case LUA_TNIL: return value_of(KIND_NIL, 0);
     case LUA_TBOOLEAN: return value_of(lua_toboolean(lua, index) ? KIND_TRUE : KIND_FALSE, 0);
     case LUA_TNUMBER:
-        return lua_isinteger(lua, index) ? integer_value(lua_tointeger(lua, index))
+        return lua_isinteger(lua, index) ? value_of_integer(lua_tointeger(lua, index))
                                          : value_of(KIND_FLOAT, lua_tonumber(lua, index));
     case LUA_TSTRING: return value_of(KIND_STRING, number_of(lua, index));
     default: break;

@@ -45,7 +45,10 @@ static Sym read_columns(Compiler *c, const Species *species, int index, Node *ro
     const Variable *variable = &species->variables.items[index];
     Sym sym = {.type = {.kinds = variable->kinds, .big = true}};
     sym.type.objects = (Objects){.unknown = variable->objects_unknown};
-    if (variable->objects.count) {
+    /* Tables come and go, so code is not compiled for particular ones. */
+    for (size_t i = 0; i < variable->objects.count && !sym.type.objects.unknown; i++)
+        sym.type.objects.unknown = is_data(c, variable->objects.items[i]);
+    if (variable->objects.count && !sym.type.objects.unknown) {
         double *objects = NEW(c, double, variable->objects.count);
         memcpy(objects, variable->objects.items, variable->objects.count * sizeof *objects);
         sym.type.objects = (Objects){objects, variable->objects.count, false};
@@ -151,7 +154,7 @@ Sym from_stored(Compiler *c, Sym sym) { return convert_agents(c, sym, find_agent
 
 Sym to_stored(Compiler *c, Sym sym) {
     if (usable(c, sym).type.kinds & OWN_FUNCTIONS) refuse(c, "a function that it makes outlives the step");
-    if (sym.type.kinds & OWN_TABLES) refuse(c, "a table that it makes outlives the step");
+    if (sym.type.kinds & OWN_TABLES) make_lasting(c, sym.type.sites);
     return convert_agents(c, sym, name_agent);
 }
 

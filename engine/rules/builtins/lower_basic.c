@@ -1,9 +1,11 @@
 /* Lua's basic functions, and those of `table`. */
+#include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lower_table.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/lower_number.h"
+#include "rules/front/masks.h"
 #include "rules/front/outside.h"
 #include "rules/front/walk.h"
 
@@ -52,6 +54,9 @@ Syms lower_type(Compiler *c, Syms arguments) {
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (case_enter(c, &cases, is_kind(c, value, TYPES[i].kinds)))
             case_leave(c, &cases, one(c, sym_constant(c, string_value(c, TYPES[i].name))));
+    if (is_unlisted(value) &&
+        case_enter(c, &cases, compare(c, OP_LESS, with_identity(c, value, false).part[PART_X], constant(c, 0))))
+        case_leave(c, &cases, one(c, sym_constant(c, string_value(c, "table"))));
     Objects objects = value.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, value) : (Objects){0};
     for (size_t i = 0; i < objects.count; i++)
         if (case_enter(c, &cases, case_mask(c, value.part[PART_X], objects.items[i], i, objects.count)))
@@ -76,15 +81,45 @@ Syms lower_getmetatable(Compiler *c, Syms arguments) {
     return one(c, name);
 }
 
+/* The lanes where it lies in the list or just past it. */
+static Node *is_place_in(Compiler *c, Node *place, Node *length) {
+    return mask_and(c, compare(c, OP_LESS_EQUAL, constant(c, 1), place),
+                    compare(c, OP_LESS_EQUAL, place, binary(c, OP_ADD, length, constant(c, 1))));
+}
+
+static Syms insert_within(Compiler *c, Syms arguments) {
+    Sym list = changeable_table(c, arguments.items[0]), place = as_integer(c, expect(c, arguments.items[1], NUMBERS));
+    /* That nil may be no argument at all. */
+    if (c->results_padded) give_up_if(c, is_kind(c, usable(c, arguments.items[2]), KINDS(KIND_NIL)));
+    if (!reachable(c)) return (Syms){0};
+    Node *length = length_of(c, list).part[PART_X];
+    give_up_unless(c, is_place_in(c, place.part[PART_X], length));
+    shift_lua_table(c, list, binary(c, OP_ADD, length, constant(c, 1)), place.part[PART_X]);
+    assign_index(c, list, place, arguments.items[2]);
+    return (Syms){0};
+}
+
+static Sym remove_within(Compiler *c, Syms arguments) {
+    Sym list = changeable_table(c, arguments.items[0]), place = as_integer(c, expect(c, arguments.items[1], NUMBERS));
+    if (!reachable(c)) return sym_nil(c);
+    Node *length = length_of(c, list).part[PART_X], *at = place.part[PART_X], *last = binary(c, OP_MAX, at, length);
+    give_up_unless(c, mask_or(c, compare(c, OP_EQUAL, at, length), is_place_in(c, at, length)));
+    Sym removed = index_value(c, list, place);
+    shift_lua_table(c, list, at, last);
+    assign_index(c, list, sym_integer(c, last, false), sym_nil(c));
+    return removed;
+}
+
 Syms lower_insert(Compiler *c, Syms arguments) {
-    if (arguments.count != 2) refuse(c, "table.insert compiles only when it adds to the end");
+    if (arguments.count == 3) return insert_within(c, arguments);
+    if (arguments.count != 2) return one(c, abandon(c));
     Sym end = arithmetic(c, BC_ADD, length_of(c, arguments.items[0]), integer(c, 1));
     assign_index(c, arguments.items[0], end, arguments.items[1]);
     return (Syms){0};
 }
 
 Syms lower_remove(Compiler *c, Syms arguments) {
-    if (arguments.count != 1) refuse(c, "table.remove compiles only when it takes from the end");
+    if (arguments.count != 1) return one(c, arguments.count ? remove_within(c, arguments) : abandon(c));
     Sym end = length_of(c, arguments.items[0]), last = index_value(c, arguments.items[0], end);
     assign_index(c, arguments.items[0], end, sym_nil(c));
     return one(c, last);

@@ -1,6 +1,7 @@
 #include "rules/builtins/lower_table.h"
 
 #include "rules/builtins/lower_agent.h"
+#include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lower_vec.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
@@ -16,8 +17,9 @@ static int site_at(Compiler *c, int pc) {
     return PUSH(c, c->sites, site) % SITES;
 }
 
-Sym new_table(Compiler *c, int pc) {
+Sym new_table(Compiler *c, int pc, int array_size, int hash_size) {
     uint64_t site = (uint64_t)1 << site_at(c, pc);
+    if (c->lasting_sites & site) return new_lua_table(c, array_size, hash_size);
     Sym table = sym_special(c, KIND_SPLIT_TABLE, c->split_tables++);
     if (c->heap_sites & site) {
         table = sym_special(c, KIND_HEAP_TABLE, 0);
@@ -63,6 +65,7 @@ static Sym heap_get(Compiler *c, Sym table, Sym key) {
             (any_name || field->key.kind == KIND_NIL || same_key(field->key, name)))
             add_shape(c, &speculation, &field->speculation);
     }
+    key = with_identity(c, key, false);
     Node *found = emit(c, (Node){.op = OP_ROUTINE,
                                  .routine = &ROUTINE_TABLE_GET,
                                  .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
@@ -83,6 +86,7 @@ static void heap_set(Compiler *c, Sym table, Sym key, Sym value) {
     for (int site = 0; site < SITES; site++)
         if (table.type.sites >> site & 1)
             c->heap_changed |= speculation_add(c, heap_shape(c, site, heap_key(key)), value);
+    key = with_identity(c, key, false);
     emit(c, (Node){.op = OP_ROUTINE,
                    .routine = &ROUTINE_TABLE_SET,
                    .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X], sym_kind(c, value),
@@ -133,9 +137,29 @@ Sym index_value(Compiler *c, Sym object, Sym key) {
     return nth(c, cases_end(c, &cases), 0);
 }
 
+Sym changeable_table(Compiler *c, Sym table) {
+    if (usable(c, table).type.kinds & OWN_TABLES) make_lasting(c, table.type.sites);
+    table = expect(c, table, KINDS(KIND_OBJECT));
+    if (reachable(c) && is_constant(table.part[PART_X])) refuse(c, "it changes a table that all agents share");
+    return table;
+}
+
+static void assign_object(Compiler *c, Sym object, Sym key, Sym value) {
+    Fetch target = {FETCH_FIELD};
+    if (sym_known(object, &target.from) && identify(c, target.from.x).is_table && sym_known(key, &target.key) &&
+        target.key.kind == KIND_STRING) {
+        assign_outside(c, target, string_text(c, target.key), value);
+        return;
+    }
+    object = changeable_table(c, object);
+    if (reachable(c)) assign_lua_table(c, object, table_key(c, key), value);
+}
+
 void assign_index(Compiler *c, Sym object, Sym key, Sym value) {
-    if (usable(c, object).type.kinds & KINDS(KIND_OBJECT))
-        refuse(c, "it changes a global, or a table from outside of step");
+    if (usable(c, object).type.kinds & KINDS(KIND_OBJECT)) {
+        assign_object(c, object, key, value);
+        return;
+    }
     if (object.type.kinds & KINDS(KIND_AGENT)) {
         agent_assign(c, object, member_name(c, usable(c, key)), value);
         return;
@@ -154,6 +178,9 @@ double known_items(Compiler *c, Sym table, int most) {
         !(table.type.kinds == KINDS(KIND_OBJECT) && sym_known(table, &object)))
         return INFINITY;
     for (int count = 0; count <= most; count++) {
+        if (table.type.kinds == KINDS(KIND_OBJECT) &&
+            keeps_changing(c, (Fetch){FETCH_FIELD, object, value_of(KIND_INTEGER, count + 1)}))
+            break;
         Kinds kinds = index_value(c, table, sym_integer(c, constant(c, count + 1), false)).type.kinds;
         if (kinds == KINDS(KIND_NIL)) return count;
     }
@@ -179,12 +206,13 @@ static Sym split_length(Compiler *c, Sym table) {
 }
 
 static Sym outside_length(Compiler *c, double table) {
-    Sym length = fetch(c, FETCH_LENGTH, value_of(KIND_OBJECT, table), (Value){0}, (Value){0});
+    Fetch wanted = {FETCH_LENGTH, value_of(KIND_OBJECT, table)};
+    Sym length = fetch_wanted(c, wanted);
     const Node *x = length.part[PART_X];
     Value count;
     /* A short list's length is worth a constant, so that loops over it unroll. */
     if (x->op == OP_INPUT && c->result->fetches.list.items[x->a].speculation.fixed.x <= MAX_PINNED_LENGTH &&
-        pin(c, length, &count))
+        !keeps_changing(c, wanted) && pin(c, length, &count))
         return sym_constant(c, count);
     return length;
 }
@@ -199,7 +227,11 @@ Sym length_of(Compiler *c, Sym object) {
         Node length = {.op = OP_ROUTINE, .routine = &ROUTINE_TABLE_LENGTH, .in = {object.part[PART_X]}};
         case_leave(c, &cases, one(c, sym_integer(c, emit(c, length), false)));
     }
-    Objects tables = object.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, object) : (Objects){0};
+    bool outside = object.type.kinds & KINDS(KIND_OBJECT);
+    bool fetched = outside && (is_constant(object.part[PART_X]) || is_fetchable(c, object));
+    if (outside && !fetched && case_enter(c, &cases, c->graph.every))
+        case_leave(c, &cases, one(c, lua_table_length_of(c, object)));
+    Objects tables = fetched ? candidates(c, object) : (Objects){0};
     for (size_t i = 0; i < tables.count; i++)
         if (case_enter(c, &cases, case_mask(c, object.part[PART_X], tables.items[i], i, tables.count)))
             case_leave(c, &cases, one(c, outside_length(c, tables.items[i])));

@@ -30,6 +30,15 @@ extern const Routine
     ROUTINE_OWN_CELL; /* in a field's rule -> the centre's x, y, z, the cell as a number, and as a cell */
 extern const Routine ROUTINE_STORE_CELL; /* its new value */
 
+/* routines_lua_table.c: a table is the x of one of Lua's own (tables/transaction.h). */
+extern const Routine ROUTINE_NEW_LUA_TABLE; /* -> table, with room for a items and b others */
+extern const Routine ROUTINE_LUA_GET;       /* table, key's kind, key -> a value of the kinds b; a is its observation */
+extern const Routine ROUTINE_LUA_SET;       /* table, a key, a value */
+extern const Routine ROUTINE_LUA_LENGTH;    /* table -> length */
+extern const Routine ROUTINE_LUA_SHIFT;     /* table, first, last */
+extern const Routine ROUTINE_IDENTITY;      /* object -> its identity; if a, it must have no __eq */
+extern const Routine ROUTINE_CHECK_OBJECT;  /* object, which must be one of observation a */
+
 /* routines_table.c */
 extern const Routine ROUTINE_LOOK_UP;      /* fetched table, key's kind, key -> a value */
 extern const Routine ROUTINE_NEW_TABLE;    /* -> table */

@@ -1,9 +1,6 @@
 #include "rules/builtins/routines.h"
 #include "rules/runtime/worker.h"
 
-/* Marks a table whose whole-number keys are not simply 1 to n. Lua's own # for it depends on its history. */
-#define HAS_HOLES UINT32_MAX
-
 enum { MAX_HEAP_ENTRIES = 1 << 22 };
 
 static MapKey key_of(const Operands *operands, Mask lane) {
@@ -45,12 +42,6 @@ static bool run_new_table(Worker *worker, const Operands *operands, Mask lanes) 
 }
 const Routine ROUTINE_NEW_TABLE = {"new_table", "", "n", ORDERED, run_new_table};
 
-static uint32_t length_after(uint32_t length, double key, bool erased) {
-    if (length == HAS_HOLES || key < 1 || key != floor(key)) return length;
-    if (erased) return key > length ? length : key == length ? length - 1 : HAS_HOLES;
-    return key <= length ? length : key == length + 1.0 ? length + 1 : HAS_HOLES;
-}
-
 static bool run_table_set(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
         MapKey key = key_of(operands, lane);
@@ -69,6 +60,7 @@ const Routine ROUTINE_TABLE_SET = {"table_set", "nnwnwnn", "", EFFECT, run_table
 static bool run_table_length(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
         uint32_t length = worker->lengths.items[(size_t)IN(0)[lane]];
+        if (length == HAS_HOLES) worker->reason = LIST_HAS_GAPS;
         if (length == HAS_HOLES) return false;
         OUT(0)[lane] = length;
     }

@@ -87,7 +87,10 @@ static _Noreturn void refuse_change(Compiler *c, const char *name) {
 void set_upvalue(Compiler *c, int index, Sym value) {
     const char *name = c->frame->function->upvalue_names[index];
     Upvalue upvalue = upvalue_of(c->frame, index);
-    if (!upvalue.captured) refuse(c, "it changes '%s', which all agents share", name);
+    if (!upvalue.captured) {
+        assign_outside(c, (Fetch){FETCH_UPVALUE, upvalue.owner, value_of(KIND_INTEGER, upvalue.index)}, name, value);
+        return;
+    }
     if (upvalue.captured->times_sent) refuse_change(c, name);
     upvalue.captured->assigned_in = c->graph.scope;
     cell_set(c, upvalue.captured->cell, value);

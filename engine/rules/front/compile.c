@@ -67,8 +67,17 @@ void remark(Compiler *c, const char *format, ...) {
 void move_to_heap(Compiler *c, uint64_t sites) {
     assert(sites & ~c->heap_sites); /* or the next pass would end here too */
     c->heap_sites |= sites;
-    longjmp(c->escape, PASS_AGAIN);
+    compile_again(c);
 }
+
+void make_lasting(Compiler *c, uint64_t sites) {
+    assert(sites & ~c->lasting_sites);
+    c->lasting_sites |= sites;
+    c->heap_fields.count = 0;
+    compile_again(c);
+}
+
+void compile_again(Compiler *c) { longjmp(c->escape, PASS_AGAIN); }
 
 static void begin_pass(Compiler *c) {
     static const Place NOWHERE = {"?", 0};
@@ -93,6 +102,9 @@ __attribute__((unused)) static bool is_sound(Compiler *c, const Ir *ir) {
 
 static void finish(Compiler *c) {
     Compilation *result = c->result;
+    result->changes_tables = c->changes_tables;
+    result->uses_lua_tables |= c->changes_tables;
+    for (size_t i = 0; i < c->counted.count; i++) PUSH(c, result->counters, c->counted.items[i].counter);
     result->ir = linearize(c);
     assert(is_sound(c, &result->ir));
     must(c, schedule(&result->program, &result->ir, &result->arena));
@@ -135,6 +147,7 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
         /* What does not compile may lie behind a switch that is off, such as `if params.debug then print(...) end`. */
         if (outcome == PASS_REFUSED && !c->pin_switches) {
             c->pin_switches = true;
+            c->counted.count = 0;
             outcome = PASS_AGAIN;
         }
     }

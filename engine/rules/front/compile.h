@@ -3,13 +3,17 @@
 #pragma once
 #include "rules/machine/program.h"
 #include "rules/runtime/fetch.h"
+#include "rules/tables/counter.h"
 
 /* All zeros is an empty one. It owns its memory even if a Lua error cuts the compiler short. */
 typedef struct {
     Arena arena;
     Fetches fetches; /* valid whether or not it compiled, to tell when another try might */
     ValueMap fetch_numbers;
+    Feedback *feedback; /* the rule's, which must be set before compiling */
     bool compiled;
+    bool uses_lua_tables, changes_tables; /* it needs a transaction; and that needs claims */
+    ARRAY(Counter *) counters;
     Ir ir;
     Program program;
     bool needs_slots;                    /* it finds agents by their slots */

@@ -3,6 +3,7 @@
  * The compiler walks bytecode as the interpreter would, but with symbols in the registers, and takes both sides of
  * every branch under masks. Calls are inlined. It leaves by longjmp, and all its memory is in one arena. */
 #pragma once
+#include "rules/builtins/lower_counter.h"
 #include "rules/front/compile.h"
 #include "rules/front/loops.h"
 #include "rules/front/walk.h"
@@ -40,8 +41,10 @@ struct Compiler {
     jmp_buf escape;
 
     /* What earlier passes learnt. */
-    bool pin_switches; /* treat booleans and strings from outside as constants */
-    uint64_t heap_sites;
+    bool pin_switches;   /* treat booleans and strings from outside as constants */
+    bool changes_tables; /* Lua's own */
+    uint64_t heap_sites, lasting_sites;
+    ARRAY(Counted) counted;
     ARRAY(Site) sites;
     ARRAY(HeapField) heap_fields;
     ARRAY(Loaded) loaded;
@@ -75,5 +78,9 @@ void remark(Compiler *c, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Starts again, with the tables made at these sites kept in the machine's heap. */
 _Noreturn void move_to_heap(Compiler *c, uint64_t sites);
+
+/* The same, with them made as Lua's own, because they outlive the rule. */
+_Noreturn void make_lasting(Compiler *c, uint64_t sites);
+_Noreturn void compile_again(Compiler *c);
 
 static inline bool reachable(const Compiler *c) { return c->graph.mask != c->graph.none; }

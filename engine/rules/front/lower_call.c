@@ -1,6 +1,7 @@
 #include "rules/front/lower_call.h"
 
 #include "rules/builtins/lower_builtin.h"
+#include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/outside.h"
@@ -78,7 +79,7 @@ Syms call(Compiler *c, Sym function, Syms arguments) {
         return reachable(c) ? inline_closure(c, function, arguments) : (Syms){0};
     function = expect(c, function, KINDS(KIND_OBJECT));
     if (!reachable(c)) return (Syms){0};
-    Objects functions = candidates(c, function);
+    Objects functions = is_unlisted(function) ? observed_objects(c, function, true) : candidates(c, function);
     if (functions.count == 1) return call_object(c, functions.items[0], arguments);
     Cases cases = cases_begin(c);
     for (size_t i = 0; i < functions.count; i++)

@@ -1,6 +1,7 @@
 #include "rules/front/lower_number.h"
 
 #include "base/maths.h"
+#include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lower_vec.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
@@ -115,6 +116,7 @@ static Sym operand(Compiler *c, Sym a, Kinds accepted) {
 static bool is_ambiguous(Sym a) { return a.type.kinds & NUMBERS && a.type.kinds & KINDS(KIND_VECTOR); }
 
 Sym arithmetic(Compiler *c, Opcode opcode, Sym a, Sym b) {
+    if ((a.type.kinds | b.type.kinds) & KINDS(KIND_COUNTER)) return add_to_counter(c, opcode, a, b);
     a = operand(c, a, NUMBERS | KINDS(KIND_VECTOR));
     b = operand(c, b, NUMBERS | KINDS(KIND_VECTOR));
     if (is_ambiguous(a) || is_ambiguous(b)) {
@@ -190,7 +192,6 @@ static void refuse_own_equality(Compiler *c, Sym a) {
     for (size_t i = 0; i < a.type.objects.count; i++)
         if (identify(c, a.type.objects.items[i]).has_own_equality)
             refuse(c, "it compares tables that have an __eq function");
-    candidates(c, a);
 }
 
 /* A vector's parts compare as in vec_alike. */
@@ -209,7 +210,10 @@ Node *equal(Compiler *c, Sym a, Sym b) {
     if (shared & KINDS(KIND_ITERATOR)) refuse(c, "it compares iterators");
     if (shared & (KINDS(KIND_SPLIT_TABLE) | KINDS(KIND_CLOSURE)))
         return a.number == b.number ? c->graph.every : c->graph.none;
-    if (shared & KINDS(KIND_OBJECT)) {
+    if (shared & KINDS(KIND_OBJECT) && (a.type.objects.unknown || b.type.objects.unknown)) {
+        a = with_identity(c, a, true);
+        b = with_identity(c, b, true);
+    } else if (shared & KINDS(KIND_OBJECT)) {
         refuse_own_equality(c, a);
         refuse_own_equality(c, b);
     }

@@ -1,10 +1,14 @@
 #include "rules/front/outside.h"
 
 #include "rules/builtins/lower_agent.h"
+#include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/tables/lua_layout.h"
 
 #include <stdlib.h>
+
+enum { MAX_MAPPED_TABLES = 32, MAX_MISFITS = 2 };
 
 typedef struct {
     Compiler *c;
@@ -66,14 +70,35 @@ static void survey_value(void *context, Value key, Value value) {
     if (value.kind == KIND_OBJECT) PUSH(survey->c, survey->objects, value.x);
 }
 
-static size_t find_fetch(Compiler *c, Fetch wanted) {
-    Fetches *fetches = &c->result->fetches;
+static MapKey fetch_name(Fetch wanted) {
     MapKey name = map_key(wanted.from.x, value_kind(wanted.key), wanted.key.x);
     uint64_t arguments = 0;
     for (int part = 0; part < PARTS; part++)
         arguments = hash_combine(hash_combine(arguments, bits_of(wanted.argument.part[part])),
                                  bits_of(wanted.extra.part[part]));
     name.kind += (uint64_t)wanted.kind << 8 | arguments << 16;
+    return name;
+}
+
+static int observation_of(Compiler *c, Fetch wanted) {
+    MapKey name = fetch_name(wanted);
+    int number;
+    must(c, feedback_find(c->result->feedback, hash_combine(hash_combine(name.table, name.kind), name.bits), &number));
+    return number;
+}
+
+bool keeps_changing(Compiler *c, Fetch wanted) {
+    int number = observation_of(c, wanted);
+    return c->result->feedback->items[number].misfits >= MAX_MISFITS;
+}
+
+static bool finds_data(Compiler *c, const Survey *survey) {
+    return survey->objects.count == 1 && is_data(c, survey->objects.items[0]);
+}
+
+static size_t find_fetch(Compiler *c, Fetch wanted) {
+    Fetches *fetches = &c->result->fetches;
+    MapKey name = fetch_name(wanted);
     Value known = value_map_get(&c->result->fetch_numbers, name);
     if (known.kind != KIND_NIL) return (size_t)known.x;
 
@@ -81,6 +106,14 @@ static size_t find_fetch(Compiler *c, Fetch wanted) {
     wanted.failed = !fetch_visit(c->host, &wanted, survey_value, &survey);
     wanted.speculation = survey.speculation;
     wanted.speculation.type.objects = sorted_objects(survey.objects.items, survey.objects.count);
+    wanted.observation = observation_of(c, wanted);
+    wanted.loose = wanted.kind <= FETCH_FIELD && finds_data(c, &survey) && keeps_changing(c, wanted) &&
+                   lua_layout_matches(c->host->lua);
+    if (wanted.loose) {
+        wanted.speculation.type.objects = (Objects){.unknown = true};
+        wanted.speculation.varies |= 1U << PART_X;
+        c->result->uses_lua_tables = true;
+    }
     must(c, value_map_set(&c->result->fetch_numbers, name, value_of(KIND_INTEGER, (double)fetches->list.count)));
     must(c, ARRAY_PUSH(fetches->list, wanted));
     return fetches->list.count - 1;
@@ -96,6 +129,8 @@ Sym fetch(Compiler *c, FetchKind kind, Value from, Value key, Value argument) {
 }
 
 Sym fetch_wanted(Compiler *c, Fetch wanted) {
+    Sym counter;
+    if (read_counter(c, &wanted, &counter)) return counter;
     size_t number = find_fetch(c, wanted);
     Fetch found = c->result->fetches.list.items[number];
     if (found.failed) return fetch_failed(c, wanted.kind);
@@ -116,13 +151,35 @@ bool pin(Compiler *c, Sym sym, Value *value) {
     return sym_known(sym, value);
 }
 
+bool is_fetchable(Compiler *c, Sym table) {
+    return !is_unlisted(table) && !c->changes_tables && candidates(c, table).count <= MAX_MAPPED_TABLES;
+}
+
+/* A few small tables that stay as they are give exact types, and their look-ups can be lifted out of loops. */
+static bool is_worth_mapping(Compiler *c, Objects tables, Fetch wanted) {
+    size_t capacity = 0;
+    for (size_t i = 0; i < tables.count; i++) {
+        wanted.from = value_of(KIND_OBJECT, tables.items[i]);
+        Thing thing = identify(c, tables.items[i]);
+        if (!thing.is_table || keeps_changing(c, wanted)) return false;
+        if (wanted.kind != FETCH_CONTENTS) continue;
+        c->host->push(c->host->lua, wanted.from);
+        capacity += table_capacity(lua_topointer(c->host->lua, -1));
+        lua_pop(c->host->lua, 1);
+        if (thing.has_metatable || capacity > MAX_FETCHED_CAPACITY) return false;
+    }
+    return true;
+}
+
 Sym look_up(Compiler *c, Sym table, Sym key) {
-    Objects tables = candidates(c, table);
     Fetch wanted = {.kind = FETCH_CONTENTS};
     if (sym_known(key, &wanted.key))
         wanted.kind = FETCH_FIELD;
     else
         wanted.key = (Value){0};
+    if (!is_fetchable(c, table) || is_unlisted(key) || !is_worth_mapping(c, candidates(c, table), wanted))
+        return index_lua_table(c, table, key);
+    Objects tables = candidates(c, table);
     Survey all = {.c = c};
     for (size_t i = 0; i < tables.count; i++) {
         wanted.from = value_of(KIND_OBJECT, tables.items[i]);
@@ -150,10 +207,12 @@ Thing identify(Compiler *c, double object) {
 
 Objects candidates(Compiler *c, Sym sym) {
     if (is_constant(sym.part[PART_X])) return (Objects){&sym.part[PART_X]->number, 1, false};
-    if (sym.type.objects.unknown)
-        refuse(c, "it looks into a variable that has held more than %d different tables or functions",
-               VARIABLE_MAX_OBJECTS);
-    return sym.type.objects;
+    return sym.type.objects.unknown ? observed_objects(c, sym, false) : sym.type.objects;
+}
+
+bool is_data(Compiler *c, double object) {
+    Thing thing = identify(c, object);
+    return thing.is_table && thing.kind == THING_OTHER;
 }
 
 const char *string_text(Compiler *c, Value string) {

@@ -167,6 +167,7 @@ Sym sym_select(Compiler *c, Node *mask, Sym yes, Sym no) {
 }
 
 Sym usable(Compiler *c, Sym sym) {
+    if (sym.type.kinds == KINDS(KIND_COUNTER)) refuse_counter(c, sym);
     if (!(sym.type.kinds & KINDS(KIND_UNUSABLE))) return sym;
     if (sym.type.sites & ~c->heap_sites) move_to_heap(c, sym.type.sites);
     refuse(c, "an iterator is kept in a variable, or agents choose among functions made in step. Call an iterator in "

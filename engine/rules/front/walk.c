@@ -102,7 +102,10 @@ static bool evaluate(Compiler *c, const Bytecode *code, int pc, Sym *result) {
     case BC_GETTABLE: *result = index_value(c, R(code->b), R(code->c)); break;
     case BC_GETI: *result = index_value(c, R(code->b), integer(c, code->c)); break;
     case BC_GETFIELD: *result = index_value(c, R(code->b), constant_at(c, code->c)); break;
-    case BC_NEWTABLE: *result = new_table(c, pc); break;
+    case BC_NEWTABLE:
+        *result = new_table(c, pc, code->c + (code->k ? code[1].ax << LIST_BATCH_SHIFT : 0),
+                            code->b ? 1 << (code->b - 1) : 0);
+        break;
     case BC_CLOSURE: *result = make_closure(c, code, pc); break;
     case BC_UNM: *result = negate(c, R(code->b)); break;
     case BC_BNOT: *result = arithmetic(c, BC_BXOR, R(code->b), integer(c, -1)); break;

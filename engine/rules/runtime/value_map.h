@@ -46,6 +46,16 @@ static inline Value value_map_get(const ValueMap *map, MapKey key) {
     return entry && entry->age == map->age ? entry->value : value_of(KIND_NIL, 0);
 }
 
+/* Marks a table whose whole-number keys are not simply 1 to n. Lua's own # for it depends on its history. */
+#define HAS_HOLES UINT32_MAX
+#define LIST_HAS_GAPS "it takes the length of a list with gaps"
+
+static inline uint32_t length_after(uint32_t length, double key, bool erased) {
+    if (length == HAS_HOLES || key < 1 || key != floor(key)) return length;
+    if (erased) return key > length ? length : key == length ? length - 1 : HAS_HOLES;
+    return key <= length ? length : key == length + 1.0 ? length + 1 : HAS_HOLES;
+}
+
 Status value_map_set(ValueMap *map, MapKey key, Value value);
 void value_map_clear(ValueMap *map);
 void value_map_free(ValueMap *map);

@@ -21,6 +21,7 @@ typedef struct {
     const ValueMap *tables;
     uint64_t random_key;
     _Atomic(const Place *) gave_up;
+    const char *reason;          /* why, if a routine said */
     _Atomic(Species *) unsorted; /* if that was only for want of this species' index */
 } Batch;
 
@@ -41,9 +42,11 @@ struct Worker {
     List *lists;
     int list_count;
     Candidates scratch;
-    ValueMap heap;          /* the tables that this block made */
-    Rows lengths;           /* of each of them */
-    size_t later_at[LANES]; /* where each lane's latest call keeps its values */
+    ValueMap heap;           /* the tables that this block made */
+    Rows lengths;            /* of each of them */
+    size_t later_at[LANES];  /* where each lane's latest call keeps its values */
+    struct TableLog *tables; /* if the rule uses Lua's own */
+    const char *reason;      /* a routine that gives up may say why, in words that follow "because" */
 };
 
 Status worker_fit(Worker *worker, int width, int lists);

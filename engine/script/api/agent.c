@@ -27,9 +27,14 @@ void push_agent(lua_State *lua, Agent agent) {
     lua_remove(lua, -2);
 }
 
+const Agent *unbox_agent(const void *block, size_t size) {
+    const Boxed *boxed = block;
+    return size == sizeof *boxed && boxed->tag == AGENT_TAG ? &boxed->agent : NULL;
+}
+
 const Agent *to_agent(lua_State *lua, int index) {
-    const Boxed *boxed = lua_touserdata(lua, index);
-    return boxed && lua_rawlen(lua, index) == sizeof *boxed && boxed->tag == AGENT_TAG ? &boxed->agent : NULL;
+    const void *block = lua_touserdata(lua, index);
+    return block ? unbox_agent(block, lua_rawlen(lua, index)) : NULL;
 }
 
 Agent check_self(lua_State *lua, const char *method) {

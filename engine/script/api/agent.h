@@ -4,6 +4,7 @@
 
 void open_agents(lua_State *lua);
 void push_agent(lua_State *lua, Agent agent);
+const Agent *unbox_agent(const void *block, size_t size); /* from a userdata's memory, or NULL */
 const Agent *to_agent(lua_State *lua, int index);
 Agent check_self(lua_State *lua, const char *method);
 void push_method(lua_State *lua, size_t species); /* replaces the key on top */

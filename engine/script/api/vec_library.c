@@ -20,9 +20,14 @@ void push_vec(lua_State *lua, Vec v) {
     lua_setmetatable(lua, -2);
 }
 
+const Vec *unbox_vec(const void *block, size_t size) {
+    const Boxed *boxed = block;
+    return size == sizeof *boxed && boxed->tag == VEC_TAG ? &boxed->value : NULL;
+}
+
 const Vec *to_vec(lua_State *lua, int index) {
-    const Boxed *boxed = lua_touserdata(lua, index);
-    return boxed && lua_rawlen(lua, index) == sizeof *boxed && boxed->tag == VEC_TAG ? &boxed->value : NULL;
+    const void *block = lua_touserdata(lua, index);
+    return block ? unbox_vec(block, lua_rawlen(lua, index)) : NULL;
 }
 
 Vec check_vec(lua_State *lua, int index, const char *what) {
