@@ -2,7 +2,7 @@
 -- usage: lua5.4 tools/api_reference.lua scripts/annotations/*.lua
 
 -- These files come first, and the rest follow by name.
-local ORDER = { "scene", "world", "species", "agent", "vec", "steer", "field", "obstacle", "route", "window" }
+local ORDER = { "scene", "world", "species", "agent", "vec", "steer", "field", "obstacle", "route", "window", "stats" }
 
 local INTRODUCTION = [[
 # API reference

@@ -44,3 +44,8 @@ typedef struct {
 } Random;
 
 static inline double random_next(Random *random) { return random_unit(random->key, random->draws++); }
+
+/* Each takes as many draws as it needs. Counts are whole numbers, and the scale of the gamma distribution is 1. */
+double random_gamma(Random *random, double shape);
+double random_binomial(Random *random, double trials, double chance);
+double random_poisson(Random *random, double mean);

@@ -34,6 +34,7 @@ typedef struct {
     void (*push_registers)(lua_State *lua);
     /* Reads the memory of a userdata, if that is a vector or an agent. Any thread may call it. */
     bool (*unbox)(const void *block, size_t size, Value *value);
+    void (*push_script_function)(lua_State *lua, const char *module, const char *name);
 } Host;
 
 static inline Value value_of_integer(lua_Integer integer) {

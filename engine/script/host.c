@@ -5,6 +5,7 @@
 #include "script/api/route_library.h"
 #include "script/api/species_library.h"
 #include "script/api/vec_library.h"
+#include "script/libraries.h"
 #include "script/values.h"
 
 static Thing identify(lua_State *lua, int index) {

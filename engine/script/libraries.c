@@ -3,6 +3,7 @@
 #include "base/typed.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
+#include "script/api/choosing.h"
 #include "script/api/indexes.h"
 #include "script/api/members.h"
 #include "script/api/searches.h"
@@ -224,6 +225,7 @@ void open_libraries(Scene *scene) {
     open_world(lua);
     for (size_t i = 0; i < WORLD_KIND_COUNT; i++) WORLD_KINDS[i].open(lua);
     open_searches(lua);
+    open_choosing(lua);
     open_indexes(lua);
     push_table(lua, TABLE_VEC);
     lua_setglobal(lua, "vec");

@@ -41,6 +41,7 @@ typedef enum {
     TABLE_PRISTINE,
     TABLE_ORDERS,  /* weakly, the sorted keys of the tables that loops are going through */
     TABLE_PRINTED, /* weakly, from table or function to the number that it is printed with */
+    TABLE_SURVEY,  /* closing it ends a survey (api/choosing.h) */
     TABLE_COUNT,
 } RegistryTable;
 

@@ -26,6 +26,7 @@ Status rule_phase_begin(World *world) {
         species->radius_stats = (RadiusStats){0};
         if (species->searched) TRY(search_prepare(world, species));
         species->searched = false;
+        if (species->ranks.wanted) TRY(rank_tree_prepare(world, species));
     }
     return STATUS_OK;
 }

@@ -42,6 +42,7 @@ void species_destroy(Species *species) {
     }
     ARRAY_FREE(species->variables);
     ARRAY_FREE(species->by_id);
+    ARRAY_FREE(species->ranks.dead);
     grid_free(&species->grid);
     index_free(&species->lookup);
     nearby_free(&species->nearby);

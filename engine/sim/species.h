@@ -12,6 +12,7 @@
 #include "sim/query/footprints.h"
 #include "sim/query/nearby.h"
 #include "sim/query/nearest_tree.h"
+#include "sim/query/rank_tree.h"
 #include "sim/value.h"
 
 #include <stdint.h>
@@ -60,6 +61,7 @@ typedef struct Species {
     size_t rows, capacity; /* rows include the dead until world_bury */
     size_t living;
     ARRAY(Agent) by_id; /* in order of id; may still list some of the dead */
+    RankTree ranks;
     bool rows_moved;    /* the world's slots do not know the rows yet */
     uint64_t *layout;   /* its world's (runtime.h), or NULL outside one */
     Grid grid;

@@ -159,6 +159,7 @@ void world_bury(World *world) {
         world->free_slots.items[world->free_slots.count++] = agent.slot;
         compact_by_id(world, species);
     }
+    for (size_t i = 0; i < world->species.count && world->dead.count; i++) world_species(world, i)->ranks.ready = false;
     world->dead.count = 0;
 }
 

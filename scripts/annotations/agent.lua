@@ -53,3 +53,10 @@ function Agent:cast(direction, reach) end
 ---@return number? distance
 ---@return Vec direction
 function Agent:nearest_obstacle(reach) end
+
+---One of the other agents within a radius, each with the same chance, and the shortest way to it. Nil if there is none.
+---@param radius number
+---@param species? Species Its own by default.
+---@param where? Where
+---@return Agent?, Vec?
+function Agent:random_neighbor(radius, species, where) end

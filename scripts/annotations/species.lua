@@ -10,6 +10,12 @@
 ---each step, each free to change anything. `"id"`: likewise, but oldest agent first, or for a field row by row.
 ---@alias Order "together"|"random"|"id"
 
+---Says whether an agent takes part, as in `function(fox) return fox.energy > 5 end`.
+---@alias Where fun(agent: any): any
+
+---The name of a variable or property, or a function that gives a value for an agent.
+---@alias AgentValue string|fun(agent: any): any
+
 ---@class SpeciesOptions
 ---@field order? Order Whether its agents step all at once, as by default, or one after another.
 ---@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type, and numbers are floats. Write `false` for nothing yet.
@@ -56,32 +62,64 @@ function Species:shuffled() end
 ---@return fun(): Agent, Vec
 function Species:near(pos, radius) end
 
----How many are alive, or how many of them have a value, as in `Person:count("state", "sick")`.
----@param name? string A variable or property.
----@param value? any True by default.
+---Loops over the agents in the cell at a position, in order of id. Beyond a wall of the world there are none.
+---@param pos Vec
+---@return fun(): Agent
+function Species:at(pos) end
+
+---How many are alive, how many a function says yes to, or how many have a value, as in `Person:count("state", "sick")`.
+---@param where? Where|string A function, or the name of a variable or property.
+---@param value? any With a name: true by default.
 ---@return integer
-function Species:count(name, value) end
+function Species:count(where, value) end
 
 ---The middle of a group. Unlike the mean of `pos`, it stays with a group that straddles a wrapping edge.
 ---@return Vec
 function Species:center() end
 
 ---The total of a number or vector over the living agents.
----@param name string A variable or property.
+---@param value AgentValue
+---@param where? Where
 ---@return any
-function Species:sum(name) end
+function Species:sum(value, where) end
 
 ---The mean of a number or vector over the living agents, or 0 if there are none.
----@param name string A variable or property.
+---@param value AgentValue
+---@param where? Where
 ---@return any
-function Species:mean(name) end
+function Species:mean(value, where) end
 
 ---The least value of a number among the living agents, or 0 if there are none.
----@param name string A variable or property.
+---@param value AgentValue
+---@param where? Where
 ---@return number
-function Species:min(name) end
+function Species:min(value, where) end
 
 ---The greatest value of a number among the living agents, or 0 if there are none.
----@param name string A variable or property.
+---@param value AgentValue
+---@param where? Where
 ---@return number
-function Species:max(name) end
+function Species:max(value, where) end
+
+---A list with the value of each living agent, in order of id.
+---@param value AgentValue
+---@param where? Where
+---@return any[]
+function Species:values(value, where) end
+
+---The agent with the greatest value, or nil if there is none. A tie goes to the lower id.
+---@param value AgentValue
+---@param where? Where
+---@return Agent?
+function Species:best(value, where) end
+
+---One living agent, each with the same chance, or nil if there is none. It may be the one who asks.
+---@param where? Where
+---@return Agent?
+function Species:random(where) end
+
+---A list of `n` different agents in a random order, or of all if there are fewer.
+---@param n number
+---@param where? Where
+---@return Agent[]
+function Species:sample(n, where) end

@@ -90,3 +90,33 @@ function math.random_normal(mean, deviation) end
 ---@param mean number The average wait, 0 or more.
 ---@return number
 function math.random_exponential(mean) end
+
+---How many events happen, if each comes by itself and there are `mean` of them on average.
+---@param mean number
+---@return integer
+function math.random_poisson(mean) end
+
+---How many of `n` tries succeed, if each has the chance `p`.
+---@param n integer
+---@param p number From 0 to 1.
+---@return integer
+function math.random_binomial(n, p) end
+
+---A random number from the gamma distribution, whose mean is `shape * scale`.
+---@param shape number
+---@param scale number
+---@return number
+function math.random_gamma(shape, scale) end
+
+---A random item of a list, or nil if it is empty.
+---@generic T
+---@param list T[]
+---@param weights? number[] One for each item. Twice the weight gives twice the chance.
+---@return T
+function math.pick(list, weights) end
+
+---Puts a list into a random order, and gives the same list back.
+---@generic T
+---@param list T[]
+---@return T[]
+function math.shuffle(list) end

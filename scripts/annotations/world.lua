@@ -44,6 +44,18 @@ function world:to_map(pos) end
 ---@return boolean
 function world:blocked(pos) end
 
+---The centre of the cell at a position. Cells are the squares, or cubes, between whole numbers.
+---@param pos Vec One beyond a wall of the world counts as the nearest inside.
+---@return Vec
+function world:cell(pos) end
+
+---Loops over the centres of the other cells round a position. Each comes once, and none lies beyond a wall of the world.
+---@param pos Vec
+---@param radius? number How many cells away: 1 by default.
+---@param shape? "square"|"diamond" A square, the default, has its corners. A diamond counts steps through the cells' sides.
+---@return fun(): Vec
+function world:cells_around(pos, radius, shape) end
+
 ---The centre of a random cell that holds no agent and no obstacle, or nil. Cells are the squares between whole numbers.
 ---Two agents could pick the same one, so a step must use `later` for this.
 ---@param near? Vec With a radius: only cells whose centres are that close to it.

@@ -17,6 +17,9 @@ local numbers = require "scene.api.numbers"
 globals.math.clamp, globals.math.random_normal = numbers.clamp, numbers.random_normal
 globals.vec.random = numbers.random_vec
 
+local lists = require "scene.api.lists"
+globals.math.pick, globals.math.shuffle, globals.stats = lists.pick, lists.shuffle, lists.stats
+
 globals.params = params.view
 globals.steer = require "scene.api.steer"
 check.guard_reads(globals.steer, "steer has no behaviour")

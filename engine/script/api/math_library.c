@@ -33,6 +33,16 @@ static void random_exponential(Call *call) {
     call->out[0].number = call->in[0].number * fabs(maths_log(1 - random_next(call->random)));
 }
 
+static void draw_poisson(Call *call) { call->out[0].number = random_poisson(call->random, call->in[0].number); }
+
+static void draw_binomial(Call *call) {
+    call->out[0].number = random_binomial(call->random, call->in[0].number, call->in[1].number);
+}
+
+static void draw_gamma(Call *call) {
+    call->out[0].number = random_gamma(call->random, call->in[0].number) * call->in[1].number;
+}
+
 static int push_result(lua_State *lua, double result) {
     lua_pushnumber(lua, result);
     return 1;
@@ -70,6 +80,9 @@ static int math_randomseed(lua_State *lua) { return 0; }
 #define RISE_AND_RUN                                                                                                   \
     {{TAKES_NUMBER}, {TAKES_NUMBER, .optional = true, .otherwise = 1}}, { GIVES_NUMBER }
 
+#define RANGE_COUNT                                                                                                    \
+    { 0, 1e15, "from 0 to 1e15" }
+
 const Builtin MATH_LIBRARY[] = {
     /* Lua's own, which are exact. */
     {"abs", .arguments = 1, .lower = lower_abs},
@@ -104,11 +117,26 @@ const Builtin MATH_LIBRARY[] = {
     {"tanh", ONE_NUMBER, .number = hyperbolic_tangent},
 
     {"random", .binding = math_random, .arguments = 2, .lower = lower_random},
+    {"random_binomial",
+     {{TAKES_INTEGER, "the number of tries", RANGE_COUNT}, {TAKES_NUMBER, "the chance", {0, 1, "from 0 to 1"}}},
+     {GIVES_INTEGER},
+     .effects = DRAWS_RANDOM,
+     .scalar = draw_binomial},
     {"random_exponential",
      {{TAKES_NUMBER, "the mean", RANGE_NOT_NEGATIVE}},
      {GIVES_NUMBER},
      .effects = DRAWS_RANDOM,
      .scalar = random_exponential},
+    {"random_gamma",
+     {{TAKES_NUMBER, "the shape", RANGE_POSITIVE}, {TAKES_NUMBER, "the scale", RANGE_POSITIVE}},
+     {GIVES_NUMBER},
+     .effects = DRAWS_RANDOM,
+     .scalar = draw_gamma},
+    {"random_poisson",
+     {{TAKES_NUMBER, "the mean", RANGE_COUNT}},
+     {GIVES_INTEGER},
+     .effects = DRAWS_RANDOM,
+     .scalar = draw_poisson},
     {"randomseed", .binding = math_randomseed},
     {NULL},
 };

@@ -2,9 +2,11 @@
 #include "rules/builtins/lowerings.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
+#include "script/api/choosing.h"
 #include "script/api/species_library.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
+#include "sim/query/neighborhood.h"
 #include "sim/query/search.h"
 
 typedef struct {
@@ -33,7 +35,13 @@ Listed *push_agent_iterator(lua_State *lua, size_t count, bool with_offsets) {
     return listing->items;
 }
 
-static double check_radius(lua_State *lua, int index) {
+Vec check_position(lua_State *lua, int index) {
+    Vec pos = space_flatten(&scene_of(lua)->world->space, check_vec(lua, index, "the position"));
+    if (!vec_is_finite(pos)) SCRIPT_FAIL(lua, "api/not-finite", "the position");
+    return pos;
+}
+
+double check_radius(lua_State *lua, int index) {
     double radius = check_number(lua, index, "the radius");
     if (!(radius >= 0)) SCRIPT_FAIL(lua, "api/negative-radius", radius);
     return radius;
@@ -90,9 +98,7 @@ static int species_near(lua_State *lua) {
     const Space *space = &scene->world->space;
     Search search = {to_species(lua, 1), .skip = NO_ROW, .in_rule = scene->mode == MODE_RULE};
     if (!search.species) script_error(lua, "near needs a species before a colon, as in Fox:near(pos, 5).");
-    Vec pos = space_flatten(space, check_vec(lua, 2, "the position"));
-    if (!vec_is_finite(pos)) SCRIPT_FAIL(lua, "api/not-finite", "the position");
-    search.center = space_place(space, pos);
+    search.center = space_place(space, check_position(lua, 2));
     search.radius = check_radius(lua, 3);
     if (search.in_rule) script_check(lua, search_prepare(scene->world, search.species));
     script_check(lua, find_all(scene, &search));
@@ -116,13 +122,41 @@ static int agent_nearest(lua_State *lua) {
     return 2;
 }
 
+static int agent_random_neighbor(lua_State *lua) {
+    read_search(lua, "random_neighbor");
+    check_where(lua, 4, "random_neighbor");
+    lua_settop(lua, 4);
+    return call_choosing(lua, "random_neighbor");
+}
+
+static int species_at(lua_State *lua) {
+    Scene *scene = scene_of(lua);
+    World *world = scene->world;
+    Species *species = check_species(lua, "at");
+    Vec pos = check_position(lua, 2);
+    if (scene->mode == MODE_RULE) {
+        script_check(lua, search_prepare(world, species));
+        radius_stats_add(outbox_radius_stats(world->runtime.outboxes, species->index), cell_reach(&world->space), 1);
+    }
+    script_check(lua, cell_agents(world, species, pos, scene->mode == MODE_RULE, &scene->found));
+    const Rows *rows = &scene->found.rows;
+    Listed *items = push_agent_iterator(lua, rows->count, false);
+    for (size_t i = 0; i < rows->count; i++) items[i].agent = species_agent(species, rows->items[i]);
+    return 1;
+}
+
 void open_searches(lua_State *lua) {
     static const Builtin AGENT[] = {
         {"nearest", .binding = agent_nearest, .arguments = 3, .lower = lower_nearest},
         {"neighbors", .binding = agent_neighbors, .arguments = 4, .lower = lower_neighbors},
+        {"random_neighbor", .binding = agent_random_neighbor, .arguments = 4},
         {NULL},
     };
-    static const Builtin SPECIES[] = {{"near", .binding = species_near, .arguments = 3, .lower = lower_near}, {NULL}};
+    static const Builtin SPECIES[] = {
+        {"at", .binding = species_at, .arguments = 2},
+        {"near", .binding = species_near, .arguments = 3, .lower = lower_near},
+        {NULL},
+    };
     push_table(lua, TABLE_AGENT_METHODS);
     define_builtins(lua, "agent", AGENT);
     push_table(lua, TABLE_SPECIES_META);

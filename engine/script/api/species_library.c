@@ -1,6 +1,7 @@
 #include "script/api/species_library.h"
 #include "rules/builtins/lowerings.h"
 #include "script/api/agent.h"
+#include "script/api/aggregates.h"
 #include "script/api/binding.h"
 #include "script/api/members.h"
 #include "script/api/searches.h"
@@ -22,7 +23,7 @@ Species *to_species(lua_State *lua, int index) {
     return species;
 }
 
-static Species *check_species(lua_State *lua, const char *method) {
+Species *check_species(lua_State *lua, const char *method) {
     Species *species = to_species(lua, 1);
     if (!species) SCRIPT_FAIL(lua, "api/species-colon", method);
     return species;
@@ -108,122 +109,6 @@ static int species_shuffled(lua_State *lua) {
     return 1;
 }
 
-static bool is_vector_member(const Species *species, int member) {
-    return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
-}
-
-static _Noreturn void not_summable(lua_State *lua) { SCRIPT_FAIL(lua, "api/cannot-sum", lua_tostring(lua, 2)); }
-
-static _Noreturn void not_comparable(lua_State *lua) { SCRIPT_FAIL(lua, "api/cannot-order", lua_tostring(lua, 2)); }
-
-/* As Lua's == has it. */
-static bool values_equal(Value a, Value b) {
-    if (a.kind == KIND_VECTOR && b.kind == KIND_VECTOR) return vec_alike(value_vec(a), value_vec(b));
-    bool numbers = !((KINDS(value_kind(a)) | KINDS(value_kind(b))) & ~(KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)));
-    bool same = numbers || a.kind == b.kind;
-    for (int part = PART_X; part < PARTS; part++)
-        if (kinds_using(part) & KINDS(value_kind(a))) same &= a.part[part] == b.part[part];
-    return same;
-}
-
-/* In order of id, so that the rounding does not depend on where the index has put the rows.
- * One NaN makes the result NaN, whoever holds it. */
-static Vec add_up(lua_State *lua, Species *species, const CachedAggregate *wanted) {
-    World *world = scene_of(lua)->world;
-    Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
-    Vec total = {0};
-    double seen = 0;
-    for (size_t i = 0; i < species->by_id.count; i++) {
-        Agent agent = species->by_id.items[i];
-        if (!world_alive(world, agent)) continue;
-        Value value = member_get(species, world_row(world, agent), COPY_NOW, wanted->member);
-        if (wanted->kind == AGGREGATE_COUNT) {
-            total.x += values_equal(value, wanted->counted);
-        } else if (wanted->kind == AGGREGATE_CENTER) {
-            total = vec_add_scaled(total, space_offset(&world->space, total, value_vec(value)), 1 / ++seen);
-        } else if (wanted->kind != AGGREGATE_SUM) {
-            if (!(type_accepts(TYPE_NUMBER) & KINDS(value_kind(value)))) not_comparable(lua);
-            if (++seen == 1 || isnan(value.x) ||
-                (wanted->kind == AGGREGATE_MIN ? value.x < total.x : value.x > total.x))
-                total.x = value.x;
-        } else {
-            if (!(allowed & KINDS(value_kind(value)))) not_summable(lua);
-            total = vec_add(total, value.kind == KIND_VECTOR ? value_vec(value) : vec(value.x, 0, 0));
-        }
-    }
-    return total;
-}
-
-static Vec total_of(lua_State *lua, Species *species, CachedAggregate wanted) {
-    Scene *scene = scene_of(lua);
-    if (scene->mode != MODE_RULE) return add_up(lua, species, &wanted);
-    CachedAggregate *cached = scene->species.items[species->index].aggregates;
-    const CachedAggregate *last = cached + COUNT_OF(scene->species.items->aggregates) - 1;
-    for (; cached->stamp == scene->rule_phases; cached++) {
-        if (cached->kind == wanted.kind && cached->member == wanted.member &&
-            values_equal(cached->counted, wanted.counted))
-            return cached->total;
-        if (cached == last) break;
-    }
-    wanted.total = add_up(lua, species, &wanted);
-    wanted.stamp = scene->rule_phases;
-    *cached = wanted;
-    return wanted.total;
-}
-
-static int named_member(lua_State *lua, const Species *species, const char *method) {
-    if (lua_isfunction(lua, 2)) SCRIPT_FAIL(lua, "api/function-for-name", method);
-    if (lua_type(lua, 2) != LUA_TSTRING) SCRIPT_FAIL(lua, "api/name-without-quotes", method);
-    int member = find_member(lua, species->index, 2);
-    if (member == MEMBER_NONE) no_such_member(lua, species->index, 2, false);
-    return member;
-}
-
-static int species_count(lua_State *lua) {
-    Species *species = check_species(lua, "count");
-    double count = (double)species->living;
-    if (!lua_isnoneornil(lua, 2)) {
-        Value counted = lua_isnoneornil(lua, 3) ? value_of(KIND_TRUE, 0) : read_value(lua, 3);
-        int member = named_member(lua, species, "count");
-        if (member != MEMBER_ALIVE)
-            count = total_of(lua, species, (CachedAggregate){AGGREGATE_COUNT, member, counted}).x;
-        else if (counted.kind != KIND_TRUE)
-            count = 0;
-    }
-    lua_pushinteger(lua, (lua_Integer)count);
-    return 1;
-}
-
-static int species_center(lua_State *lua) {
-    Vec center = total_of(lua, check_species(lua, "center"), (CachedAggregate){AGGREGATE_CENTER, VAR_POS});
-    push_vec(lua, space_place(&scene_of(lua)->world->space, center));
-    return 1;
-}
-
-static int summarise(lua_State *lua, const char *method, bool mean) {
-    Species *species = check_species(lua, method);
-    int member = named_member(lua, species, method);
-    if (member == MEMBER_ALIVE) not_summable(lua);
-    Vec total = total_of(lua, species, (CachedAggregate){AGGREGATE_SUM, member});
-    if (mean && species->living) total = vec_divide(total, (double)species->living);
-    push_value(lua, is_vector_member(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
-    return 1;
-}
-
-static int species_sum(lua_State *lua) { return summarise(lua, "sum", false); }
-static int species_mean(lua_State *lua) { return summarise(lua, "mean", true); }
-
-static int find_extreme(lua_State *lua, const char *method, AggregateKind kind) {
-    Species *species = check_species(lua, method);
-    int member = named_member(lua, species, method);
-    if (member == MEMBER_ALIVE) not_comparable(lua);
-    push_value(lua, value_of(KIND_FLOAT, total_of(lua, species, (CachedAggregate){kind, member}).x));
-    return 1;
-}
-
-static int species_min(lua_State *lua) { return find_extreme(lua, "min", AGGREGATE_MIN); }
-static int species_max(lua_State *lua) { return find_extreme(lua, "max", AGGREGATE_MAX); }
-
 static int meta_tostring(lua_State *lua) {
     lua_pushstring(lua, check_species(lua, "tostring")->name);
     return 1;
@@ -232,20 +117,15 @@ static int meta_tostring(lua_State *lua) {
 void open_species(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"all", .binding = species_all, .arguments = 1, .lower = lower_all},
-        {"center", .effects = SAME_FOR_ALL, .binding = species_center, .arguments = 1},
-        {"count", .effects = SAME_FOR_ALL, .binding = species_count, .arguments = 3},
-        {"max", .effects = SAME_FOR_ALL, .binding = species_max, .arguments = 2},
-        {"mean", .effects = SAME_FOR_ALL, .binding = species_mean, .arguments = 2},
-        {"min", .effects = SAME_FOR_ALL, .binding = species_min, .arguments = 2},
         {"shuffled", .binding = species_shuffled, .arguments = 1},
         {"spawn", .binding = species_spawn, .arguments = 2},
-        {"sum", .effects = SAME_FOR_ALL, .binding = species_sum, .arguments = 2},
         {NULL},
     };
     push_table(lua, TABLE_SPECIES_META);
     fill_metatable(lua, "species", (const luaL_Reg[]){{"__tostring", meta_tostring}, {NULL, NULL}});
     lua_newtable(lua);
     define_builtins(lua, "Species", METHODS);
+    define_builtins(lua, "Species", AGGREGATES);
     lua_setfield(lua, -2, "__index");
     push_table(lua, TABLE_ENGINE);
     lua_insert(lua, -2);

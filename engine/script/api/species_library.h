@@ -4,3 +4,4 @@
 
 void open_species(lua_State *lua);
 Species *to_species(lua_State *lua, int index);
+Species *check_species(lua_State *lua, const char *method); /* the one before the colon */

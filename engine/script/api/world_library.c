@@ -1,6 +1,7 @@
 #include "script/api/world_library.h"
 #include "rules/builtins/lowerings.h"
 #include "script/api/binding.h"
+#include "script/api/searches.h"
 #include "script/api/species_declaration.h"
 #include "script/api/vec_library.h"
 #include "script/errors.h"
@@ -10,6 +11,7 @@
 #include "script/values.h"
 #include "sim/maps/map.h"
 #include "sim/query/cells.h"
+#include "sim/query/neighborhood.h"
 
 #include <string.h>
 
@@ -51,6 +53,40 @@ static int world_free_cell(lua_State *lua) {
     near = space_place(&scene->world->space, near);
     script_check(lua, cells_pick_free(scene->world, near, radius, scene->random, &scene->found, &cell, &found));
     push_value(lua, found ? value_of_vec(cell) : value_of(KIND_NIL, 0));
+    return 1;
+}
+
+static void world_cell(Call *call) { call->out[0].vec = cell_center(call->world, call->in[1].vec); }
+
+typedef struct {
+    Neighborhood around;
+    Vec offset;
+    bool ended;
+} CellLoop;
+
+static int next_cell(lua_State *lua) {
+    CellLoop *loop = lua_touserdata(lua, lua_upvalueindex(1));
+    Vec cell;
+    loop->ended = loop->ended || !neighborhood_next(&scene_of(lua)->world->space, &loop->around, &loop->offset, &cell);
+    if (loop->ended) return 0;
+    push_vec(lua, cell);
+    return 1;
+}
+
+static NeighborhoodShape check_shape(lua_State *lua, int index) {
+    if (lua_isnoneornil(lua, index)) return NEIGHBORHOOD_SQUARE;
+    for (int shape = 0; shape < NEIGHBORHOOD_SHAPES && lua_type(lua, index) == LUA_TSTRING; shape++)
+        if (strcmp(lua_tostring(lua, index), NEIGHBORHOOD_NAMES[shape]) == 0) return (NeighborhoodShape)shape;
+    SCRIPT_FAIL(lua, "api/wrong-value", "the shape", "\"square\" or \"diamond\"", described(lua, index));
+}
+
+static int world_cells_around(lua_State *lua) {
+    if (!lua_istable(lua, 1)) SCRIPT_FAIL(lua, "api/world-colon", "cells_around", "pos");
+    Vec pos = check_position(lua, 2);
+    double radius = lua_isnoneornil(lua, 3) ? 1 : check_radius(lua, 3);
+    Neighborhood around = neighborhood_of(scene_of(lua)->world, pos, radius, check_shape(lua, 4));
+    *(CellLoop *)lua_newuserdatauv(lua, sizeof(CellLoop), 0) = (CellLoop){around, neighborhood_start(&around)};
+    lua_pushcclosure(lua, next_cell, 1);
     return 1;
 }
 
@@ -148,6 +184,8 @@ static int engine_add_measure(lua_State *lua) {
 
 void open_world(lua_State *lua) {
     static const Builtin METHODS[] = {
+        {"cell", {{ON_WORLD, "pos"}, {TAKES_POSITION, "the position"}}, {GIVES_DIRECTION}, .scalar = world_cell},
+        {"cells_around", .binding = world_cells_around, .arguments = 4},
         {"free_cell", .binding = world_free_cell, .arguments = 3},
         {"offset",
          {{ON_WORLD, "from, to"}, {TAKES_VECTOR, "the first position"}, {TAKES_VECTOR, "the second position"}},
