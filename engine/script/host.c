@@ -57,7 +57,8 @@ static bool unbox(const void *block, size_t size, Value *value) {
 }
 
 Host host_of(Scene *scene) {
-    return (Host){
-        scene->lua, scene->world,           read_value,     push_value, identify, push_method, push_vec_methods,
-        push_field, push_metamethod_getter, push_registers, unbox};
+    return (Host){scene->lua,       scene->world, read_value,
+                  push_value,       identify,     push_method,
+                  push_vec_methods, push_field,   push_metamethod_getter,
+                  push_registers,   unbox,        push_script_function};
 }

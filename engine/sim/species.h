@@ -62,8 +62,8 @@ typedef struct Species {
     size_t living;
     ARRAY(Agent) by_id; /* in order of id; may still list some of the dead */
     RankTree ranks;
-    bool rows_moved;    /* the world's slots do not know the rows yet */
-    uint64_t *layout;   /* its world's (runtime.h), or NULL outside one */
+    bool rows_moved;  /* the world's slots do not know the rows yet */
+    uint64_t *layout; /* its world's (runtime.h), or NULL outside one */
     Grid grid;
     Index lookup;             /* what rules search: the grid, or another index over its rows */
     double cell;              /* for the grid, from the radii that rules last asked for; 0 before they have */

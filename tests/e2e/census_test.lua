@@ -158,7 +158,7 @@ test(
       same(Dot:max "level", 0.0)
       for _ = 1, 150 do Dot:spawn { level = -1 - math.random() } end
       fails(function() Dot:max "pos" end, "only numbers")
-      fails(function() Dot:count(print) end, "not a function")
+      fails(function() Dot:count(5) end, "name in quotes")
       look()
     end
     function Dot:step()

@@ -67,7 +67,8 @@ static int species_random(lua_State *lua) {
 static int species_sample(lua_State *lua) {
     check_species(lua, "sample");
     double size = check_number(lua, 2, "the size of a sample");
-    if (!(size >= 0)) SCRIPT_FAIL(lua, "api/wrong-value", "the size of a sample", "0 or more", isnan(size) ? NAN : size);
+    if (!(size >= 0))
+        SCRIPT_FAIL(lua, "api/wrong-value", "the size of a sample", "0 or more", isnan(size) ? NAN : size);
     check_where(lua, 3, "sample");
     lua_settop(lua, 3);
     return survey_species(lua, "sample");

@@ -8,8 +8,7 @@ static double cells_along(const Space *space, int axis) { return MAX(floor(space
 
 static Vec center_within(const Space *space, Vec pos) {
     Vec center = {0};
-    for (int a = 0; a < space->dims; a++)
-        center.axis[a] = MIN(floor(pos.axis[a]), cells_along(space, a) - 1) + 0.5;
+    for (int a = 0; a < space->dims; a++) center.axis[a] = MIN(floor(pos.axis[a]), cells_along(space, a) - 1) + 0.5;
     return center;
 }
 
@@ -61,7 +60,8 @@ Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, 
     size_t kept = 0;
     for (size_t i = 0; i < found->rows.count; i++) {
         uint32_t row = found->rows.items[i];
-        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center)) found->rows.items[kept++] = row;
+        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center))
+            found->rows.items[kept++] = row;
     }
     found->rows.count = kept;
     rows_sort_by_id(found->rows.items, kept, species_points(species).ids);

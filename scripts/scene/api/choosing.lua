@@ -78,7 +78,9 @@ function choosing.values(species, value, where)
   for agent in all(species) do
     if not where or where(agent) then
       local x = value_of(agent, value)
-      if x == nil then error "a list cannot hold nil. Leave those agents out, with a function as the second argument." end
+      if x == nil then
+        error "a list cannot hold nil. Leave those agents out, with a function as the second argument."
+      end
       length = length + 1
       list[length] = x
     end

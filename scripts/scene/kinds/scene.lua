@@ -26,4 +26,10 @@ function kind.save(add) add { options = declarations.made.scene } end
 
 function kind.restore(record) engine.globals.scene(record.options) end
 
+function kind.finish_restoring()
+  for chunk_name in pairs(engine.sources) do
+    require("scene.api.own_names").make_way(chunk_name)
+  end
+end
+
 return { kind }
