@@ -39,6 +39,8 @@ typedef enum {
     CHART,
     MEASURE,
     AGAINST,
+    SUMMARY,
+    RECORDS,
     OVERWRITE,
     PROGRESS,
     CONFINED,
@@ -77,6 +79,8 @@ static const struct {
     [CHART] = {"--chart", "FILE", SWEEP, "also draw a measure's mean and spread, as a PNG"},
     [MEASURE] = {"--measure", "NAME", SWEEP, "a measure to chart (default: the first); may be repeated"},
     [AGAINST] = {"--against", "NAME", SWEEP, "the chart's x axis: a varied parameter (default: the first), or time"},
+    [SUMMARY] = {"--summary", "KIND", SWEEP, "chart each run's end (default), mean or peak, or the step of its stop"},
+    [RECORDS] = {"--records", NULL, SWEEP, "print lines of fields for another program, in place of words"},
     [OVERWRITE] = {"--overwrite", NULL, SWEEP, "start the sweep afresh, replacing its files"},
     [CONFINED] = {"--confined", NULL, SWEEP, "no parameter's value opens a file outside the scene's folder"},
     [PROGRESS] = {"--progress", NULL, SWEEP, "without a terminal, report progress twice a second, not every ten"},
@@ -89,6 +93,8 @@ static const struct {
 static const char *const COMMANDS[] = {
     [COMMAND_RUN] = "run", [COMMAND_CHECK] = "check", [COMMAND_LIST] = "list", [COMMAND_SWEEP] = "sweep",
     [COMMAND_NEW] = "new", [COMMAND_BENCH] = "bench", [COMMAND_HELP] = "help"};
+
+const char *const SUMMARY_NAMES[SUMMARY_COUNT] = {"end", "mean", "peak", "stop"};
 
 void arguments_print_help(AppCommand topic) {
     puts("Throng: a sandbox for emergent behaviour.\n\n"
@@ -178,6 +184,12 @@ static Status add_plot(Arguments *arguments, char *text) {
     return ARRAY_PUSH(arguments->plots, (Setting){*text ? trim(text) : NULL, trim(equals + 1)});
 }
 
+static Status parse_summary(const char *name, RunSummary *summary) {
+    for (*summary = SUMMARY_END; *summary < SUMMARY_COUNT; ++*summary)
+        if (strcmp(name, SUMMARY_NAMES[*summary]) == 0) return STATUS_OK;
+    return FAIL(STATUS_USAGE, "--summary takes end, mean, peak or stop, not '%s'.", name);
+}
+
 static Status apply_option(Arguments *arguments, Option option, char *value, Unread *words) {
     static const SceneOptions NOTHING_TYPED;
     int64_t threads;
@@ -211,6 +223,8 @@ static Status apply_option(Arguments *arguments, Option option, char *value, Unr
     case CHART: arguments->sweep.chart = value; break;
     case MEASURE: return ARRAY_PUSH(arguments->sweep.measures, value);
     case AGAINST: arguments->sweep.against = value; break;
+    case SUMMARY: return parse_summary(lower_case(value), &arguments->sweep.summary);
+    case RECORDS: arguments->sweep.records = true; break;
     case OVERWRITE: arguments->sweep.overwrite = true; break;
     case CONFINED: arguments->options.typed = &NOTHING_TYPED; break;
     case PROGRESS: arguments->sweep.progress = true; break;

@@ -19,12 +19,18 @@ typedef enum {
 
 enum { MAX_PLOT_FILES = 64 };
 
+/* How a run becomes one number: a measure's last value, its mean or its peak, or the step at which the run ended. */
+typedef enum { SUMMARY_END, SUMMARY_MEAN, SUMMARY_PEAK, SUMMARY_STOP, SUMMARY_COUNT } RunSummary;
+
+extern const char *const SUMMARY_NAMES[SUMMARY_COUNT];
+
 typedef struct {
     ARRAY(Setting) varied;
     int64_t repeats, every;
     ARRAY(const char *) measures;
     const char *out, *series, *chart, *against;
-    bool overwrite, progress;
+    RunSummary summary;
+    bool overwrite, progress, records;
 } SweepArguments;
 
 typedef struct {

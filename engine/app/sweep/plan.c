@@ -180,7 +180,7 @@ static uint64_t fingerprint(const Plan *plan) {
         hash = hash_combine(hash_text(hash, axis->name), axis->count);
         for (size_t i = 0; i < axis->count; i++) hash = hash_text(hash, axis->values[i]);
     }
-    return hash;
+    return plan->summarises ? hash_text(hash, "summaries") : hash;
 }
 
 /* Any value may name a file for the scene, which it need not read before the tables are written. */
@@ -195,6 +195,7 @@ static Status check_inputs(const Plan *plan) {
 Status plan_make(Plan *plan, const Arguments *arguments) {
     const SweepArguments *sweep = &arguments->sweep;
     *plan = (Plan){.arguments = arguments, .sample_every = sweep->series ? MAX(sweep->every, 1) : 0};
+    plan->summarises = sweep->summary == SUMMARY_MEAN || sweep->summary == SUMMARY_PEAK;
     if (sweep->every && !sweep->series) return FAIL(STATUS_USAGE, "--every needs --series FILE.");
     TRY(destinations_check(arguments));
     for (size_t i = 0; i < sweep->varied.count; i++) TRY(add_axis(plan, &sweep->varied.items[i], true));
@@ -207,26 +208,32 @@ Status plan_make(Plan *plan, const Arguments *arguments) {
     return check_inputs(plan);
 }
 
-static void print_doubts_of(const Axis *axis, bool varied) {
+static void tell_doubts_of(const Axis *axis, bool varied, void (*tell)(const char *doubt)) {
+    char doubt[2 * MESSAGE_SIZE];
     double numbers[3];
-    if (axis->is_range && axis->count == 1 && typed_numbers(axis->typed, ":", numbers, 3) && numbers[0] != numbers[1])
-        text_printf_line(stderr, "note: %s=%s goes from %.12g to %.12g in steps of %.12g, which is one value.%s",
-                         axis->name, axis->typed, numbers[0], numbers[1], numbers[2], hint_at_order(numbers).text);
+    if (axis->is_range && axis->count == 1 && typed_numbers(axis->typed, ":", numbers, 3) && numbers[0] != numbers[1]) {
+        snprintf(doubt, sizeof doubt, "%s=%s goes from %.12g to %.12g in steps of %.12g, which is one value.%s",
+                 axis->name, axis->typed, numbers[0], numbers[1], numbers[2], hint_at_order(numbers).text);
+        tell(doubt);
+    }
     Hint hint = hint_at_thousands(varied && !axis->is_range ? axis->typed : "");
-    if (*hint.text)
-        text_printf_line(stderr, "note: %s=%s is %zu values.%s", axis->name, axis->typed, axis->count, hint.text);
+    if (*hint.text) {
+        snprintf(doubt, sizeof doubt, "%s=%.500s is %zu values.%s", axis->name, axis->typed, axis->count, hint.text);
+        tell(doubt);
+    }
     const char *separators = !varied ? "" : axis->is_range ? ":" : ",";
     for (const char *at = axis->typed; *at; at += strcspn(at, separators), at += *at != '\0') {
         char part[NUMBER_SIZE];
         TypedNumber number;
         snprintf(part, sizeof part, "%.*s", (int)strcspn(at, separators), at);
-        if (typed_number(part, &number) == STATUS_OK && *number.doubt)
-            text_printf_line(stderr, "note: for the parameter '%s', %s", axis->name, number.doubt);
+        if (typed_number(part, &number) != STATUS_OK || !*number.doubt) continue;
+        snprintf(doubt, sizeof doubt, "for the parameter '%s', %s", axis->name, number.doubt);
+        tell(doubt);
     }
 }
 
-void plan_print_doubts(const Plan *plan) {
-    for (size_t i = 0; i < plan->axis_count; i++) print_doubts_of(&plan->axes[i], i < plan->varied_count);
+void plan_tell_doubts(const Plan *plan, void (*tell)(const char *doubt)) {
+    for (size_t i = 0; i < plan->axis_count; i++) tell_doubts_of(&plan->axes[i], i < plan->varied_count, tell);
 }
 
 void plan_free(Plan *plan) {

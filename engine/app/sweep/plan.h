@@ -27,6 +27,7 @@ typedef struct {
     size_t axis_count, varied_count;
     size_t repeats, runs;
     int64_t sample_every; /* 0 without a time series */
+    bool summarises;      /* measures are read at every step, for their means and peaks */
     uint64_t fingerprint; /* of all that decides the table's bytes */
     Arena arena;
 } Plan;
@@ -35,7 +36,7 @@ typedef struct {
 Status plan_make(Plan *plan, const Arguments *arguments);
 
 /* Says what was understood, where a value was probably meant otherwise. */
-void plan_print_doubts(const Plan *plan);
+void plan_tell_doubts(const Plan *plan, void (*tell)(const char *doubt));
 
 void plan_free(Plan *plan);
 

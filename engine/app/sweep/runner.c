@@ -45,17 +45,6 @@ static bool ends_in_time(const Assignment *assignment, const Process *run) {
     return true;
 }
 
-/* It names no line: where a loop is stopped varies, and the table must not. */
-static Outcome *out_of_time(const Assignment *assignment) {
-    char error[MESSAGE_SIZE];
-    double limit = runner_time_limit(assignment->plan);
-    snprintf(error, sizeof error, "timed out: %s took more than %g s (--timeout). Is there an endless loop?",
-             assignment->pulse->step ? "a step" : "starting the scene", limit);
-    Outcome *outcome = outcome_of_failure(assignment->order.run, assignment->pulse->step, error);
-    if (outcome) outcome->time_limit = limit;
-    return outcome;
-}
-
 /* A run that was killed from outside is not at fault, so it gets another attempt. */
 static Outcome *carry_out(Assignment *assignment) {
     const char *ending = NULL;
@@ -67,7 +56,9 @@ static Outcome *carry_out(Assignment *assignment) {
         bool in_time = ends_in_time(assignment, &run);
         if (in_time) runner_collect(&run, &outcome);
         ending = process_end(&run);
-        if (!in_time) return out_of_time(assignment);
+        if (!in_time)
+            return outcome_of_timeout(assignment->order.run, assignment->pulse->step,
+                                      runner_time_limit(assignment->plan));
         if (outcome) return outcome;
     }
     char error[MESSAGE_SIZE];

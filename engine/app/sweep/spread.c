@@ -18,7 +18,7 @@ typedef struct {
     ChartPoint *points; /* while gathering, `spread` is the sum of squared deviations */
     size_t ended;       /* runs that stopped before the last step */
     ChartLine lines[MAX_LINES];
-    char names[MAX_LINES][NAME_SIZE], subtitle[2 * NAME_SIZE];
+    char names[MAX_LINES][NAME_SIZE], subtitle[2 * NAME_SIZE], label[2 * NAME_SIZE];
 } Spread;
 
 static Status choose_axis(Spread *spread) {
@@ -35,6 +35,9 @@ static Status choose_axis(Spread *spread) {
     suggest_offer(&suggestion, "time");
     if (!spread->across && strcasecmp(name, "time") != 0)
         return FAIL(STATUS_USAGE, "--against cannot be '%s'.%s", name, suggest_text(&suggestion));
+    if (!spread->across && plan->arguments->sweep.summary != SUMMARY_END)
+        return FAIL(STATUS_USAGE,
+                    "--summary makes one number of a run, so chart it against a parameter given with --vary.");
     if (!spread->across && !plan->sample_every)
         return FAIL(STATUS_USAGE, "a chart is against a parameter given with --vary, or with --series against time.");
     if (spread->line_count > MAX_LINES)
@@ -50,6 +53,8 @@ Status spread_check(const Plan *plan) {
     if (!sweep->chart && (sweep->measures.count || sweep->against))
         return FAIL(STATUS_USAGE, "%s needs --chart FILE.", sweep->measures.count ? "--measure" : "--against");
     if (!sweep->chart) return STATUS_OK;
+    if (sweep->summary == SUMMARY_STOP && sweep->measures.count)
+        return FAIL(STATUS_USAGE, "--summary stop charts the step at which each run ended, and takes no --measure.");
     if (sweep->measures.count > MAX_CHARTS)
         return FAIL(STATUS_USAGE, "a picture has room for the charts of %d measures.", MAX_CHARTS);
     const char *ending = strrchr(sweep->chart, '.');
@@ -112,13 +117,15 @@ static bool has_scale(const Axis *axis) {
 }
 
 static void add_run(Spread *spread, size_t line, const Outcome *outcome, bool scaled) {
-    int measure = outcome_find(outcome, spread->measure);
-    if (outcome->status != STATUS_OK || measure < 0) return;
+    RunSummary summary = spread->plan->arguments->sweep.summary;
+    int measure = spread->measure ? outcome_find(outcome, spread->measure) : -1;
+    if (outcome->status != STATUS_OK || (measure < 0 && summary != SUMMARY_STOP)) return;
     spread->ended += outcome->steps < spread->plan->arguments->steps;
     size_t first = line * spread->point_count;
     if (spread->across) {
         size_t at = axis_position(spread->across, outcome->run);
-        add_value(spread, first + at, scaled ? number_at(spread->across, at) : (double)at, outcome->numbers[measure]);
+        add_value(spread, first + at, scaled ? number_at(spread->across, at) : (double)at,
+                  outcome_value(outcome, measure, summary));
         return;
     }
     /* A run that has ended keeps its last values. Otherwise the mean would be that of the survivors. */
@@ -155,11 +162,19 @@ static Status make_chart(Spread *spread, Journal *journal, Chart *chart) {
     TRY(gather(spread, journal, scaled));
     size_t used = (size_t)snprintf(spread->subtitle, sizeof spread->subtitle,
                                    "Mean and standard deviation, in runs of %" PRId64 " steps", arguments->steps);
-    if (spread->ended)
+    RunSummary summary = arguments->sweep.summary;
+    if (spread->measure)
+        snprintf(spread->label, sizeof spread->label, "%s (%s)", spread->measure, SUMMARY_NAMES[summary]);
+    const char *label = summary == SUMMARY_END    ? spread->measure
+                        : summary == SUMMARY_STOP ? "last step"
+                                                  : spread->label;
+    if (spread->ended && summary != SUMMARY_END)
+        snprintf(spread->subtitle + used, sizeof spread->subtitle - used, ". %zu ended sooner", spread->ended);
+    else if (spread->ended)
         snprintf(spread->subtitle + used, sizeof spread->subtitle - used, ". %zu ended sooner, and %s last values",
                  spread->ended, spread->ended == 1 ? "keeps its" : "keep their");
-    *chart = (Chart){arguments->scene,  spread->subtitle,       {spread->across ? spread->across->name : "time"},
-                     {spread->measure}, .lines = spread->lines, .line_count = spread->line_count};
+    *chart = (Chart){arguments->scene, spread->subtitle,       {spread->across ? spread->across->name : "time"},
+                     {label},          .lines = spread->lines, .line_count = spread->line_count};
     if (!scaled) chart->x = (ChartAxis){chart->x.label, .names = spread->across->values, spread->across->count};
     return STATUS_OK;
 }
@@ -172,7 +187,8 @@ static Status draw_charts(Spread spreads[MAX_CHARTS], Journal *journal, MeasureL
     for (size_t i = 0; i < count; i++) {
         spreads[i].plan = journal->plan;
         TRY(choose_axis(&spreads[i]));
-        TRY(choose_measure(&spreads[i], list, sweep->measures.count ? sweep->measures.items[i] : NULL));
+        if (sweep->summary != SUMMARY_STOP)
+            TRY(choose_measure(&spreads[i], list, sweep->measures.count ? sweep->measures.items[i] : NULL));
         TRY(make_chart(&spreads[i], journal, &charts[i]));
     }
     return charts_write_png(charts, count, sweep->chart);

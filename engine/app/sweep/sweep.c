@@ -1,5 +1,7 @@
 /* `throng sweep`: checks an experiment, hands out the runs that its journal lacks, and writes its tables. */
 #include "app/commands.h"
+#include "app/sweep/records.h"
+#include "app/sweep/rehearsal.h"
 #include "app/sweep/spread.h"
 #include "app/sweep/table.h"
 #include "app/sweep/workers.h"
@@ -21,10 +23,7 @@ typedef struct {
     double began, next_report, next_save;
 } Sweep;
 
-typedef struct {
-    bool loaded;
-    char first_error[MESSAGE_SIZE];
-} Rehearsal;
+static bool prints_records(const Sweep *sweep) { return sweep->plan.arguments->sweep.records; }
 
 static Status review_fresh_inputs(Sweep *sweep, const Outcome *outcome) {
     const char *changed;
@@ -35,27 +34,16 @@ static Status review_fresh_inputs(Sweep *sweep, const Outcome *outcome) {
                 changed);
 }
 
-static Status try_loading(Sweep *sweep, size_t run, Rehearsal *rehearsal) {
-    Outcome *outcome;
-    TRY(workers_try_loading(&sweep->workers, run, &outcome));
-    Status status = outcome->status == STATUS_USAGE ? FAIL(STATUS_USAGE, "%s", outcome_error(outcome)) : STATUS_OK;
-    if (status == STATUS_OK) status = review_fresh_inputs(sweep, outcome);
-    if (!*rehearsal->first_error) snprintf(rehearsal->first_error, MESSAGE_SIZE, "%s", outcome_error(outcome));
-    rehearsal->loaded |= outcome->status == STATUS_OK;
-    memory_free(outcome);
-    return status;
-}
-
-/* Refuses a value that the scene would refuse, and a scene that loads with no value at all. Of a range, the ends and
- * one step tell whether it is within bounds and whole. */
 static Status rehearse(Sweep *sweep) {
-    Rehearsal rehearsal = {0};
-    TRY(try_loading(sweep, 0, &rehearsal));
-    for (const Axis *axis = sweep->plan.axes; axis < sweep->plan.axes + sweep->plan.varied_count; axis++)
-        for (size_t i = 1; i < axis->count; i++)
-            if (!axis->is_range || i == 1 || i == axis->count - 1)
-                TRY(try_loading(sweep, i * axis->stride, &rehearsal));
-    return rehearsal.loaded ? STATUS_OK : FAIL(STATUS_ERROR, "%s", rehearsal.first_error);
+    for (Rehearsal rehearsal = {0}; !rehearsal_is_over(&rehearsal, &sweep->plan);) {
+        Outcome *outcome;
+        TRY(workers_try_loading(&sweep->workers, rehearsal_run(&rehearsal, &sweep->plan), &outcome));
+        Status status = rehearsal_take(&rehearsal, &sweep->plan, outcome);
+        if (status == STATUS_OK) status = review_fresh_inputs(sweep, outcome);
+        memory_free(outcome);
+        TRY(status);
+    }
+    return STATUS_OK;
 }
 
 static Status refuse_to_overwrite(const char *path, const char *why) {
@@ -139,7 +127,7 @@ static void report_progress(Sweep *sweep) {
     double now = system_seconds();
     size_t done = sweep->journal.done, runs = sweep->plan.runs, fresh = done - sweep->done_before;
     bool terminal = system_is_terminal(stderr);
-    if (now < sweep->next_report || done == runs) return;
+    if (now < sweep->next_report || done == runs || prints_records(sweep)) return;
     sweep->next_report = now + (terminal || sweep->plan.arguments->sweep.progress ? REPORT_OFTEN : REPORT_IN_LOG);
     fprintf(stderr, "%s%zu of %zu runs (%zu%%)", terminal ? "\r" : "", done, runs, done * 100 / runs);
     if (fresh) print_time_left((now - sweep->began) / (double)fresh * (double)(runs - done));
@@ -149,6 +137,7 @@ static void report_progress(Sweep *sweep) {
 static Status record(Sweep *sweep, const Outcome *outcome) {
     TRY(review_fresh_inputs(sweep, outcome));
     TRY(journal_add(&sweep->journal, outcome));
+    if (prints_records(sweep)) records_run(outcome);
     if (sweep->spares_old_tables) {
         sweep->spares_old_tables = false;
         return save_tables(sweep);
@@ -169,7 +158,9 @@ static Status hand_out_runs(Sweep *sweep) {
 static Status do_runs(Sweep *sweep) {
     sweep->done_before = sweep->journal.done;
     sweep->began = system_seconds();
-    if (sweep->done_before)
+    if (prints_records(sweep))
+        TRY(records_begin(&sweep->journal));
+    else if (sweep->done_before)
         fprintf(stderr, "%zu of %zu runs were done before.\n", sweep->done_before, sweep->plan.runs);
     system_catch_interrupt();
     while (sweep->journal.done < sweep->plan.runs && !system_interrupted()) {
@@ -196,8 +187,9 @@ static Status report_failures(Sweep *sweep) {
     if (!failed) return STATUS_OK;
     TRY(journal_read(&sweep->journal, first, &outcome));
     if (failed == plan->runs) return FAIL(STATUS_ERROR, "%s\nEvery run failed.", outcome_error(outcome));
-    text_printf_line(stderr, "%zu of them failed: see the column 'error'. The first, in line %zu:\n%s", failed,
-                     first + 2, outcome_error(outcome));
+    if (!prints_records(sweep))
+        text_printf_line(stderr, "%zu of them failed: see the column 'error'. The first, in line %zu:\n%s", failed,
+                         first + 2, outcome_error(outcome));
     return STATUS_OK;
 }
 
@@ -209,14 +201,17 @@ static Status finish(Sweep *sweep) {
                 sweep->plan.runs);
         return STATUS_OK;
     }
-    printf("%zu run%s in %s\n", sweep->plan.runs, sweep->plan.runs == 1 ? "" : "s", files->out);
+    if (!prints_records(sweep))
+        printf("%zu run%s in %s\n", sweep->plan.runs, sweep->plan.runs == 1 ? "" : "s", files->out);
     fflush(stdout);
     TRY(report_failures(sweep));
     return files->chart ? spread_write_chart(&sweep->journal) : STATUS_OK;
 }
 
+static void print_doubt(const char *doubt) { text_printf_line(stderr, "note: %s", doubt); }
+
 static Status lead(Sweep *sweep) {
-    plan_print_doubts(&sweep->plan);
+    plan_tell_doubts(&sweep->plan, prints_records(sweep) ? records_doubt : print_doubt);
     TRY(rehearse(sweep));
     TRY(claim_files(sweep));
     Status status = do_runs(sweep);
@@ -232,6 +227,7 @@ Status command_sweep(const Arguments *arguments) {
     bool follower = ranks_launched().rank > 0;
     if (status == STATUS_OK) status = workers_gather(&sweep.workers, &sweep.plan);
     if (status == STATUS_OK) status = sweep.workers.ranks.rank > 0 ? workers_follow(&sweep.workers) : lead(&sweep);
+    if (status != STATUS_OK && arguments->sweep.records && !follower) records_failure(status_message());
     bool working = follower ? status != STATUS_OK : sweep.next_run && sweep.journal.done < sweep.plan.runs;
     workers_dismiss(&sweep.workers, !working);
     journal_close(&sweep.journal);

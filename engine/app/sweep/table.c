@@ -47,6 +47,12 @@ static bool is_own_column(const Table *table, const char *name) {
     return false;
 }
 
+static void write_summary_names(Csv *csv, const Table *table) {
+    for (size_t i = 0; i < table->columns; i++)
+        for (RunSummary summary = SUMMARY_MEAN; summary <= SUMMARY_PEAK; summary++)
+            csv_heading(csv, table->measures.names.items[i], true, SUMMARY_NAMES[summary]);
+}
+
 static void write_header(Csv *csv, const Table *table) {
     const Plan *plan = table->journal->plan;
     const char *const *own = OWN_COLUMNS[table->kind];
@@ -61,6 +67,7 @@ static void write_header(Csv *csv, const Table *table) {
         for (size_t j = 0; j < plan->axis_count; j++) taken |= strcmp(name, plan->axes[j].name) == 0;
         csv_heading(csv, name, taken, "measure");
     }
+    if (table->kind == TABLE_OF_RUNS && plan->summarises) write_summary_names(csv, table);
     if (table->kind == TABLE_OF_RUNS) csv_text(csv, own[2]);
     csv_end_row(csv);
 }
@@ -81,6 +88,9 @@ static void write_measures(Csv *csv, const Table *table, const Outcome *outcome,
 static void write_run(Csv *csv, const Table *table, const Outcome *outcome) {
     begin_row(csv, table->journal->plan, outcome->run, outcome->steps);
     write_measures(csv, table, outcome, outcome->numbers, outcome->measure_count);
+    for (size_t i = 0; i < table->columns && table->journal->plan->summarises; i++)
+        for (RunSummary summary = SUMMARY_MEAN; summary <= SUMMARY_PEAK; summary++)
+            csv_number(csv, outcome_value(outcome, outcome_find(outcome, table->measures.names.items[i]), summary));
     csv_text(csv, outcome_error(outcome));
     csv_end_row(csv);
 }
