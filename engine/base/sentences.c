@@ -133,6 +133,10 @@ static const struct {
              "step cannot {action}, because all agents step at once. Do it in a function given to self:later."),
     SENTENCE("api/in-field-rule",
              "a field's step cannot {action}, because all cells step at once. Return the cell's new value."),
+    SENTENCE("api/apply-in-rule", "apply cannot be used in a rule that runs together, because it begins such a rule "
+                                  "itself. Call it in scene.update."),
+    SENTENCE("api/apply-without-function",
+             "apply needs a function, not {given}. Write Fox:apply(Fox.hunt), without calling hunt."),
     SENTENCE("api/in-watcher", "a measure or a drawing only looks at the world, and cannot {action}."),
     SENTENCE("api/needs-name", "{kind} needs a name first, as in {example}."),
     SENTENCE("api/no-brackets", "{kind} takes no brackets and no comma. Write it as in {example}."),

@@ -2,8 +2,10 @@
 
 #include "rules/front/compile.h"
 #include "rules/machine/machine.h"
+#include "rules/resting.h"
 #include "rules/runtime/reference.h"
 #include "rules/tables/transaction.h"
+#include "sim/fields/rest.h"
 #include "sim/query/search.h"
 #include "sim/rule_phase.h"
 
@@ -30,6 +32,7 @@ struct Rule {
     Runner *runners;
     int runner_count;
     int reference_width; /* 0 for the batch machine */
+    Resting resting;
     Batch batch;
     Feedback feedback;
     Transaction transaction;
@@ -81,6 +84,7 @@ void rule_destroy(Rule *rule) {
     feedback_free(&rule->feedback);
     transaction_free(&rule->transaction);
     if (rule->field) species_destroy(rule->species);
+    ARRAY_FREE(rule->resting.inputs);
     memory_free(rule->runners);
     memory_free(rule);
 }
@@ -90,6 +94,7 @@ static Status recompile(Rule *rule, Value step) {
     compilation_free(&rule->compilation);
     rule->compilation.feedback = &rule->feedback;
     rule->tried = false;
+    rule->resting.known = false;
     rule->step = step.x;
     rule->layout = rule->host->world->runtime.layout;
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
@@ -113,6 +118,10 @@ Status rule_prepare(Rule *rule, Value step, bool *compiled) {
     return STATUS_OK;
 }
 
+Status rule_choose_cells(Rule *rule, bool continues) {
+    return resting_plan(&rule->resting, &rule->compilation.ir, &rule->compilation.fetches, rule->field, continues);
+}
+
 static Worker *worker_of(const Rule *rule, Runner *runner) {
     return rule->reference_width ? &runner->reference.worker : &runner->machine.worker;
 }
@@ -130,6 +139,7 @@ static void run_blocks(void *context, size_t begin, size_t end, int thread) {
     Runner *runner = &rule->runners[thread];
     Worker *worker = worker_of(rule, runner);
     for (size_t row = begin; row < end && !rule->batch.gave_up; row += (size_t)worker->width) {
+        if (rule->field && rest_skips(rule->field, row)) continue;
         worker->reason = NULL;
         const Place *gave_up = run_block(rule, runner, worker_begin_block(worker, row, end)), *none = NULL;
         if (gave_up && worker->tables && table_log_defers(worker->tables, gave_up)) continue;

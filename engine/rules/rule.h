@@ -20,6 +20,9 @@ void rule_reset(Rule *rule);
 /* Fetches the upvalues, globals and parameters that `step` reads, and compiles it again if their types have changed. */
 Status rule_prepare(Rule *rule, Value step, bool *compiled);
 
+/* Lets the next run of a field's prepared rule skip the cells that rest. See resting.h for `continues`. */
+Status rule_choose_cells(Rule *rule, bool continues);
+
 /* Runs a prepared rule for every agent, unless it gives up, as it also does when the world's cancel flag is set. */
 Status rule_run(Rule *rule, bool *finished);
 

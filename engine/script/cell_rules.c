@@ -4,6 +4,7 @@
 #include "script/errors.h"
 #include "script/step.h"
 #include "sim/fields/deposits.h"
+#include "sim/fields/rest.h"
 #include "sim/rule_phase.h"
 
 static double check_result(lua_State *lua, const Field *field, int step) {
@@ -29,13 +30,15 @@ bool call_cell_rule(lua_State *lua, int step, const Field *field, uint32_t cell,
     return given;
 }
 
-static void interpret(Scene *scene, Field *field) {
+void interpret_cells(Scene *scene, Field *field) {
     lua_State *lua = scene->lua;
     int step = lua_gettop(lua);
     uint64_t key = world_field_key(scene->world, field);
+    rest_wake_all(field);
     push_field(lua, field->index);
     for (uint32_t cell = 0; cell < field->lattice->cells; cell++) {
         scene->rule_random = (Random){hash_combine(key, cell), 0};
+        scene->cell_rank = cell_rank(field, cell);
         if (!call_cell_rule(lua, step, field, cell, &field->spare[cell])) field->spare[cell] = field->values[cell];
     }
 }
@@ -44,14 +47,17 @@ static void run_each(Scene *scene, void *unused) {
     for (size_t i = 0; i < scene->fields.count; i++, lua_settop(scene->lua, 0)) {
         Field *field = world_field(scene->world, i);
         FieldScript *script = &scene->fields.items[i];
+        bool continues = script->ran_compiled && script->committed;
+        script->ran_compiled = script->committed = false;
         push_field(scene->lua, i);
         script->stepped = script->order == ORDER_TOGETHER && push_callback(scene->lua, field->name, "step");
         if (!script->stepped) continue;
         bool compiled = prepare_rule(scene, script->rule);
-        bool finished = compiled && run_compiled(scene, script->rule);
+        if (compiled) script_check(scene->lua, rule_choose_cells(script->rule, continues));
+        bool finished = script->ran_compiled = compiled && run_compiled(scene, script->rule);
         script->gave_up = compiled && !finished;
         if (script->gave_up) deposits_end_rule(scene->world, false);
-        if (!finished) interpret(scene, field);
+        if (!finished) interpret_cells(scene, field);
         deposits_end_rule(scene->world, true);
     }
 }
@@ -62,8 +68,16 @@ Status run_cell_rules(Scene *scene) {
     scene->rule_phases++;
     Status status = script_protect(scene, MODE_RULE, run_each, NULL);
     rule_phase_end(scene->world, false);
+    for (size_t i = 0; i < scene->fields.count; i++) {
+        Field *field = world_field(scene->world, i);
+        FieldScript *script = &scene->fields.items[i];
+        script->committed = status == STATUS_OK && script->stepped;
+        rest_forget_changes(field);
+        if (script->committed)
+            rest_commit(field);
+        else
+            rest_wake_all(field);
+    }
     TRY(status);
-    for (size_t i = 0; i < scene->fields.count; i++)
-        if (scene->fields.items[i].stepped) field_swap(world_field(scene->world, i));
     return deposits_deliver(scene->world);
 }

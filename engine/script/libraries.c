@@ -11,6 +11,7 @@
 #include "script/api/standard_library.h"
 #include "script/api/vec_library.h"
 #include "script/api/world_library.h"
+#include "script/apply.h"
 #include "script/errors.h"
 #include "script/explain.h"
 #include "script/kinds.h"
@@ -226,6 +227,7 @@ void open_libraries(Scene *scene) {
     for (size_t i = 0; i < WORLD_KIND_COUNT; i++) WORLD_KINDS[i].open(lua);
     open_searches(lua);
     open_choosing(lua);
+    open_apply(lua);
     open_indexes(lua);
     push_table(lua, TABLE_VEC);
     lua_setglobal(lua, "vec");

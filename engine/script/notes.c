@@ -73,9 +73,17 @@ static int engine_note(lua_State *lua) {
     return 0;
 }
 
+/* (text): about the scene's line that is running */
+static int engine_note_here(lua_State *lua) {
+    script_note_always(lua, luaL_checkstring(lua, 1));
+    return 0;
+}
+
 void open_notes(lua_State *lua) {
     push_table(lua, TABLE_ENGINE);
     lua_pushcfunction(lua, engine_note);
     lua_setfield(lua, -2, "note");
+    lua_pushcfunction(lua, engine_note_here);
+    lua_setfield(lua, -2, "note_here");
     lua_pop(lua, 1);
 }

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "script/apply.h"
 #include "script/errors.h"
 #include "script/explain.h"
 #include "script/host.h"
@@ -95,6 +96,7 @@ void scene_close(Scene *scene) {
     ARRAY_FREE(scene->species);
     ARRAY_FREE(scene->fields);
     ARRAY_FREE(scene->measures);
+    forget_applied(scene);
     ARRAY_FREE(scene->ordered);
     ARRAY_FREE(scene->players);
     ARRAY_FREE(scene->turns);

@@ -75,7 +75,8 @@ typedef struct {
     const struct Ir *ir; /* what it was compiled to, or NULL; it lasts until the next step or report */
 } RuleReport;
 
-/* Every species and every field may have a step. They are numbered in that order, and no two have one name. */
+/* Every species and every field may have a step. They are numbered in that order, before the functions that have
+ * been applied, and no two have one name. */
 size_t scene_rule_count(const Scene *scene);
 const char *scene_rule_name(const Scene *scene, size_t number);
 

@@ -42,6 +42,7 @@ typedef enum {
     TABLE_ORDERS,  /* weakly, the sorted keys of the tables that loops are going through */
     TABLE_PRINTED, /* weakly, from table or function to the number that it is printed with */
     TABLE_SURVEY,  /* closing it ends a survey (api/choosing.h) */
+    TABLE_APPLIED, /* apply.c's: the stand-in of each of scene->applied, and its place there by its code */
     TABLE_COUNT,
 } RegistryTable;
 
@@ -98,7 +99,15 @@ typedef struct {
     Rule *rule;
     char *label; /* tells its rule from that of a species with the same name */
     bool stepped, gave_up;
+    bool ran_compiled, committed; /* in the latest step */
 } FieldScript;
+
+/* A function that has been given to `apply`. */
+typedef struct {
+    Rule *rule;
+    char *label;
+    bool gave_up;
+} AppliedRule;
 
 typedef struct {
     char *name;
@@ -124,14 +133,16 @@ struct Scene {
     int tables[TABLE_COUNT];
     ARRAY(SpeciesScript) species;
     ARRAY(FieldScript) fields;
+    ARRAY(AppliedRule) applied;
     ARRAY(Measure) measures;
     ARRAY(OrderedStep) ordered; /* by rank */
     ARRAY(Agent) players;       /* those of the species that is taking turns, in order of id */
     Rows turns;                 /* places in `players`, or cells, in the order in which they act */
 
     Mode mode;
-    Agent self;     /* with an id of 0 in a field's rule */
-    Random *random; /* the world's, or one of these: */
+    Agent self;       /* with an id of 0 in a field's rule */
+    double cell_rank; /* stands for the id there */
+    Random *random;   /* the world's, or one of these: */
     Random rule_random, watching_random;
     int64_t rule_phases;
     Status failure; /* what kind the error being raised is */

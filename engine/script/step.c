@@ -2,6 +2,7 @@
 #include "base/os/system.h"
 #include "script/api/agent.h"
 #include "script/api/field_library.h"
+#include "script/api/hatch.h"
 #include "script/api/world_library.h"
 #include "script/cell_rules.h"
 #include "script/errors.h"
@@ -43,12 +44,12 @@ typedef struct {
     int64_t below_id; /* once an agent has failed, only a lower id's error can matter */
 } Turn;
 
-static void interpret(Scene *scene, const Turn *turn) {
+void interpret_agents(Scene *scene, const Species *species, int64_t below_id) {
     lua_State *lua = scene->lua;
     World *world = scene->world;
     uint64_t key = world_step_key(world);
-    for (size_t i = 0; i < turn->species->by_id.count && turn->species->by_id.items[i].id < turn->below_id; i++) {
-        scene->self = turn->species->by_id.items[i];
+    for (size_t i = 0; i < species->by_id.count && species->by_id.items[i].id < below_id; i++) {
+        scene->self = species->by_id.items[i];
         if (!world_alive(world, scene->self)) continue;
         scene->rule_random = (Random){hash_combine(key, (uint64_t)scene->self.id), 0};
         lua_pushvalue(lua, -1);
@@ -84,7 +85,7 @@ static void run_rule(Scene *scene, void *context) {
     bool finished = compiled && run_compiled(scene, script->rule);
     script->gave_up = compiled && !finished;
     if (script->gave_up) rule_phase_end_species(scene->world, turn->species, false);
-    if (!finished) interpret(scene, turn);
+    if (!finished) interpret_agents(scene, turn->species, turn->below_id);
     rule_phase_end_species(scene->world, turn->species, true);
 }
 
@@ -109,20 +110,20 @@ static Status run_rules(Scene *scene) {
     return status;
 }
 
-static void call_later(Scene *scene, const Later *later) {
-    const Value *values = later_values(scene->world, later);
-    luaL_checkstack(scene->lua, (int)later->count + LUA_MINSTACK, NULL);
-    push_value(scene->lua, values[0]);
-    push_agent(scene->lua, later->agent);
-    for (uint32_t i = 1; i < later->count; i++) push_value(scene->lua, values[i]);
-    lua_call(scene->lua, (int)later->count, 0);
+static void call_later(lua_State *lua, const Later *later) {
+    const Value *values = later_values(scene_of(lua)->world, later);
+    luaL_checkstack(lua, (int)later->count + LUA_MINSTACK, NULL);
+    push_value(lua, values[0]);
+    push_agent(lua, later->agent);
+    for (uint32_t i = 1; i < later->count; i++) push_value(lua, values[i]);
+    lua_call(lua, (int)later->count, 0);
 }
 
 /* Call before any of them has run, when an agent that is dead can only have died in its own rule. */
-static void note_dropped_laters(Scene *scene) {
-    lua_State *lua = scene->lua;
+static void note_dropped_laters(lua_State *lua, Laters laters) {
+    Scene *scene = scene_of(lua);
     const Later *first = NULL;
-    for (size_t i = 0; i < scene->world->runtime.laters.count && !first; i++)
+    for (size_t i = laters.begin; i < laters.end && !first; i++)
         if (!world_alive(scene->world, scene->world->runtime.laters.items[i].agent))
             first = &scene->world->runtime.laters.items[i];
     if (!first || !claim_note(lua, "note/later-dropped")) return;
@@ -136,17 +137,39 @@ static void note_dropped_laters(Scene *scene) {
     give_note(scene, &note);
 }
 
+Laters deliver_requests(lua_State *lua) {
+    World *world = scene_of(lua)->world;
+    Runtime *runtime = &world->runtime;
+    Laters laters = {.count_before = runtime->laters.count, .values_before = runtime->later_values.count};
+    script_check(lua, rule_phase_deliver(world));
+    laters.end = runtime->laters.count;
+    for (laters.begin = laters.count_before; laters.begin < laters.end; laters.begin++) {
+        const Later *birth = &runtime->laters.items[laters.begin];
+        if (!birth->is_birth) break;
+        script_poll(lua, NULL);
+        give_birth(lua, world_species(world, birth->agent.species), later_values(world, birth), birth->count);
+    }
+    note_dropped_laters(lua, laters);
+    return laters;
+}
+
+void run_laters(lua_State *lua, Laters laters) {
+    World *world = scene_of(lua)->world;
+    Runtime *runtime = &world->runtime;
+    for (size_t i = laters.begin; i < laters.end; i++)
+        if (world_alive(world, runtime->laters.items[i].agent)) call_later(lua, &runtime->laters.items[i]);
+    runtime->laters.count = laters.count_before;
+    runtime->later_values.count = laters.values_before;
+}
+
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
     int64_t last_id = world->last_id;
-    script_check(scene->lua, rule_phase_deliver(world));
-    note_dropped_laters(scene);
+    Laters laters = deliver_requests(scene->lua);
     run_turns(scene, last_id);
     world->steps++;
     publish_clock(scene);
-    for (size_t i = 0; i < world->runtime.laters.count; i++)
-        if (world_alive(world, world->runtime.laters.items[i].agent))
-            call_later(scene, &world->runtime.laters.items[i]);
+    run_laters(scene->lua, laters);
     call_scene_function(scene, "update", true);
     world_bury(world);
     sweep_values(scene);
@@ -212,17 +235,29 @@ static void report_rule(Scene *scene, void *context) {
             describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
         return;
     }
+    if (number >= scene->species.count + scene->fields.count) {
+        size_t place = number - scene->species.count - scene->fields.count;
+        const AppliedRule *applied = &scene->applied.items[place];
+        push_table(scene->lua, TABLE_APPLIED);
+        lua_rawgeti(scene->lua, -1, (lua_Integer)place + 1);
+        describe_rule(scene, ORDER_TOGETHER, applied->rule, applied->gave_up, inquiry->report);
+        return;
+    }
     const FieldScript *script = &scene->fields.items[number - scene->species.count];
     push_field(scene->lua, number - scene->species.count);
     if (push_callback(scene->lua, scene_rule_name(scene, number), "step"))
         describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
 }
 
-size_t scene_rule_count(const Scene *scene) { return scene->species.count + scene->fields.count; }
+size_t scene_rule_count(const Scene *scene) {
+    return scene->species.count + scene->fields.count + scene->applied.count;
+}
 
 const char *scene_rule_name(const Scene *scene, size_t number) {
     size_t species = scene->species.count;
     if (number < species) return world_species(scene->world, number)->name;
+    if (number >= species + scene->fields.count)
+        return scene->applied.items[number - species - scene->fields.count].label;
     const char *name = world_field(scene->world, number - species)->name;
     for (size_t i = 0; i < species; i++)
         if (strcmp(name, world_species(scene->world, i)->name) == 0) return scene->fields.items[number - species].label;

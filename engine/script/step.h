@@ -14,5 +14,18 @@ bool prepare_rule(Scene *scene, Rule *rule);
 /* Runs a prepared rule. Returns false if it gave up. */
 bool run_compiled(Scene *scene, Rule *rule);
 
+/* Runs the function on top as a together rule, for the agents below an id. */
+void interpret_agents(Scene *scene, const Species *species, int64_t below_id);
+
+/* The calls that one phase of rules asked for, as places in the runtime's list. */
+typedef struct {
+    size_t begin, end;
+    size_t count_before, values_before;
+} Laters;
+
+/* Carries out the deaths and births that the latest phase asked for. Its calls then wait for run_laters. */
+Laters deliver_requests(lua_State *lua);
+void run_laters(lua_State *lua, Laters laters);
+
 /* Calls scene[name](dt) if the scene defines it. */
 void call_scene_function(Scene *scene, const char *name, bool with_dt);

@@ -1,6 +1,7 @@
 #include "script/values.h"
 #include "script/api/agent.h"
 #include "script/api/vec_library.h"
+#include "script/apply.h"
 #include "script/errors.h"
 
 #include <string.h>
@@ -117,6 +118,7 @@ void sweep_values(Scene *scene) {
         rule_reset(scene->species.items[i].rule);
     }
     for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
+    reset_applied(scene);
     for (uint32_t number = 0; number < world->palette.count; number++) {
         if (!held[number]) free_number(scene, number);
         lua_settop(scene->lua, top);

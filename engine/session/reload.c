@@ -1,4 +1,5 @@
 #include "session/reload.h"
+#include "script/apply.h"
 #include "script/explain.h"
 
 #include "script/api/species_declaration.h"
@@ -101,6 +102,7 @@ static void take_over(Scene *scene, void *context) {
         rule_reset(scene->species.items[i].rule);
     }
     for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
+    forget_applied(scene);
     /* The old functions have numbers, which hold on to them until the next sweep. */
     scene->sweep_at = 1;
     script_check(lua, scene_keep_source(scene, source));

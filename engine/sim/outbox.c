@@ -8,6 +8,12 @@ Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values) {
     return outbox->values.items + later.first;
 }
 
+Value *outbox_add_birth(Outbox *outbox, Agent parent, size_t values) {
+    Value *room = outbox_add_later(outbox, parent, values);
+    if (room) outbox->laters.items[outbox->laters.count - 1].is_birth = true;
+    return room;
+}
+
 void outbox_clear_radius_stats(Outbox *outbox) {
     for (size_t i = 0; i < outbox->searched.count; i++)
         outbox->radius_stats.items[outbox->searched.items[i]] = (RadiusStats){0};
@@ -18,7 +24,7 @@ void outbox_drop(Outbox *outbox, const Species *species) {
     outbox_clear_radius_stats(outbox);
     if (!species) {
         outbox->laters.count = outbox->values.count = outbox->deaths.count = 0;
-        outbox->deposits.count = outbox->deposits_kept = 0;
+        outbox->deposits.count = outbox->deposits_kept = outbox->writes.count = outbox->writes_kept = 0;
         return;
     }
     while (outbox->laters.count && outbox->laters.items[outbox->laters.count - 1].agent.species == species->index)
@@ -34,6 +40,7 @@ void outbox_free(Outbox *outbox) {
     ARRAY_FREE(outbox->radius_stats);
     ARRAY_FREE(outbox->searched);
     ARRAY_FREE(outbox->deposits);
+    ARRAY_FREE(outbox->writes);
     ARRAY_FREE(outbox->heaps);
     ARRAY_FREE(outbox->scratch);
 }

@@ -7,12 +7,20 @@
 #include <assert.h>
 #include <stdalign.h>
 
+/* A call's values are the function and its arguments. A birth's are all the parent's variables, and then pairs of a
+ * member's number and the value that the child is given instead, unless that is nil. */
 typedef struct {
     Agent agent;
-    uint64_t turn;         /* its place in the shuffle */
-    uint32_t worker;       /* whose outbox holds its values */
-    uint32_t first, count; /* the function, then its arguments */
+    uint64_t turn; /* its place in the shuffle, or for a birth the parent's id */
+    bool is_birth;
+    uint32_t first, count; /* its values */
 } Later;
+
+typedef struct {
+    uint32_t field, cell;
+    double value;
+    double rank; /* of two for one cell, the higher wins */
+} CellWrite;
 
 typedef struct {
     uint32_t field, cell;
@@ -34,7 +42,8 @@ typedef struct {
     Rows searched;                   /* the species whose statistics are not empty; it has room for all */
     uint64_t tested;                 /* pairs whose distance the index took */
     ARRAY(Deposit) deposits;
-    size_t deposits_kept; /* how many are from rules that have finished */
+    ARRAY(CellWrite) writes;
+    size_t deposits_kept, writes_kept; /* how many are from rules that have finished */
     /* The worker's own room, while fields advance. */
     ARRAY(Heap) heaps;
     ARRAY(double) scratch;
@@ -44,6 +53,14 @@ static inline Status outbox_add_deposit(Outbox *outbox, const Field *field, uint
     if (amount == 0 || cell == field->lattice->cells) return STATUS_OK;
     return ARRAY_PUSH(outbox->deposits, (Deposit){field->index, cell, amount});
 }
+
+static inline Status outbox_add_write(Outbox *outbox, const Field *field, uint32_t cell, double value, double rank) {
+    if (cell == field->lattice->cells) return STATUS_OK;
+    return ARRAY_PUSH(outbox->writes, (CellWrite){field->index, cell, value, rank});
+}
+
+/* What a cell has in place of an agent's id, when its rule sets a field. */
+static inline double cell_rank(const Field *field, size_t cell) { return field->index * 0x1p32 + (double)cell; }
 
 /* For adding searches to. */
 static inline RadiusStats *outbox_radius_stats(Outbox *outbox, size_t species) {
@@ -61,6 +78,7 @@ static inline void outbox_count_tests(Outbox *outbox, Candidates *found) {
 
 /* Adds a call and returns room for its values, or NULL if there is no memory. */
 Value *outbox_add_later(Outbox *outbox, Agent agent, size_t values);
+Value *outbox_add_birth(Outbox *outbox, Agent parent, size_t values);
 
 /* Forgets what one species asked for, or with NULL everything. Its statistics of radii go either way. */
 void outbox_drop(Outbox *outbox, const Species *species);

@@ -11,11 +11,10 @@
     for (Outbox *outbox = (world)->runtime.outboxes;                                                                   \
          outbox < (world)->runtime.outboxes + pool_workers((world)->runtime.pool); outbox++)
 
-Status rule_phase_begin(World *world) {
+static Status begin(World *world) {
     world_bury(world);
     TRY(obstacles_prepare(&world->obstacles));
     fields_refresh(&world->fields);
-    world->runtime.index_work = (IndexWork){.began = system_seconds()};
     EACH_OUTBOX (outbox, world) {
         outbox_drop(outbox, NULL);
         outbox->tested = 0;
@@ -24,11 +23,28 @@ Status rule_phase_begin(World *world) {
         Species *species = world_species(world, i);
         assert(species->living == species->rows);
         species->radius_stats = (RadiusStats){0};
+    }
+    return STATUS_OK;
+}
+
+Status rule_phase_begin(World *world) {
+    TRY(begin(world));
+    world->runtime.phase_key = world_step_key(world);
+    world->runtime.laters.count = world->runtime.later_values.count = 0;
+    world->runtime.index_work = (IndexWork){.began = system_seconds()};
+    for (size_t i = 0; i < world->species.count; i++) {
+        Species *species = world_species(world, i);
         if (species->searched) TRY(search_prepare(world, species));
         species->searched = false;
         if (species->ranks.wanted) TRY(rank_tree_prepare(world, species));
     }
     return STATUS_OK;
+}
+
+Status rule_phase_begin_applied(World *world) {
+    world->runtime.phase_key = random_bits(world->random.key, world->random.draws++);
+    world->runtime.applying = true;
+    return begin(world);
 }
 
 void rule_phase_end_species(World *world, Species *species, bool keep) {
@@ -47,7 +63,9 @@ void rule_phase_end_species(World *world, Species *species, bool keep) {
 }
 
 void rule_phase_end(World *world, bool keep) {
-    world->runtime.index_work.seconds = system_seconds() - world->runtime.index_work.began;
+    if (!world->runtime.applying)
+        world->runtime.index_work.seconds = system_seconds() - world->runtime.index_work.began;
+    world->runtime.applying = false;
     world->runtime.occupancy.ready = false;
     for (size_t i = 0; i < world->species.count; i++) {
         Species *species = world_species(world, i);
@@ -64,23 +82,32 @@ void rule_phase_end(World *world, bool keep) {
 /* One agent's calls keep the order in which it made them. */
 static int by_turn(const void *left, const void *right) {
     const Later *a = left, *b = right;
+    if (a->is_birth != b->is_birth) return a->is_birth ? -1 : 1;
     if (a->turn != b->turn) return a->turn < b->turn ? -1 : 1;
     return (a->first > b->first) - (a->first < b->first);
 }
 
+/* Its values are copied, because a call may apply a rule, which needs the outboxes. */
+static Status enqueue(Runtime *runtime, Later later, const Value *values) {
+    size_t first = runtime->later_values.count;
+    TRY(ARRAY_RESERVE(runtime->later_values, first + later.count));
+    memcpy(runtime->later_values.items + first, values + later.first, later.count * sizeof *values);
+    runtime->later_values.count += later.count;
+    later.first = (uint32_t)first;
+    uint64_t id = (uint64_t)later.agent.id;
+    later.turn = later.is_birth ? id : hash_combine(hash_mix(runtime->phase_key), id);
+    return ARRAY_PUSH(runtime->laters, later);
+}
+
 Status rule_phase_deliver(World *world) {
-    uint64_t shuffle = hash_mix(world_step_key(world));
-    world->runtime.laters.count = 0;
+    Runtime *runtime = &world->runtime;
+    size_t first = runtime->laters.count;
     EACH_OUTBOX (outbox, world) {
         for (size_t i = 0; i < outbox->deaths.count; i++) TRY(world_kill(world, outbox->deaths.items[i]));
-        for (size_t i = 0; i < outbox->laters.count; i++) {
-            Later later = outbox->laters.items[i];
-            later.worker = (uint32_t)(outbox - world->runtime.outboxes);
-            later.turn = hash_combine(shuffle, (uint64_t)later.agent.id);
-            TRY(ARRAY_PUSH(world->runtime.laters, later));
-        }
+        for (size_t i = 0; i < outbox->laters.count; i++)
+            TRY(enqueue(runtime, outbox->laters.items[i], outbox->values.items));
     }
-    if (world->runtime.laters.count)
-        qsort(world->runtime.laters.items, world->runtime.laters.count, sizeof(Later), by_turn);
+    if (runtime->laters.count > first)
+        qsort(runtime->laters.items + first, runtime->laters.count - first, sizeof(Later), by_turn);
     return STATUS_OK;
 }

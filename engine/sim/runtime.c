@@ -12,6 +12,7 @@ void runtime_free(Runtime *runtime) {
     pool_destroy(runtime->pool);
     memory_free(runtime->outboxes);
     ARRAY_FREE(runtime->laters);
+    ARRAY_FREE(runtime->later_values);
     solver_destroy(runtime->solver);
     occupancy_free(&runtime->occupancy);
     grouping_free(&runtime->grouping);

@@ -14,7 +14,10 @@ extern const char *const PHASE_NAMES[PHASE_COUNT];
 typedef struct {
     Pool *pool;
     Outbox *outboxes;    /* one for each worker */
-    ARRAY(Later) laters; /* of all outboxes, in the order of their turns */
+    ARRAY(Later) laters; /* of all outboxes, in the order of their turns; those of an applied rule lie on top */
+    ARRAY(Value) later_values;
+    uint64_t phase_key; /* of the random numbers of the latest phase of rules */
+    bool applying;      /* that phase was begun by code in sequence, and has not ended */
     Solver *solver;
     Occupancy occupancy;
     Grouping grouping;

@@ -57,6 +57,7 @@ typedef struct Species {
     uint32_t index;
     double max_speed;
     BodyOptions body;
+    int away_while; /* the variable that takes an agent out of searches, contacts and drawing; 0 if none does */
     ARRAY(Variable) variables;
     size_t rows, capacity; /* rows include the dead until world_bury */
     size_t living;
@@ -103,6 +104,14 @@ static inline double species_number(const Species *species, int variable, size_t
 static inline Vec species_vec(const Species *species, int variable, size_t row) {
     const Column *x = species_column(species, variable, PART_X);
     return vec(column_get(x, row), column_get(x + 1, row), column_get(x + 2, row));
+}
+
+/* It is while that variable is a number above 0, or anything else but false and nil. */
+static inline bool species_is_away(const Species *species, size_t row) {
+    if (!species->away_while) return false;
+    double kind = column_get(species_column(species, species->away_while, PART_KIND), row);
+    if (kind == KIND_INTEGER || kind == KIND_FLOAT) return species_number(species, species->away_while, row) > 0;
+    return kind > KIND_FALSE;
 }
 
 /* Valid until a row is added or the rows move. */

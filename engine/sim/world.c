@@ -54,6 +54,7 @@ size_t world_population(const World *world) {
 }
 
 uint64_t world_step_key(const World *world) {
+    if (world->runtime.applying) return world->runtime.phase_key;
     return hash_combine(hash_combine((uint64_t)world->seed, STREAM_RULES), (uint64_t)world->steps);
 }
 
@@ -95,7 +96,7 @@ static Status place(World *world, Species *species, size_t row, Copy copy, Vec p
     assert(space_holds(&world->space, to));
     TRY(species_set(species, VAR_POS, row, copy, value_of_vec(to)));
     world->obstacles.may_trap = true;
-    if (copy == COPY_NEXT || !world_row_lives(world, species, row)) return STATUS_OK;
+    if (copy == COPY_NEXT || !world_row_is_present(world, species, row)) return STATUS_OK;
     if (!is_new) occupancy_count(&world->runtime.occupancy, from, -1);
     occupancy_count(&world->runtime.occupancy, to, 1);
     return STATUS_OK;
@@ -127,13 +128,31 @@ Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec
     return place(world, species, row, copy, pos, false);
 }
 
+Status world_set_variable(World *world, Species *species, int variable, size_t row, Copy copy, Value value) {
+    if (variable != species->away_while || copy == COPY_NEXT) return species_set(species, variable, row, copy, value);
+    bool was_present = world_row_is_present(world, species, row);
+    TRY(species_set(species, variable, row, copy, value));
+    if (world_row_is_present(world, species, row) == was_present) return STATUS_OK;
+    Vec pos = species_vec(species, VAR_POS, row);
+    occupancy_count(&world->runtime.occupancy, pos, was_present ? -1 : 1);
+    /* The indexes may have dropped it meanwhile, and learn of it as they do of a move. */
+    return was_present ? STATUS_OK : species_set(species, VAR_POS, row, copy, value_of_vec(pos));
+}
+
+void world_set_away_while(World *world, Species *species, int variable) {
+    if (species->away_while == variable) return;
+    species->away_while = variable;
+    species_forget_places(species);
+    world->runtime.occupancy.ready = false;
+}
+
 Status world_kill(World *world, Agent agent) {
     if (!world_alive(world, agent)) return STATUS_OK;
     TRY(ARRAY_PUSH(world->dead, agent));
     world->slots.items[agent.slot].alive = false;
     Species *species = world_species(world, agent.species);
     species->living--;
-    if (world->runtime.occupancy.ready)
+    if (world->runtime.occupancy.ready && !species_is_away(species, world_row(world, agent)))
         occupancy_count(&world->runtime.occupancy, species_vec(species, VAR_POS, world_row(world, agent)), -1);
     return STATUS_OK;
 }

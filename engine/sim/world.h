@@ -65,6 +65,11 @@ bool world_is_blocked(const World *world, Vec pos);
 /* The new agent is in the species' last row. */
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent);
 Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos);
+
+/* As species_set, for a variable that may take the agent away or bring it back. */
+Status world_set_variable(World *world, Species *species, int variable, size_t row, Copy copy, Value value);
+void world_set_away_while(World *world, Species *species, int variable);
+
 Status world_kill(World *world, Agent agent);
 
 /* Removes the rows of the dead. */
@@ -80,6 +85,11 @@ static inline bool world_alive(const World *world, Agent agent) {
 
 static inline bool world_row_lives(const World *world, const Species *species, size_t row) {
     return species->living == species->rows || world_alive(world, species_agent(species, row));
+}
+
+/* Whether searches, contacts and drawing know of it. */
+static inline bool world_row_is_present(const World *world, const Species *species, size_t row) {
+    return world_row_lives(world, species, row) && !species_is_away(species, row);
 }
 
 /* Brings the rows in the species' slots up to date. */

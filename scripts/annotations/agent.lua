@@ -22,6 +22,12 @@ function Agent:turn(angle) end
 ---Removes it from the world: at once in sequence, and after all rules have run in a step.
 function Agent:die() end
 
+---Makes a copy of it with a new id, and with copies of its tables. In sequence this gives the child. In a together rule it
+---gives nil, and the child is born after the rules, even if the parent dies.
+---@param values? table<string, any> Properties and variables in which the child differs.
+---@return Agent?
+function Agent:hatch(values) end
+
 ---Calls `fn(self, ...)` after this step's motion, if it still lives. That function may change anything.
 ---@param fn fun(self: Agent, ...: any)
 ---@param ... any

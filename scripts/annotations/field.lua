@@ -7,7 +7,7 @@
 ---@field diffuse? number How fast it spreads, in square units a second. Spreading keeps the sum.
 ---@field decay? number How fast it fades: after t seconds, `math.exp(-decay * t)` of it is left.
 ---@field color? Color|false Its colour, or false to hide it.
----@field colors? Color[] For cells that are in one of several states: the colours of the values 1, 2, 3 and so on.
+---@field colors? table<integer, Color> For cells that are in one of several states: a list for the values 1, 2, 3 and so on, or any whole numbers as keys, as in `{ [-1] = "blue", [1] = "red" }`.
 ---@field full? number The value that is drawn in full colour. By default, the greatest in the field.
 ---@field smooth? boolean False draws each cell as a square.
 
@@ -38,12 +38,17 @@ function Field:get(pos) end
 ---@param amount number
 function Field:add(pos, amount) end
 
----Replaces the number in the cell at a position. A step must use `later` for this.
+---Replaces the number in the cell at a position: at once in sequence. In a together rule it waits until all rules have
+---run, and comes before `add`; of two agents that set one cell, the higher id wins.
 ---@param pos Vec
 ---@param value number
 function Field:set(pos, value) end
 
----Gives every cell this value. A step must use `later` for this.
+---Runs a function now for all its cells at once, as a together `step` runs. A together rule cannot call this.
+---@param fn fun(self: Field, pos: Vec, dt: number): number?
+function Field:apply(fn) end
+
+---Gives every cell this value. A together rule must use `later` for this.
 ---@param value number
 function Field:fill(value) end
 

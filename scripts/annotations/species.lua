@@ -19,6 +19,7 @@
 ---@class SpeciesOptions
 ---@field order? Order Whether its agents step all at once, as by default, or one after another.
 ---@field vars? table<string, any> Each agent's variables and their first values. A number, vector, string or `true` fixes the type, and numbers are floats. Write `false` for nothing yet.
+---@field away_while? string The name of one of its `vars`. While that is true or above 0, the agent is away, as a prisoner is: no search finds it, nothing bumps into it, and it is not drawn. It still steps and is counted.
 ---@field radius? number An agent's size: 0.5 by default.
 ---@field mass? number An agent's mass: 1 by default.
 ---@field max_speed? number No agent moves faster than this. There is no limit by default.
@@ -38,15 +39,20 @@ function species(name) end
 -- It inherits from Agent only so that an editor knows what `self` has in a species' functions.
 
 ---A kind of agent. Functions added to it are its agents' methods, and `step(dt)` is the rule that they all follow.
----Its options, except for `order`, `vars` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
+---Its options, except for `order`, `vars`, `away_while` and `shape`, can be read, and set as in `Fox.max_speed = 3` from the next step on.
 ---If any living agent holds NaN ("not a number", as from `0 / 0`), then `sum`, `mean`, `min` and `max` give NaN.
 ---@class Species: Agent
 local Species = {}
 
----Makes an agent, by default at rest with a random free position and heading. A step must use `later` for this.
+---Makes an agent, by default at rest with a random free position and heading. A together rule must use `hatch` or `later`.
 ---@param values? table<string, any> Any properties and variables.
 ---@return Agent
 function Species:spawn(values) end
+
+---Runs a function now for all its agents at once, as a together `step` runs, and carries out what they asked for.
+---A together rule cannot call this.
+---@param fn fun(self: Agent, dt: number)
+function Species:apply(fn) end
 
 ---Loops over the living agents in order of id.
 ---@return fun(): Agent

@@ -413,7 +413,7 @@ for _, case in ipairs {
     WITH_DOT .. "function Dot:step() f:get(self.pos / self.speed) end",
     "3: a position in the field 'f' must be finite",
   },
-  { WITH_DOT .. "function Dot:step() f:set(self.pos, 1) end", "3: step cannot set a field", "self:later" },
+  { WITH_DOT .. "function Dot:step() f:fill(1) end", "3: step cannot fill a field", "self:later" },
   { WITH_DOT .. "function Dot:step() f.get(self.id > 0 and Dot or f, self.pos) end", "3: get needs a field" },
   { WITH_DOT .. 'measure("m", function() f:add(vec(), 1) end)', "3: a measure or a drawing only looks" },
   {
@@ -424,7 +424,7 @@ for _, case in ipairs {
     WITH_DOT .. "function f:step(pos) return 1 / (pos.x - 7.5) end",
     "3: the step of the field 'f' must return a finite",
   },
-  { WITH_DOT .. "function f:step(pos) self:set(pos, 1) end", "3: a field's step cannot set a field" },
+  { WITH_DOT .. "function f:step(pos) self:fill(1) end", "3: a field's step cannot fill a field" },
   { WITH_DOT .. "function f:step() dot.speed = 1 end", "3: a field's step cannot change an agent" },
   { WITH_DOT .. "function f:step() dot:die() end", "3: a field's step cannot change an agent" },
 } do

@@ -310,6 +310,13 @@ Syms lower_die(Compiler *c, Syms arguments) {
     return (Syms){0};
 }
 
+void post_value(Compiler *c, int place, Sym value) {
+    emit(c, (Node){.op = OP_ROUTINE,
+                   .routine = &ROUTINE_LATER_VALUE,
+                   .a = place,
+                   .in = {value.part[0], value.part[1], value.part[2], value.part[3]}});
+}
+
 Syms lower_later(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
     Syms values = arguments.count ? (Syms){arguments.items + 1, arguments.count - 1} : arguments;
@@ -321,12 +328,6 @@ Syms lower_later(Compiler *c, Syms arguments) {
         if (!identify(c, functions.items[i]).is_function)
             give_up_if(c, compare(c, OP_EQUAL, function.part[PART_X], constant(c, functions.items[i])));
     emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LATER, .a = values.count});
-    for (int i = 0; i < values.count; i++) {
-        Sym value = to_stored(c, values.items[i]);
-        emit(c, (Node){.op = OP_ROUTINE,
-                       .routine = &ROUTINE_LATER_VALUE,
-                       .a = i,
-                       .in = {value.part[0], value.part[1], value.part[2], value.part[3]}});
-    }
+    for (int i = 0; i < values.count; i++) post_value(c, i, to_stored(c, values.items[i]));
     return (Syms){0};
 }

@@ -25,3 +25,6 @@ void agent_assign(Compiler *c, Sym agent, Value key, Sym value);
 size_t first_species(const Node *x);
 size_t end_species(const Compiler *c, const Node *x);
 Node *species_mask(Compiler *c, Node *x, size_t species);
+
+/* Sets a value, in its stored form, of the call or birth that was last begun. */
+void post_value(Compiler *c, int place, Sym value);

@@ -55,6 +55,10 @@ static bool run_builtin(Worker *worker, const Operands *operands, Mask lanes) {
     return true;
 }
 
+bool routine_reads_only_arguments(const Routine *routine) {
+    return routine->run == run_builtin && ((const Builtin *)routine->context)->parameters[0].type < ON_AGENT;
+}
+
 /* One for each function, so that equal calls are shared. */
 static const Routine *routine_for(Compiler *c, Thing function, int inputs) {
     const Builtin *builtin = function.builtin;

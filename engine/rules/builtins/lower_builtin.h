@@ -6,3 +6,6 @@
 
 /* For a built-in function that has a `scalar` or a `number`. */
 Syms lower_builtin(Compiler *c, Thing function, Syms arguments);
+
+/* Whether it is such a call, and knows no more of the world than its shape, its obstacles and random numbers. */
+bool routine_reads_only_arguments(const Routine *routine);

@@ -1,18 +1,67 @@
 #include "rules/builtins/lower_field.h"
 
+#include "rules/builtins/lower_agent.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
+#include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "rules/resting.h"
 
-typedef enum { USE_GET, USE_AROUND, USE_GRADIENT, USE_ADD } Use;
+typedef enum { USE_GET, USE_AROUND, USE_GRADIENT, USE_ADD, USE_SET } Use;
 
 static Node *routine(Compiler *c, const Routine *run, Node *a, Node *b) {
     return emit(c, (Node){.op = OP_ROUTINE, .routine = run, .a = is_constant(a), .in = {a, b}});
 }
 
+/* The results of ROUTINE_OWN_CELL. */
+static Node **own_cell(Compiler *c) {
+    Node *mask = c->graph.mask;
+    c->graph.mask = c->graph.block;
+    Node *row = emit(c, (Node){.op = OP_ROW});
+    Node **place = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OWN_CELL, .in = {row}})->out;
+    c->graph.mask = mask;
+    return place;
+}
+
+static void restless_if(Compiler *c, Node *mask) {
+    Node *outer = c->graph.mask;
+    c->graph.mask = mask_and(c, outer, mask);
+    if (reachable(c)) emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RESTLESS});
+    c->graph.mask = outer;
+}
+
+static bool is_plainly_within(const Node *x, const Node *center, double reach) {
+    if (x->op != OP_ADD && x->op != OP_SUBTRACT) return x == center;
+    const Node *shift = x->in[0] == center ? x->in[1] : x->op == OP_ADD && x->in[1] == center ? x->in[0] : NULL;
+    return shift && is_constant(shift) && fabs(shift->number) <= reach;
+}
+
+/* A cell that reads further off than changes wake it must stay awake by itself. */
+static void watch_reach(Compiler *c, Sym pos) {
+    Node **center = own_cell(c), *far = c->graph.none;
+    for (int a = 0; a < c->world->space.dims; a++) {
+        double reach = REST_REACH * c->field->lattice->side.axis[a];
+        Node *x = pos.part[PART_X + a];
+        if (is_plainly_within(x, center[a], reach)) continue;
+        Node *gap = emit(c, (Node){.op = OP_ABS, .in = {binary(c, OP_SUBTRACT, x, center[a])}});
+        far = mask_or(c, far, compare(c, OP_LESS, constant(c, reach), gap));
+    }
+    restless_if(c, far);
+}
+
+static bool is_own_center(Compiler *c, Sym pos) {
+    for (int a = 0; a < c->world->space.dims; a++)
+        if (pos.part[PART_X + a] != own_cell(c)[a]) return false;
+    return true;
+}
+
 static Node *find_cell(Compiler *c, const Lattice *lattice, Sym pos) {
+    if (c->field && c->field->lattice == lattice) {
+        if (is_own_center(c, pos)) return own_cell(c)[4];
+        watch_reach(c, pos);
+    }
     Node *z = c->world->space.dims == 3 ? pos.part[PART_Z] : constant(c, 0);
     return emit(c, (Node){.op = OP_ROUTINE,
                           .routine = &ROUTINE_FIND_CELL,
@@ -33,7 +82,9 @@ static Syms use_cell(Compiler *c, Use use, Node *field, const Lattice *lattice, 
     }
     Node *amount = number_argument(c, arguments, 2);
     check_below(c, c->graph.every, amount, FIELD_LIMIT);
-    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_FIELD_ADD, .in = {field, cell, amount}});
+    const Routine *change = use == USE_ADD ? &ROUTINE_FIELD_ADD : &ROUTINE_FIELD_SET;
+    emit(c, (Node){.op = OP_ROUTINE, .routine = change, .in = {field, cell, amount}});
+    if (c->field) restless_if(c, c->graph.every);
     return (Syms){0};
 }
 
@@ -73,10 +124,10 @@ Syms lower_field_add(Compiler *c, Syms arguments) { return lower_use(c, argument
 Syms lower_field_around(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_AROUND); }
 Syms lower_field_get(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_GET); }
 Syms lower_field_gradient(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_GRADIENT); }
+Syms lower_field_set(Compiler *c, Syms arguments) { return lower_use(c, arguments, USE_SET); }
 
 void compile_cell_rule(Compiler *c, Value step) {
-    Node *row = emit(c, (Node){.op = OP_ROW}), *index = constant(c, c->field->index);
-    Node **place = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OWN_CELL, .in = {row}})->out;
+    Node **place = own_cell(c), *index = constant(c, c->field->index);
     /* A cell's number is the key of its random numbers, as an agent's id is. */
     c->first_cells.items[VAR_ID] = sym_float(c, place[3]);
     state_load(c, (PathState){c->graph.mask, {0}, c->first_cells});
@@ -95,4 +146,5 @@ void compile_cell_rule(Compiler *c, Value step) {
     check_below(c, given, result.part[PART_X], FIELD_LIMIT);
     Node *value = ir_select(c, given, result.part[PART_X], routine(c, &ROUTINE_FIELD_GET, index, place[4]));
     routine(c, &ROUTINE_STORE_CELL, value, NULL);
+    restless_if(c, compare(c, OP_LESS, constant(c, 0), c->cells.items[draws_cell(c)].part[PART_X]));
 }

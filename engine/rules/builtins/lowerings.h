@@ -18,8 +18,11 @@ Lowering lower_unit, lower_with_length, lower_world_offset;
 /* lower_agent.c */
 Lowering lower_die, lower_later, lower_turn;
 
+/* lower_hatch.c */
+Lowering lower_hatch;
+
 /* lower_search.c */
 Lowering lower_all, lower_near, lower_nearest, lower_neighbors;
 
 /* lower_field.c, which finds many cells at once */
-Lowering lower_field_add, lower_field_around, lower_field_get, lower_field_gradient;
+Lowering lower_field_add, lower_field_around, lower_field_get, lower_field_gradient, lower_field_set;

@@ -17,7 +17,8 @@ extern const Routine ROUTINE_RANDOM;      /* key, draw -> a number in [0, 1) */
 extern const Routine ROUTINE_CHECK_COLOR; /* a string */
 extern const Routine ROUTINE_DIE;
 extern const Routine ROUTINE_LATER;       /* begins a call of a values */
-extern const Routine ROUTINE_LATER_VALUE; /* a value: sets the a-th of that call */
+extern const Routine ROUTINE_HATCH;       /* begins a birth with the variables as they were, and room for a pairs */
+extern const Routine ROUTINE_LATER_VALUE; /* a value: sets the a-th of that call or birth */
 
 /* routines_field.c: a field is its index, and a cell is held as a row is. */
 extern const Routine ROUTINE_WHICH_FIELD;    /* object -> field, its lattice */
@@ -26,6 +27,8 @@ extern const Routine ROUTINE_FIELD_GET;      /* field, cell -> number; if a, all
 extern const Routine ROUTINE_FIELD_AROUND;   /* field, cell -> number */
 extern const Routine ROUTINE_FIELD_GRADIENT; /* field, cell -> x, y, z */
 extern const Routine ROUTINE_FIELD_ADD;      /* field, cell, amount */
+extern const Routine ROUTINE_FIELD_SET;      /* field, cell, value */
+extern const Routine ROUTINE_RESTLESS;       /* in a field's rule: these cells must not rest in the next step */
 extern const Routine
     ROUTINE_OWN_CELL; /* in a field's rule -> the centre's x, y, z, the cell as a number, and as a cell */
 extern const Routine ROUTINE_STORE_CELL; /* its new value */

@@ -173,6 +173,21 @@ static bool run_later(Worker *worker, const Operands *operands, Mask lanes) {
 }
 const Routine ROUTINE_LATER = {"later", "", "", EFFECT, run_later};
 
+static bool run_hatch(Worker *worker, const Operands *operands, Mask lanes) {
+    const Species *species = worker->batch->species;
+    size_t variables = species->variables.count;
+    EACH_LANE (lane, lanes) {
+        size_t row = worker->first_row + lane;
+        worker->later_at[lane] = worker->outbox->values.count;
+        Value *values =
+            outbox_add_birth(worker->outbox, species_agent(species, row), variables + 2 * (size_t)operands->a);
+        if (!values) return false;
+        for (size_t i = 0; i < variables; i++) values[i] = species_get(species, (int)i, row, COPY_NOW);
+    }
+    return true;
+}
+const Routine ROUTINE_HATCH = {"hatch", "", "", EFFECT, run_hatch};
+
 static bool run_later_value(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
         size_t at = worker->later_at[lane] + (size_t)operands->a;

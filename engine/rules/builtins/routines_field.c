@@ -83,6 +83,28 @@ static bool run_field_add(Worker *worker, const Operands *operands, Mask lanes) 
 }
 const Routine ROUTINE_FIELD_ADD = {"field_add", "nrn", "", EFFECT, run_field_add};
 
+static bool run_field_set(Worker *worker, const Operands *operands, Mask lanes) {
+    const Batch *batch = worker->batch;
+    const World *world = batch->world;
+    const double *fields = IN(0), *values = IN(2);
+    const LaneRow *cells = (const LaneRow *)IN(1);
+    EACH_LANE (lane, lanes) {
+        size_t row = worker->first_row + lane;
+        double rank = batch->field ? cell_rank(batch->field, row) : species_number(batch->species, VAR_ID, row);
+        if (outbox_add_write(worker->outbox, FIELD(lane), (uint32_t)cells[lane], values[lane], rank) != STATUS_OK)
+            return false;
+    }
+    return true;
+}
+const Routine ROUTINE_FIELD_SET = {"field_set", "nrn", "", EFFECT, run_field_set};
+
+static bool run_restless(Worker *worker, const Operands *operands, Mask lanes) {
+    static_assert(FIELD_BLOCK % LANES == 0, "the lanes lie within one block");
+    worker->batch->field->blocks[worker->first_row / FIELD_BLOCK] |= BLOCK_RESTLESS;
+    return true;
+}
+const Routine ROUTINE_RESTLESS = {"restless", "", "", EFFECT, run_restless};
+
 static bool run_own_cell(Worker *worker, const Operands *operands, Mask lanes) {
     const Lattice *lattice = worker->batch->field->lattice;
     double *center[3] = {OUT(0), OUT(1), OUT(2)}, *numbers = OUT(3);

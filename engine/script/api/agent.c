@@ -2,6 +2,7 @@
 #include "base/maths.h"
 #include "rules/builtins/lowerings.h"
 #include "script/api/binding.h"
+#include "script/api/hatch.h"
 #include "script/api/members.h"
 #include "script/errors.h"
 #include "script/libraries.h"
@@ -52,7 +53,7 @@ size_t readable_row(lua_State *lua, Agent agent, Copy *copy) {
     return world_row(scene->world, agent);
 }
 
-static void require_writable(lua_State *lua, Agent agent) {
+void require_writable(lua_State *lua, Agent agent) {
     const Scene *scene = scene_of(lua);
     if (scene->mode != MODE_RULE || !scene->self.id)
         require_sequence(lua, "change an agent");
@@ -163,6 +164,7 @@ static int agent_later(lua_State *lua) {
 void open_agents(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"die", .binding = agent_die, .arguments = 1, .lower = lower_die},
+        {"hatch", .binding = agent_hatch, .arguments = 2, .lower = lower_hatch},
         {"later", .binding = agent_later, .lower = lower_later},
         {"turn", .binding = agent_turn, .arguments = 2, .lower = lower_turn},
         {NULL},

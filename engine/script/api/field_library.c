@@ -71,10 +71,16 @@ static int method_add(lua_State *lua) {
 }
 
 static int method_set(lua_State *lua) {
+    Scene *scene = scene_of(lua);
     Field *field = check_field(lua, "set");
-    require_sequence(lua, "set a field");
+    if (scene->mode != MODE_RULE) require_sequence(lua, "set a field");
     uint32_t cell = check_cell(lua, field);
-    field_set(field, cell, check_amount(lua, 3, field, "a value"));
+    double value = check_amount(lua, 3, field, "a value"),
+           rank = scene->self.id ? (double)scene->self.id : scene->cell_rank;
+    if (scene->mode == MODE_RULE)
+        script_check(lua, outbox_add_write(scene->world->runtime.outboxes, field, cell, value, rank));
+    else
+        field_set(field, cell, value);
     return 0;
 }
 
@@ -124,13 +130,15 @@ static int engine_tune_field(lua_State *lua) {
     return 0;
 }
 
-/* (handle, list of colours) */
+/* (handle, colours by value, a rising list of those values) */
 static int engine_color_field(lua_State *lua) {
     Field *field = check_field(lua, "color");
-    field->color_count = MIN(lua_rawlen(lua, 2), MAX_FIELD_COLORS);
+    field->color_count = MIN(lua_rawlen(lua, 3), MAX_FIELD_COLORS);
     for (size_t i = 0; i < field->color_count; i++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, 2, (lua_Integer)i + 1);
-        field->colors[i] = world_color(scene_of(lua)->world, check_color(lua, lua_gettop(lua)));
+        lua_rawgeti(lua, 3, (lua_Integer)i + 1);
+        field->colors[i].value = lua_tonumber(lua, -1);
+        lua_rawget(lua, 2);
+        field->colors[i].color = world_color(scene_of(lua)->world, check_color(lua, lua_gettop(lua)));
     }
     return 0;
 }
@@ -161,7 +169,7 @@ void open_fields(lua_State *lua) {
         {"max", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_max},
         {"mean", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_mean},
         {"min", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_min},
-        {"set", .binding = method_set, .arguments = 3},
+        {"set", .binding = method_set, .arguments = 3, .lower = lower_field_set},
         {"sum", {{ON_FIELD}}, {GIVES_NUMBER}, .effects = SAME_FOR_ALL, .scalar = method_sum},
         {NULL},
     };

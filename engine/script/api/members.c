@@ -114,7 +114,7 @@ static Status set(World *world, Species *species, size_t row, Copy copy, int mem
     case MEMBER_HEADING: return set_heading(species, row, copy, flat);
     case MEMBER_SPEED:
         return species_set_velocity(species, row, copy, vec_scale(species_heading(species, row, copy), value.x));
-    default: return species_set(species, member, row, copy, value);
+    default: return world_set_variable(world, species, member, row, copy, value);
     }
 }
 

@@ -77,6 +77,13 @@ static void declare_variables(lua_State *lua, Species *species) {
     }
 }
 
+static void read_away_while(lua_State *lua, Species *species) {
+    bool named = lua_getfield(lua, OPTIONS, "away_while") == LUA_TSTRING;
+    world_set_away_while(scene_of(lua)->world, species, named ? species_find(species, lua_tostring(lua, -1)) : 0);
+    assert(species->away_while >= 0);
+    lua_pop(lua, 1);
+}
+
 static Value color_option(lua_State *lua, size_t species) {
     if (lua_getfield(lua, OPTIONS, "color") == LUA_TNIL) lua_pushstring(lua, color_series_name((unsigned)species));
     return check_color(lua, lua_gettop(lua));
@@ -109,6 +116,7 @@ int engine_add_species(lua_State *lua) {
     species->max_speed = number_option(lua, "max_speed", species->max_speed);
     read_body(lua, &species->body);
     declare_variables(lua, species);
+    read_away_while(lua, species);
     script->members = new_members(lua, species);
     push_species_table(lua, species);
     lua_pushvalue(lua, -1);
@@ -132,6 +140,7 @@ int engine_change_variables(lua_State *lua) {
     Species *species = to_species(lua, NAME);
     SpeciesScript *script = &scene_of(lua)->species.items[species->index];
     declare_variables(lua, species);
+    read_away_while(lua, species);
     int members = new_members(lua, species);
     luaL_unref(lua, LUA_REGISTRYINDEX, script->members);
     script->members = members;

@@ -154,6 +154,8 @@ static int place_variable(Loader *loader, Species *species, const char *name, Va
     Variable displaced = species->variables.items[*placed];
     species->variables.items[*placed] = species->variables.items[index];
     species->variables.items[index] = displaced;
+    if (species->away_while == index || species->away_while == *placed)
+        species->away_while = index + *placed - species->away_while;
     return (*placed)++;
 }
 

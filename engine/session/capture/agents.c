@@ -161,7 +161,7 @@ static FrameAgent *add_species(Viewer *viewer, const Species *species, const Out
         double radius = read_at(readers.radius, row);
         int64_t id = (int64_t)read_at(readers.id, row);
         if (crowded && !in_view(&view, pos, radius * outfit->shape.reach) && id != viewer->inspected.id) continue;
-        if (species->living != species->rows && !world_alive(world, species_agent(species, row))) continue;
+        if (!world_row_is_present(world, species, row)) continue;
 
         Vec velocity = read_vec(readers.vel, row);
         float speed = sqrtf((float)vec_dot(velocity, velocity));

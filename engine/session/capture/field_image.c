@@ -63,14 +63,19 @@ static uint32_t mixed(uint32_t under, uint32_t over, uint32_t opacity) {
     return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
 }
 
+/* A value counts as the nearest whole number. One above all that have a colour takes the last. */
 static uint32_t with_state(uint32_t under, const Field *field, double value) {
-    if (value < 0.5) return under;
-    Color color = field->colors[(size_t)MIN(value + 0.5, (double)field->color_count) - 1];
+    const StateColor *state = field->colors;
+    double whole = MIN(floor(value + 0.5), state[field->color_count - 1].value);
+    for (size_t left = field->color_count; left > 1; left -= left / 2)
+        if (state[left / 2].value <= whole) state += left / 2;
+    if (state->value != whole) return under;
+    Color color = state->color;
     return mixed(under, color >> 8 | 0xff000000, (uint32_t)(MAX_OPACITY * (color & 0xff) / 255 + 0.5));
 }
 
 static void lay_over(const Field *field, const FrameFieldImage *image, uint32_t *pixel) {
-    double full = field->full > 0 ? field->full : greatest(field);
+    double full = field->color_count ? 1 : field->full > 0 ? field->full : greatest(field);
     if (full == 0) return;
     double most = MAX_OPACITY * (field->color & 0xff) / 255, gain = most * most / full;
     uint32_t color = field->color >> 8 | 0xff000000;

@@ -49,7 +49,7 @@ Status capture_trails(Viewer *viewer) {
         for (size_t row = 0; row < species->rows; row++) {
             Agent agent = species_agent(species, row);
             bool sampled = (agent.slot & (stride - 1)) == 0;
-            if (!sampled && agent.id != viewer->inspected.id) continue;
+            if ((!sampled && agent.id != viewer->inspected.id) || species_is_away(species, row)) continue;
             TRY(add_trail(viewer, &viewer->trails.items[sampled ? agent.slot / stride : MAX_TRAILS], species, row,
                           lengthen));
         }

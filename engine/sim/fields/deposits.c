@@ -45,6 +45,7 @@ static Status survey(const Delivery *delivery, const Outbox *from, uint32_t shar
             *heap = (Heap){.cell = cell, .largest = MAX(heap->largest, size), .count = heap->count + 1};
         } else {
             field->spare[deposit->cell] = double_of(own->heaps.count);
+            field->blocks[deposit->cell / FIELD_BLOCK] |= BLOCK_CHANGED; /* a block lies within one stripe */
             TRY(ARRAY_PUSH(own->heaps, (Heap){.cell = cell, .largest = size, .high = deposit->amount, .count = 1}));
         }
     }
@@ -81,7 +82,26 @@ static void deliver_shares(void *context, size_t begin, size_t end, int worker) 
         if (deliver_share(delivery, (uint32_t)share) != STATUS_OK) delivery->out_of_memory = true;
 }
 
+/* A cell's spare number is the highest rank so far. One rank's writes lie in one outbox, so its last one stays. */
+static void deliver_writes(World *world) {
+    Outbox *first = world->runtime.outboxes, *end = first + pool_workers(world->runtime.pool);
+    for (const Outbox *outbox = first; outbox < end; outbox++)
+        for (size_t i = 0; i < outbox->writes.count; i++)
+            world_field(world, outbox->writes.items[i].field)->spare[outbox->writes.items[i].cell] = 0;
+    for (Outbox *outbox = first; outbox < end; outbox++) {
+        for (size_t i = 0; i < outbox->writes.count; i++) {
+            const CellWrite *write = &outbox->writes.items[i];
+            Field *field = world_field(world, write->field);
+            if (write->rank < field->spare[write->cell]) continue;
+            field->spare[write->cell] = write->rank;
+            field_set(field, write->cell, write->value);
+        }
+        outbox->writes.count = outbox->writes_kept = 0;
+    }
+}
+
 Status deposits_deliver(World *world) {
+    deliver_writes(world);
     size_t total = 0, workers = (size_t)pool_workers(world->runtime.pool);
     for (size_t i = 0; i < workers; i++) total += world->runtime.outboxes[i].deposits.count;
     if (!total) return STATUS_OK;
@@ -91,7 +111,7 @@ Status deposits_deliver(World *world) {
     pool_run(world->runtime.pool, delivery.shares, 1, deliver_shares, &delivery);
     for (size_t i = 0; i < workers; i++)
         world->runtime.outboxes[i].deposits.count = world->runtime.outboxes[i].deposits_kept = 0;
-    for (size_t i = 0; i < world->fields.list.count; i++) field_changed(world_field(world, i));
+    for (size_t i = 0; i < world->fields.list.count; i++) field_forget_sums(world_field(world, i));
     return delivery.out_of_memory ? FAIL_NO_MEMORY() : STATUS_OK;
 }
 
@@ -99,5 +119,6 @@ void deposits_end_rule(World *world, bool keep) {
     for (int i = 0; i < pool_workers(world->runtime.pool); i++) {
         Outbox *outbox = &world->runtime.outboxes[i];
         outbox->deposits.count = outbox->deposits_kept = keep ? outbox->deposits.count : outbox->deposits_kept;
+        outbox->writes.count = outbox->writes_kept = keep ? outbox->writes.count : outbox->writes_kept;
     }
 }

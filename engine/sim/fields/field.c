@@ -33,6 +33,7 @@ static void field_destroy(Field *field) {
     memory_free(field->name);
     memory_free(field->values);
     memory_free(field->spare);
+    memory_free(field->blocks);
     memory_free(field);
 }
 
@@ -50,8 +51,9 @@ Status world_add_field(World *world, const char *name, double cell, Field **adde
                      .lattice = lattice,
                      .cell = cell,
                      .values = memory_new(room, sizeof(double)),
-                     .spare = memory_new(room, sizeof(double))};
-    if (!field->name || !field->values || !field->spare) {
+                     .spare = memory_new(room, sizeof(double)),
+                     .blocks = memory_new(room / FIELD_BLOCK, 1)};
+    if (!field->name || !field->values || !field->spare || !field->blocks) {
         field_destroy(field);
         return FAIL_NO_MEMORY();
     }
@@ -85,9 +87,9 @@ void field_swap(Field *field) {
 }
 
 void field_set(Field *field, uint32_t cell, double value) {
-    if (cell == field->lattice->cells) return;
+    if (cell == field->lattice->cells || bits_of(field->values[cell]) == bits_of(value)) return;
     field->values[cell] = value;
-    field_changed(field);
+    field_cell_changed(field, cell);
 }
 
 /* By halves, so that rounding stays small however many cells there are. */

@@ -14,6 +14,19 @@ typedef struct World World;
 enum { MAX_FIELD_COLORS = 64 };
 
 typedef struct {
+    double value; /* a whole number */
+    Color color;
+} StateColor;
+
+/* So many cells in a row make a block, which has these flags (rest.h). */
+enum { FIELD_BLOCK = 64 };
+enum {
+    BLOCK_CHANGED = 1,  /* since the fields' rules last ran */
+    BLOCK_RESTLESS = 2, /* the field's rule must run for it next time too */
+    BLOCK_AWAKE = 4,    /* it must this time */
+};
+
+typedef struct {
     char *name;
     uint32_t index;
     Lattice *lattice;
@@ -23,12 +36,15 @@ typedef struct {
     Color color;    /* 0 if it is not drawn */
     double full;    /* the value that is drawn in full colour; 0 for the greatest that there is */
     bool smooth;
-    Color colors[MAX_FIELD_COLORS]; /* of the values 1, 2, 3 and so on; if there are any, they replace `color` */
+    StateColor colors[MAX_FIELD_COLORS]; /* by rising value; if there are any, they replace `color` */
     size_t color_count;
     double *values;         /* one for each cell, and the outside's */
     double *spare;          /* as large; means nothing between phases */
     double sum;             /* NaN when it must be added up again */
     double least, greatest; /* likewise, if `least` is */
+    uint8_t *blocks;
+    bool all_changed; /* whatever their flags say */
+    bool rests;       /* its rule is running, and skips the blocks that are not awake */
 } Field;
 
 typedef struct {
@@ -42,11 +58,21 @@ void fields_free(Fields *fields);
 /* Brings every lattice up to date with the obstacles. */
 void fields_refresh(Fields *fields);
 
-/* The rules' deposits, then diffusion and decay. */
+/* The rules' writes and deposits, then diffusion and decay. */
 Status fields_advance(World *world);
 
-/* Call after writing to `values`. */
-static inline void field_changed(Field *field) { field->sum = field->least = NAN; }
+static inline void field_forget_sums(Field *field) { field->sum = field->least = NAN; }
+
+/* Call one of these after writing to `values`. */
+static inline void field_changed(Field *field) {
+    field_forget_sums(field);
+    field->all_changed = true;
+}
+
+static inline void field_cell_changed(Field *field, uint32_t cell) {
+    field_forget_sums(field);
+    field->blocks[cell / FIELD_BLOCK] |= BLOCK_CHANGED;
+}
 
 /* Makes `spare` the values. */
 void field_swap(Field *field);

@@ -131,7 +131,7 @@ INLINE void search_patch(Probe *probe, const Patch *patch, int dims, const float
 INLINE const Patch *only_patch(const Probe *probe, int dims) {
     const Index *index = probe->index;
     if (index->patches.list.count == 1) return index->patches.list.items;
-    if (probe->skip == NO_ROW || probe->radius > index->grid->cell ||
+    if (probe->skip >= index->points.count || probe->radius > index->grid->cell ||
         !vec_equal(probe->center, points_at(&index->points, dims, probe->skip)))
         return NULL;
     return &index->patches.list.items[index->patches.clusters.labels.items[probe->skip]];

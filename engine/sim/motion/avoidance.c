@@ -39,6 +39,7 @@ size_t avoidance_forecast(World *world, Agent agent, Forecast *forecasts, size_t
     for (size_t i = 0; i < world->species.count; i++) {
         const Species *species = world_species(world, i);
         for (size_t row = 0; takes_part(&species->body) && row < species->rows && count < most; row++) {
+            if (species_is_away(species, row)) continue;
             Vec offset = space_gap(&world->space, pos, species_vec(species, VAR_POS, row));
             Vec vel = species_vec(species, VAR_VEL, row);
             double touch = radius + species_number(species, VAR_RADIUS, row);

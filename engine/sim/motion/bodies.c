@@ -43,11 +43,13 @@ static Status stage_rows(Tier *tier, const Species *species, size_t begin, size_
 static Status stage(Solver *solver, const Species *species, double widest) {
     const Column *radii = species_column(species, VAR_RADIUS, PART_X);
     for (size_t begin = 0, end; begin < species->rows; begin = end) {
+        end = begin + 1;
+        if (species_is_away(species, begin)) continue;
         double most = column_get(radii, begin);
         int tier = tier_of(most, widest);
-        for (end = radii->now ? begin + 1 : species->rows; end < species->rows; end++) {
-            if (tier_of(radii->now[end], widest) != tier) break;
-            most = MAX(most, radii->now[end]);
+        for (end = radii->now || species->away_while ? end : species->rows; end < species->rows; end++) {
+            if (tier_of(column_get(radii, end), widest) != tier || species_is_away(species, end)) break;
+            most = MAX(most, column_get(radii, end));
         }
         solver->tiers[tier].widest = MAX(solver->tiers[tier].widest, most);
         TRY(stage_rows(&solver->tiers[tier], species, begin, end, solver->world->space.dims));
@@ -167,6 +169,7 @@ Status bodies_gather(Solver *solver) {
         double own = widest_of(species);
         widest = MAX(widest, own);
         count += species->rows;
+        for (size_t row = 0; species->away_while && row < species->rows; row++) count -= species_is_away(species, row);
     }
     TRY(make_room(solver, count));
     for (Tier *tier = solver->tiers; tier < solver->tiers + TIERS; tier++) tier->widest = tier->sources.count = 0;

@@ -11,23 +11,35 @@ enum { FEW_ROWS = 24, MAX_CELLS = 1 << 30 };
 void nearby_free(Nearby *nearby) {
     ARRAY_FREE(nearby->heads);
     ARRAY_FREE(nearby->entries);
-    ARRAY_FREE(nearby->latest);
 }
 
 static int32_t cell_at(const Nearby *nearby, double x) { return (int32_t)(x * nearby->per_length); }
 
-static uint32_t *head_of(const Nearby *nearby, int32_t x, int32_t y, int32_t z) {
+static uint32_t bucket_of(const Nearby *nearby, int32_t x, int32_t y, int32_t z) {
     uint64_t line = hash_mix((uint64_t)y << 32 | (uint64_t)z);
-    return &nearby->heads.items[(line + (uint64_t)x) & (nearby->heads.count - 1)];
+    return (uint32_t)((line + (uint64_t)x) & (nearby->heads.count - 1));
+}
+
+void nearby_remove(Nearby *nearby, uint32_t row) {
+    if (!nearby->ready) return;
+    assert(row < nearby->heads.count);
+    NearbyEntry *entries = nearby->entries.items, entry = entries[row];
+    if (entry.bucket == NO_ROW) return;
+    *(entry.previous == NO_ROW ? &nearby->heads.items[entry.bucket] : &entries[entry.previous].next) = entry.next;
+    if (entry.next != NO_ROW) entries[entry.next].previous = entry.previous;
+    entries[row].bucket = NO_ROW;
 }
 
 void nearby_update(Nearby *nearby, uint32_t row, Vec pos) {
-    if (nearby->entries.count == nearby->heads.count) nearby->ready = false;
+    if (row >= nearby->heads.count) nearby->ready = false;
     if (!nearby->ready) return;
-    uint32_t *head = head_of(nearby, cell_at(nearby, pos.x), cell_at(nearby, pos.y), cell_at(nearby, pos.z));
-    assert(row < nearby->heads.count);
-    nearby->entries.items[nearby->entries.count] = (NearbyEntry){row, *head};
-    *head = nearby->latest.items[row] = (uint32_t)nearby->entries.count++;
+    uint32_t bucket = bucket_of(nearby, cell_at(nearby, pos.x), cell_at(nearby, pos.y), cell_at(nearby, pos.z));
+    NearbyEntry *entries = nearby->entries.items;
+    if (entries[row].bucket == bucket) return;
+    nearby_remove(nearby, row);
+    entries[row] = (NearbyEntry){bucket, NO_ROW, nearby->heads.items[bucket]};
+    if (entries[row].next != NO_ROW) entries[entries[row].next].previous = row;
+    nearby->heads.items[bucket] = row;
 }
 
 static Status rebuild(Nearby *nearby, const Space *space, const Points *points, double per_length) {
@@ -36,10 +48,10 @@ static Status rebuild(Nearby *nearby, const Space *space, const Points *points, 
     nearby->ready = false;
     TRY(ARRAY_RESERVE(nearby->heads, room));
     TRY(ARRAY_RESERVE(nearby->entries, room));
-    TRY(ARRAY_RESERVE(nearby->latest, room));
     memset(nearby->heads.items, 0xff, room * sizeof *nearby->heads.items);
+    memset(nearby->entries.items, 0xff, room * sizeof *nearby->entries.items);
     nearby->heads.count = room;
-    nearby->entries.count = nearby->wasted = 0;
+    nearby->wasted = 0;
     nearby->per_length = per_length;
     nearby->ready = true;
     for (size_t row = 0; row < points->count; row++)
@@ -65,11 +77,10 @@ static Cells cells_around(const Nearby *nearby, const Space *space, int a, doubl
 static int32_t nth_cell(Cells cells, int32_t n) { return (cells.first + n) % cells.total; }
 
 static void collect_cell(const Nearby *nearby, const Points *points, int dims, const int32_t cell[3], Rows *found) {
-    for (uint32_t at = *head_of(nearby, cell[0], cell[1], cell[2]); at != NO_ROW; at = nearby->entries.items[at].next) {
-        uint32_t row = nearby->entries.items[at].row;
+    uint32_t first = nearby->heads.items[bucket_of(nearby, cell[0], cell[1], cell[2])];
+    for (uint32_t row = first; row != NO_ROW; row = nearby->entries.items[row].next) {
         Vec pos = points_at(points, dims, row);
-        if (nearby->latest.items[row] == at && cell_at(nearby, pos.x) == cell[0] && cell_at(nearby, pos.y) == cell[1] &&
-            cell_at(nearby, pos.z) == cell[2])
+        if (cell_at(nearby, pos.x) == cell[0] && cell_at(nearby, pos.y) == cell[1] && cell_at(nearby, pos.z) == cell[2])
             found->items[found->count++] = row;
     }
 }
@@ -88,7 +99,8 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
         return STATUS_OK;
     }
     double fitting = 1 / MAX(radius, longest / MAX_CELLS * 2);
-    if (!nearby->ready || nearby->wasted > points->count * 4) TRY(rebuild(nearby, space, points, fitting));
+    if (!nearby->ready) TRY(rebuild(nearby, space, points, fitting));
+    if (nearby->wasted > points->count * 4) TRY(rebuild(nearby, space, points, nearby->wanted));
 
     Cells cells[3];
     for (int a = 0; a < 3; a++) cells[a] = cells_around(nearby, space, a, center.axis[a], radius);
@@ -103,7 +115,10 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
                     collect_cell(nearby, points, space->dims, cell, found);
                 }
     }
-    if (nearby->per_length > fitting * 2) nearby->wasted += (size_t)MIN(visits, (double)points->count);
-    if (nearby->per_length < fitting / 2) nearby->wasted += found->count;
+    size_t wasted = nearby->per_length > fitting * 2   ? (size_t)MIN(visits, (double)points->count)
+                    : nearby->per_length < fitting / 2 ? found->count
+                                                       : 0;
+    nearby->wasted += wasted;
+    if (wasted) nearby->wanted = fitting;
     return STATUS_OK;
 }

@@ -38,7 +38,7 @@ static Status build(const World *world, Species *species) {
     nearest->is_moved.count = room;
     nearest->wasted = nearest->moved.count = nearest->tree.rows.count = 0;
     for (uint32_t row = 0; row < species->rows; row++)
-        if (world_row_lives(world, species, row)) nearest->tree.rows.items[nearest->tree.rows.count++] = row;
+        if (world_row_is_present(world, species, row)) nearest->tree.rows.items[nearest->tree.rows.count++] = row;
     Points points = species_points(species);
     return kd_tree_build(&nearest->tree, &world->space, &points);
 }
@@ -64,7 +64,7 @@ typedef struct {
 static bool admits(void *context, uint32_t row) {
     Filter *filter = context;
     const Species *species = filter->search->species;
-    bool stale = species->nearest.is_moved.items[row] || !world_row_lives(filter->world, species, row);
+    bool stale = species->nearest.is_moved.items[row] || !world_row_is_present(filter->world, species, row);
     filter->tested++;
     filter->stale += stale;
     return !stale && row != filter->search->skip;
@@ -79,7 +79,7 @@ Status nearest_tree_search(const World *world, const Search *search, size_t most
         ranking_begin(&world->space, species_points(species), search->center, search->radius, most, found->rows.items);
     for (size_t i = 0; i < nearest->moved.count; i++) {
         uint32_t row = nearest->moved.items[i];
-        if (row != search->skip && world_row_lives(world, species, row)) ranking_offer(&ranking, row);
+        if (row != search->skip && world_row_is_present(world, species, row)) ranking_offer(&ranking, row);
     }
     Filter filter = {world, search, .stale = nearest->moved.count};
     kd_tree_rank(&nearest->tree, &ranking, admits, &filter);

@@ -85,7 +85,7 @@ Status occupancy_prepare(World *world) {
         const Species *species = world_species(world, i);
         for (size_t row = 0; row < species->rows; row++) {
             size_t cell = cell_at(occupancy, species_vec(species, VAR_POS, row));
-            if (cell < cells && world_row_lives(world, species, row)) holders[cell]++;
+            if (cell < cells && world_row_is_present(world, species, row)) holders[cell]++;
         }
     }
     for (size_t cell = 0; cell < cells; cell++) {

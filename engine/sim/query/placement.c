@@ -28,7 +28,7 @@ static bool overlaps_row(const void *context, uint32_t row) {
     const Newcomer *ball = context;
     Vec gap = space_gap(&ball->world->space, ball->pos, species_vec(ball->species, VAR_POS, row));
     return vec_length(gap) < ball->radius + species_number(ball->species, VAR_RADIUS, row) &&
-           world_row_lives(ball->world, ball->species, row);
+           world_row_is_present(ball->world, ball->species, row);
 }
 
 static Status list_footprints(const World *world, Species *species) {

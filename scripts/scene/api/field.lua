@@ -16,13 +16,29 @@ end
 
 local MAX_COLORS = 64
 
----@type Check
-local function colors(list)
-  if type(list) ~= "table" or getmetatable(list) or #list < 1 or #list > MAX_COLORS then
-    return ('a list of 1 to %d colours, such as { "green", "orange" }'):format(MAX_COLORS)
+---The values that have a colour, rising.
+---@param colors table
+---@return integer[]
+function field.states(colors)
+  local states = {}
+  for key in engine.raw_next, colors do
+    if math.type(key) == "integer" then states[#states + 1] = key end
   end
-  for i = 1, #list do
-    engine.check_color(list[i])
+  table.sort(states)
+  return states
+end
+
+---@type Check
+local function colors(map)
+  local wanted = 'a list of 1 to %d colours, such as { "green", "orange" }, or a table of them by whole numbers, '
+    .. 'such as { [-1] = "blue", [1] = "red" }'
+  local states = type(map) == "table" and not getmetatable(map) and field.states(map) or {}
+  if #states < 1 or #states > MAX_COLORS then return wanted:format(MAX_COLORS) end
+  for _, state in ipairs(states) do
+    engine.check_color(map[state])
+  end
+  for key in engine.raw_next, map do
+    if math.type(key) ~= "integer" then return engine.note_here "colors ignores a key that is not a whole number." end
   end
 end
 
@@ -104,7 +120,8 @@ end
 function field.describe(entry, options)
   entry.options = check.copy(options, 1)
   entry.settings.order = options.order
-  engine.color_field(entry.handle, entry.options.colors or {})
+  local map = entry.options.colors or {}
+  engine.color_field(entry.handle, map, field.states(map))
   order.impose(entry)
 end
 

@@ -41,6 +41,10 @@ function order.impose(entry) engine.set_order(entry.handle, entry.options.order,
 function order.check_assignment(handle, value)
   if handle.order ~= nil and type(value) ~= "function" then
     check.fail "order is given in the declaration, and cannot be set. To choose it, write order = params.order there."
+  elseif not order.check(value) then
+    engine.note_here(
+      ('this does not change how step runs. For that, write order = "%s" in the declaration.'):format(value)
+    )
   end
 end
 

@@ -10,8 +10,8 @@ local MATH = { "pick", "shuffle", "random_binomial", "random_gamma", "random_poi
 
 -- By the word that declares their owner.
 local METHODS = {
-  species = { shared = engine.species_meta.__index, "at", "best", "random", "sample", "values" },
-  field = { shared = engine.field_methods, "count" },
+  species = { shared = engine.species_meta.__index, "apply", "at", "best", "random", "sample", "values" },
+  field = { shared = engine.field_methods, "apply", "count" },
 }
 
 local function yield_global(chunk_name, name, built_in)

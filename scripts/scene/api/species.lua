@@ -60,6 +60,7 @@ end
 local OPTIONS = {
   vars = variables,
   order = order.check,
+  away_while = check.text,
   solid = check.boolean,
   avoid = avoidance,
   horizon = check.between(0, 1e6),
@@ -98,7 +99,7 @@ function species.make_readable(entry, options)
   for _, name in ipairs(SETTABLE) do
     entry.behind[name] = options[name] or name == "color" and entry.default_color or USUAL[name]
   end
-  entry.behind.order = options.order
+  entry.behind.order, entry.behind.away_while = options.order, options.away_while
 end
 
 ---Fills an entry of the list.
@@ -110,6 +111,22 @@ function species.describe(entry, options)
   species.make_readable(entry, options)
 end
 
+---@param options SpeciesOptions
+local function check_away_while(options)
+  local name, vars = options.away_while, options.vars or {}
+  if not name then return end
+  if vars[name] == nil then
+    check.fail(
+      "away_while must name one of the vars, and '%s' is not one.%s",
+      name,
+      engine.suggest(name, check.names(vars))
+    )
+  end
+  if type(vars[name]) ~= "number" and type(vars[name]) ~= "boolean" then
+    check.fail("away_while must name a variable that starts as a number, true or false, and '%s' does not.", name)
+  end
+end
+
 ---@param name string
 ---@return fun(options: SpeciesOptions): Species
 function species.declare(name, ...)
@@ -117,6 +134,7 @@ function species.declare(name, ...)
   return function(options)
     engine.require_sequence "add a species"
     check.options("species", options, OPTIONS)
+    check_away_while(options)
     if taken[name] then check.fail("there is already a species '%s'.", name) end
     local entry =
       { name = name, behind = setmetatable({}, METHODS), default_color = engine.series_color(#species.list) }
@@ -143,6 +161,9 @@ end
 function engine.species_meta.__newindex(handle, name, value)
   if name == "order" then
     order.check_assignment(handle, value)
+  elseif name == "away_while" then
+    local is_declared = handle.away_while ~= nil and type(value) ~= "function"
+    if is_declared then check.fail "a species' away_while cannot change once it is declared." end
   elseif OPTIONS[name] and value ~= nil and type(value) ~= "function" then
     check_setting(name, value)
   end

@@ -22,7 +22,9 @@ function kind.save(add)
       options[name] = one.handle[name]
     end
     options.cell, options.colors, options.order = one.options.cell, one.options.colors, one.options.order
-    add(order.save(one, { name = one.name, options = options }), one.handle)
+    local record, states = { name = one.name, options = options }, field.states(options.colors or { true })
+    if states[1] ~= 1 or states[#states] ~= #states then record.format = 2 end
+    add(order.save(one, record), one.handle)
   end
 end
 

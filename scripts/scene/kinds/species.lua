@@ -15,7 +15,7 @@ function kind.save(add)
     for name, first in pairs(one.options.vars) do
       options.vars[name] = getmetatable(first) ~= "agent" and first
     end
-    add(order.save(one, { name = one.name, options = options }), one.handle)
+    add(order.save(one, { name = one.name, options = options, format = options.away_while and 2 }), one.handle)
   end
 end
 
