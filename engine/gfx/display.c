@@ -5,7 +5,7 @@
 
 #include <SDL.h>
 
-enum { FIRST_WIDTH = 1280, FIRST_HEIGHT = 720, MIN_WIDTH = 640, MIN_HEIGHT = 400, DEFAULT_RATE = 60 };
+enum { FIRST_WIDTH = 1280, FIRST_HEIGHT = 720, MIN_WIDTH = 360, MIN_HEIGHT = 360, DEFAULT_RATE = 60 };
 
 struct Display {
     SDL_Window *window;
@@ -71,13 +71,20 @@ double display_density(const Display *display) {
     /* X11 counts in plain pixels, and its reports of a screen's size in inches cannot be trusted. */
     SDL_Rect screen = {0};
     SDL_GetDisplayBounds(SDL_GetWindowDisplayIndex(display->window), &screen);
-    return driver_is("x11") && screen.h >= 1800 ? 2 : pixel_ratio(display);
+    return driver_is("x11") && MIN(screen.w, screen.h) >= 1800 ? 2 : pixel_ratio(display);
 }
 
 double display_interval(const Display *display) {
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode);
     return 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : DEFAULT_RATE);
+}
+
+/* Where a layout has no Latin letters, a key goes by its place, so that shortcuts work. */
+static const char *key_name(SDL_Keysym key) {
+    enum { FIRST_GREEK = 0x370 };
+    bool other_script = key.sym >= FIRST_GREEK && !(key.sym & SDLK_SCANCODE_MASK);
+    return other_script ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
 }
 
 static bool translate(const Display *display, Input *input) {
@@ -104,7 +111,8 @@ static bool translate(const Display *display, Input *input) {
         return true;
     case SDL_KEYDOWN:
         input->kind = INPUT_KEY;
-        input->text = SDL_GetKeyName(event->key.keysym.sym);
+        input->text = key_name(event->key.keysym);
+        input->clicks = event->key.repeat ? 2 : 1;
         return true;
     case SDL_TEXTINPUT:
     case SDL_DROPFILE:

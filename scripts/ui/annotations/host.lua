@@ -7,7 +7,7 @@
 ---@field x number
 ---@field y number For the wheel, how far it turned.
 ---@field button integer
----@field clicks integer
+---@field clicks integer A key that is held down repeats with two.
 ---@field shift boolean
 ---@field control boolean
 ---@field alt boolean
