@@ -1,5 +1,6 @@
 scene {
   title = "Ants",
+  subject = "Living things",
   time_unit = "seconds",
   pace = 2,
   about = [[

@@ -1,5 +1,6 @@
 scene {
   title = "Birds",
+  subject = "Flocks and schools",
   time_unit = "seconds",
   about = [[
 Twenty thousand starlings wheel between floating boulders, in three dimensions.

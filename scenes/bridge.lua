@@ -1,5 +1,6 @@
 scene {
   title = "The double bridge",
+  subject = "Living things",
   time_unit = "seconds",
   pace = 8,
   about = [[

@@ -1,5 +1,6 @@
 scene {
   title = "Swarm, mill or school",
+  subject = "Flocks and schools",
   time_unit = "seconds",
   pace = 3,
   about = [[

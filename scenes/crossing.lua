@@ -1,5 +1,6 @@
 scene {
   title = "Crossing",
+  subject = "People",
   time_unit = "seconds",
   pace = 2,
   about = [[

@@ -1,5 +1,6 @@
 scene {
   title = "Crowd",
+  subject = "People",
   time_unit = "seconds",
   about = [[
 Twenty thousand walkers cross a square with pillars, half of them going east and half west.

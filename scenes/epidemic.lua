@@ -1,5 +1,6 @@
 scene {
   title = "Epidemic",
+  subject = "People",
   time_unit = "days",
   pace = 3,
   about = [[

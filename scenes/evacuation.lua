@@ -1,5 +1,6 @@
 scene {
   title = "Evacuation",
+  subject = "People",
   time_unit = "seconds",
   pace = 3,
   about = [[

@@ -1,5 +1,6 @@
 scene {
   title = "Fireflies",
+  subject = "Living things",
   time_unit = "seconds",
   about = [[
 A meadow of fireflies learns to flash as one, with no conductor.

@@ -1,5 +1,6 @@
 scene {
   title = "Fleet",
+  subject = "Computing",
   time_unit = "seconds",
   about = [[
 The rules that make a school of fish also make a battle in space.

@@ -1,5 +1,6 @@
 scene {
   title = "Flock",
+  subject = "Flocks and schools",
   time_unit = "seconds",
   about = [[
 Thousands of birds fly as one, and nobody leads.

@@ -1,5 +1,6 @@
 scene {
   title = "Indexes",
+  subject = "Computing",
   time_unit = "seconds",
   about = [[
 How does a bird find its neighbours without asking every other bird?

@@ -1,5 +1,6 @@
 scene {
   title = "The Game of Life",
+  subject = "Computing",
   time_unit = "steps",
   pace = 15,
   about = [[

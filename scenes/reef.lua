@@ -1,5 +1,6 @@
 scene {
   title = "Reef",
+  subject = "Flocks and schools",
   time_unit = "seconds",
   about = [[
 Fish feel their way among rocks with five invisible antennas.

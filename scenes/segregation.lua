@@ -1,5 +1,6 @@
 scene {
   title = "Segregation",
+  subject = "People",
   time_unit = "steps",
   pace = 3,
   about = [[

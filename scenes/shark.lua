@@ -1,5 +1,6 @@
 scene {
   title = "Shark",
+  subject = "Flocks and schools",
   time_unit = "seconds",
   about = [[
 Is a fish safer in a school?

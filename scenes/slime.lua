@@ -1,5 +1,6 @@
 scene {
   title = "Slime mould",
+  subject = "Living things",
   time_unit = "seconds",
   about = [[
 Specks that only follow each other's trails weave a living network.

@@ -1,5 +1,6 @@
 scene {
   title = "Termites",
+  subject = "Living things",
   time_unit = "seconds",
   pace = 3,
   about = [[

@@ -1,7 +1,9 @@
 scene {
   title = "A jam from nothing",
+  subject = "People",
   time_unit = "seconds",
   pace = 3,
+  stock_tools = false, -- each car knows the one ahead, so none may come or go
   about = [[
 No crash, no lights, no roadworks: the cars still come to a stop.
 

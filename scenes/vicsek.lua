@@ -1,5 +1,6 @@
 scene {
   title = "Order out of noise",
+  subject = "Flocks and schools",
   time_unit = "steps",
   pace = 60,
   about = [[

@@ -1,5 +1,6 @@
 scene {
   title = "Wolves, sheep and grass",
+  subject = "Living things",
   time_unit = "seconds",
   pace = 3,
   about = [[

@@ -3,9 +3,11 @@
 
 ---@class SceneOptions
 ---@field title? string The scene's name in the window and in `throng list`.
+---@field subject? string The heading that the gallery lists it under, such as "People".
 ---@field about? string The lesson: what to watch, and what to try.
 ---@field time_unit? string What `world.time` counts, as a plural such as "days", for plots and the status line. With "steps" they count steps.
 ---@field pace? number How many of those pass in a second in the window, at a speed of 1×. By default `world.time` gains 1.
+---@field stock_tools? boolean With false, the window offers only the scene's own tools, and not Add, Remove, Move, Wall, Erase or Paint.
 
 ---Call it to describe the scene, and give it the functions that act in sequence.
 ---@class Scene

@@ -1,4 +1,5 @@
 -- The interface's door: engine/ui calls these functions and no others.
+local access = require("ui.kit.access")
 local banners = require("ui.shell.banners")
 local commands = require("ui.shell.commands")
 local dock = require("ui.shell.dock")
@@ -14,6 +15,7 @@ local large_plot = require("ui.panels.plots.large")
 local layout = require("ui.kit.layout")
 local menu = require("ui.shell.menu")
 local notices = require("ui.model.notices")
+local preferences = require("ui.model.preferences")
 local probe = require("ui.probe")
 local recovery = require("ui.shell.recovery")
 local session = require("ui.model.session")
@@ -27,8 +29,8 @@ require("ui.shell.actions")
 
 local main = {}
 
-local WATCH_INTERVAL, MAX_PASSES = 0.2, 4
-local MIN_WIDTH, MIN_HEIGHT = 640, 360 -- in points: a smaller window limits the scale
+local WATCH_INTERVAL, MAX_PASSES = 0.2, 6
+local LONG_SIDE, SHORT_SIDE = 640, 360 -- in points: a smaller window limits the scale
 local IN_GALLERY = {
   gallery = true,
   back = true,
@@ -44,6 +46,7 @@ local IN_GALLERY = {
 local first_scene, first_settings = nil, {}
 local stale, gliding, stalled, next_watch = true, false, false, 0
 local scale, title = 1, nil
+local shown_scene = 0
 
 ---@param scene string?
 ---@param seed integer
@@ -51,6 +54,7 @@ function main.start(scene, seed)
   setmetatable(_G, { __newindex = function(_, name) error("assignment to the global " .. name, 2) end })
   collectgarbage("generational")
   first_scene, session.seed, state.gallery = scene, seed, true
+  preferences.load()
   recovery.offer()
 end
 
@@ -87,9 +91,13 @@ function main.update()
   if now >= next_watch then
     stale, next_watch = document.watch() or stale, now + WATCH_INTERVAL
     recovery.keep()
+    preferences.keep()
     stale = experiment.watch() or stale
   end
-  if state.quit then recovery.forget() end
+  if state.quit then
+    recovery.forget()
+    preferences.keep()
+  end
   if notices.message and now > notices.message.ends then
     stale, notices.message = true, nil
   end
@@ -98,13 +106,17 @@ end
 
 --- A scene's own keys come before the window's.
 local function run_key(key)
-  local name = keymap.command(key.name)
-  if state.gallery or state.help then
+  if key.name == "tab" then return true, access.move(key.shift and -1 or 1) end
+  local name = keymap.command(key.latin or key.name)
+  if name and key.repeated and not keymap.repeats(name) then name = nil end
+  if state.gallery or state.help or state.more then
     if name and IN_GALLERY[name] then commands.find(name).run() end
     return true
   end
   for _, entry in ipairs(not input.focus and session.report and session.report.keys or {}) do
-    if entry.key == key.name:lower() then return true, session.tell { kind = "key", name = entry.key } end
+    if entry.key == key.name:lower() or entry.key == key.latin then
+      return true, session.tell { kind = "key", name = entry.key }
+    end
   end
   if name and (not input.focus or key.name:find("^ctrl") or key.name:find("^f%d")) then commands.find(name).run() end
   return true
@@ -114,6 +126,7 @@ local function draw_scene()
   local area = layout.screen
   if state.zen then
     view.draw(area)
+    menu.draw_way_back()
   else
     local plan = dock.arrange(layout.rect(0, 0, area.w, area.h - menu.height()))
     local free = plan.world
@@ -130,8 +143,18 @@ local function draw_scene()
   view.handle_mouse()
 end
 
+local function largest_scale(width, height)
+  local room = math.min(math.max(width, height) / LONG_SIDE, math.min(width, height) / SHORT_SIDE) / host.density()
+  local largest = 1
+  for _, one in ipairs(theme.SCALES) do
+    if one <= room then largest = one end
+  end
+  return largest
+end
+
 local function draw_pass(width, height)
-  local wanted = math.min(theme.scale * host.density(), math.max(math.min(width / MIN_WIDTH, height / MIN_HEIGHT), 1))
+  theme.largest = largest_scale(width, height)
+  local wanted = theme.fitting_scale() * host.density()
   if wanted ~= scale then text.forget() end
   scale = wanted
   gfx.style(theme.light, scale)
@@ -150,7 +173,15 @@ local function draw_pass(width, height)
     layout.blocked = false
     dialogs.draw()
   end
+  layout.ring()
   widgets.tip()
+end
+
+--- What was scrolled or said belonged to the scene before.
+local function forget_scene()
+  shown_scene, state.front, state.tool_choices = session.scenes, "about", {}
+  layout.forget_scrolls("gallery")
+  widgets.forget_complaints()
 end
 
 local function note_cost(name, seconds) state.costs[name] = state.costs[name] + (seconds - state.costs[name]) * 0.1 end
@@ -162,10 +193,13 @@ function main.draw(width, height, showing)
   local began = host.work_seconds()
   gliding, stalled = not state.gallery and session.progress() < 1, session.stalled()
   input.advance()
+  if input.pressed then access.move_to(nil) end
+  if shown_scene ~= session.scenes then forget_scene() end
   -- What a click or a key changes may already have been drawn, so one more frame follows it.
   stale = input.pressed ~= nil
     or input.released ~= nil
     or #input.keys > 0
+    or access.busy()
     or input.wheel ~= 0
     or input.held ~= nil and (input.dx ~= 0 or input.dy ~= 0)
   for _ = 1, MAX_PASSES do
@@ -177,7 +211,7 @@ function main.draw(width, height, showing)
   local wanted = session.name and (document.unsaved() and "• " or "") .. session.title() .. " – Throng" or "Throng"
   if wanted ~= title then host.title(wanted) end
   title = wanted
-  dock.settle()
+  access.settle()
   local world = view.take_seconds()
   note_cost("world", world)
   note_cost("interface", host.work_seconds() - began - world)

@@ -1,5 +1,6 @@
 -- With THRONG_PROBE=FILE in the environment, each frame leaves in that file what the window shows: the place of every
 -- widget in pixels, and the scene's state. A script can then drive the window with real input and check the effect.
+local access = require("ui.kit.access")
 local codec = require("wire.codec")
 local document = require("ui.model.document")
 local experiment = require("ui.model.experiment")
@@ -9,6 +10,7 @@ local layout = require("ui.kit.layout")
 local notices = require("ui.model.notices")
 local session = require("ui.model.session")
 local state = require("ui.model.state")
+local theme = require("ui.kit.theme")
 
 local PATH = os.getenv("THRONG_PROBE")
 
@@ -32,6 +34,11 @@ return function(scale)
       widgets = widgets,
       mouse = { x = input.x * scale, y = input.y * scale, down = input.down[input.LEFT] },
       focus = input.focus,
+      ring = access.current,
+      items = access.items,
+      theme = { light = theme.light, touch = theme.touch, scale = theme.fitting_scale() },
+      seed = session.seed,
+      speed = session.speed,
       state = state,
       message = notices.message and notices.message.text,
       code = document.buffer.text,

@@ -53,8 +53,13 @@ test("the gallery opens a scene, the menu runs it, and Zen mode hides everything
   window:enter("menu/seed", "7")
   window:await("a new run that waits", function(seen) return seen.runs == 2 and seen.settled and seen.steps == 0 end)
   window:press "z"
-  window:await("Zen mode", function(seen) return next(seen.widgets) == "world" and not next(seen.widgets, "world") end)
-  window:press("z", "question")
+  window:await("Zen mode", function(seen)
+    seen.widgets.world, seen.widgets["menu/zen"] = nil, nil
+    return seen.state.zen and next(seen.widgets) == nil
+  end)
+  window:click "menu/zen"
+  window:await("the way back", function(seen) return seen.widgets["menu/play"] ~= nil end)
+  window:press "question"
   window:await("the keys", function(seen) return seen.widgets["help/close"] ~= nil end)
   window:press "ctrl+q"
   test.equal(window:await_exit(), 0)

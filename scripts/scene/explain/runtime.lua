@@ -3,6 +3,7 @@ local engine = require "engine"
 local lua_errors = require "scene.explain.lua_errors"
 local names = require "scene.explain.names"
 local source = require "scene.explain.source"
+local species = require "scene.api.species"
 
 local runtime = {}
 
@@ -29,7 +30,22 @@ local function enclosing(fault)
   return owner or "", joint or "", name or "", parameters or ""
 end
 
+---The variable that holds the species of this name, or else one that differs from the name only in its capitals.
+---@return string?
+local function holder_of(fault, name)
+  local tokens, declared = fault.tokens, 0
+  for i = 3, #tokens do
+    if tokens[i].text == "species" and tokens[i].kind == "name" then
+      declared = declared + 1
+      local holder, made = tokens[i - 1].text == "=" and tokens[i - 2].text, species.list[declared]
+      if holder and holder ~= name and (made and made.name == name or holder:lower() == name:lower()) then return holder end
+    end
+  end
+end
+
 local function explain_name(fault, name)
+  local holder = fault.code:find("^ function " .. name .. " [.:] ") and holder_of(fault, name)
+  if holder then return { "name/no-value", name, { "hint/did-you-mean", holder } } end
   local owner, _, method = enclosing(fault)
   if
     name == "pos"
@@ -47,6 +63,22 @@ local function unknown_name(fault)
   end
 end
 
+---Where the method around the line is called with a dot, and not given its object. `steer.flock(self)` is no such call.
+---@return Message? advice
+---@return integer? line
+local function dotted_call(fault)
+  local owner, joint, name = enclosing(fault)
+  local tokens = fault.tokens
+  for i = 3, joint == ":" and #tokens - 2 or 0 do
+    local object, first = tokens[i - 2].text, tokens[i + 2].text
+    local is_call = tokens[i].text == name and tokens[i - 1].text == "." and tokens[i + 1].text == "("
+    local is_library = object ~= owner and type(rawget(engine.globals, object)) == "table" and not fault.known.set[object]
+    if is_call and not is_library and first ~= object and not (object == owner and first == "self") then
+      return { "run/called-with-dot", name, object }, tokens[i].line
+    end
+  end
+end
+
 ---A dot for a colon, or a colon for a dot, shifts every argument by one.
 ---@return Message? advice
 ---@return integer? line
@@ -59,11 +91,7 @@ local function shifted_arguments(fault)
   if fault.name ~= "self" and not parameters:find(" " .. fault.name .. " ", 1, true) then return end
   if owner == "scene" then return { "run/needs-dot", name } end
   if parameters:find "^ self " then return { "run/self-twice" } end
-  for i, token in ipairs(fault.tokens) do
-    if token.text == name and i > 2 and fault.tokens[i - 1].text == "." and fault.tokens[i + 1].text == "(" then
-      return { "run/called-with-dot", name, fault.tokens[i - 2].text }, token.line
-    end
-  end
+  return dotted_call(fault)
 end
 
 local CLASSES = { field = "Field", route = "Route", species = "Species" }
@@ -212,6 +240,9 @@ end
 function runtime.explain(text, line, words)
   local fault = read_line(lua_errors.of_run(words), text, line)
   local advice, at = advise(fault)
+  if not advice and fault.code:find " %( self [,)] " then
+    advice, at = dotted_call(fault)
+  end
   if not advice then return line, { "plain", words, fault.mentions_nil and runtime.trace_nil(text, line) or nil } end
   -- Lua's own words stay, for those who know them or want to look them up.
   advice[#advice + 1] = { "hint/lua-said", fault.brief }

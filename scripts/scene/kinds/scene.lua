@@ -9,7 +9,7 @@ local function time_unit(name)
 end
 
 local SCENE_OPTIONS =
-  { title = check.text, about = check.text, time_unit = time_unit, pace = check.between(1e-12, 1e15) }
+  { title = check.text, subject = check.text, stock_tools = check.boolean, about = check.text, time_unit = time_unit, pace = check.between(1e-12, 1e15) }
 
 local declare = setmetatable(engine.scene, {
   __call = function(_, options)

@@ -1,4 +1,5 @@
 -- The mouse's tools: a scene's own, and then those that every scene has.
+local declarations = require "scene.declarations"
 local engine = require "engine"
 local field = require "scene.api.field"
 local live = require "scene.api.window"
@@ -108,7 +109,7 @@ end
 ---@return { name: string, options: ToolOptions }[]
 function tools.list()
   local list = table.move(live.declared.tool, 1, #live.declared.tool, 1, {})
-  for _, tool in ipairs(stock()) do
+  for _, tool in ipairs(declarations.made.scene.stock_tools == false and {} or stock()) do
     if not live.find(list, tool.name) then list[#list + 1] = tool end
   end
   return list

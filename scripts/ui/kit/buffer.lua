@@ -112,6 +112,8 @@ local function erase(direction, by_word)
   end
 end
 
+local function with_line_ends(text, single_line) return (text:gsub("\r?\n", single_line and " " or "\n")) end
+
 local function copy(self)
   if self.cursor ~= self.anchor then host.copy(self:selected()) end
 end
@@ -138,10 +140,7 @@ local KEYS = {
     copy(self)
     self:insert("")
   end,
-  ["ctrl+v"] = function(self, _, single_line)
-    local pasted = host.paste():gsub("\r?\n", single_line and " " or "\n")
-    self:insert(pasted)
-  end,
+  ["ctrl+v"] = function(self, _, single_line) self:insert(with_line_ends(host.paste(), single_line)) end,
 }
 
 --- Does what the key does in any text box.
@@ -150,7 +149,7 @@ local KEYS = {
 ---@return boolean handled
 function Buffer:press(key, single_line)
   if key.typed then
-    self:insert(key.name, true)
+    self:insert(with_line_ends(key.name, single_line), true)
   elseif KEYS[key.name] then
     KEYS[key.name](self, key.shift, single_line)
   end

@@ -1,4 +1,5 @@
 -- The code editor: a Buffer shown in rows of equal-width characters. Long lines fold, so nothing is out of sight.
+local access = require("ui.kit.access")
 local gfx = require("native.gfx")
 local highlight = require("ui.kit.highlight")
 local input = require("ui.kit.input")
@@ -26,6 +27,7 @@ local theme = require("ui.kit.theme")
 ---@field made_for? string
 ---@field text? string
 ---@field reveal? boolean
+---@field to_top? boolean scroll until the cursor is at the top
 local Editor = {}
 Editor.__index = Editor
 
@@ -241,7 +243,8 @@ function Editor:draw(id, rect, remarks)
   local columns, top = math.max(math.floor((rect.x + rect.w - 12 - left) / advance), 12), rect.y + 4
   self:arrange(columns, remarks)
 
-  local _, hovered, held = layout.touch(id, layout.rect(rect.x, rect.y, rect.w - 8, rect.h))
+  local _, hovered, held = layout.touch(id, layout.rect(rect.x, rect.y, rect.w - 8, rect.h), { role = "code", label = "Code" })
+  if access.key(id, { ["return"] = true }) then input.focus = id end
   if input.pressed and not hovered and input.focus == id then input.focus = nil end
   if held and (input.pressed or input.dx ~= 0 or input.dy ~= 0) then
     local index, column =
@@ -258,7 +261,9 @@ function Editor:draw(id, rect, remarks)
     end)
   end
   local cursor_row = self:cursor_row()
-  if self.reveal then
+  if self.to_top then
+    self.scroll, self.to_top = math.max(math.min((cursor_row - 2) * LINE, #self.rows * LINE + 8 - rect.h), 0), false
+  elseif self.reveal then
     local margin = held and 0 or 3
     local least, most = (cursor_row + margin) * LINE + 8 - rect.h, (cursor_row - 1) * LINE
     self.scroll, self.reveal = math.max(math.min(math.max(self.scroll, least), most), 0), false

@@ -1,6 +1,7 @@
 -- A box for one line of text. While it has the keys it edits a copy of its value, which Enter or a click elsewhere
 -- hands back, and Escape drops.
 local Buffer = require("ui.kit.buffer")
+local access = require("ui.kit.access")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -8,14 +9,17 @@ local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 
 ---@class FieldOptions: TextStyle
+---@field label? string what a screen reader calls it
+---@field live? boolean hands back each change at once
 ---@field hint? string shown while it is empty
 ---@field exact? string what to edit, if the value shown is rounded
 ---@field keeps? Buffer edits this and keeps the keys after Enter, like a command line
 ---@field on_key? fun(key: Key): boolean?
 
-local MARGIN = 7
+local MARGIN, EDITS = 7, { ["return"] = true }
 
 local drafts = {} ---@type table<string, Buffer>
+local began_with = {} ---@type table<string, string> the value may change meanwhile, and only an edit is handed back
 
 local function position_at(buffer, x, style)
   for at, character in buffer.text:gmatch("()([^\128-\191][\128-\191]*)") do
@@ -34,7 +38,7 @@ local function draw_editing(buffer, inner, options, dragged)
   layout.within(layout.inset(inner, -1), function()
     local middle = inner.y + inner.h / 2
     gfx.box(left + x_of(from), middle - 8, x_of(to) - x_of(from), 16, theme.color.chosen)
-    gfx.text(buffer.text, left, middle, theme.color.text, options.face or "regular", options.size or theme.TEXT)
+    gfx.text(buffer.text, left, middle, theme.color.text, options.face or "regular", text.size(options))
     gfx.box(left + x_of(buffer.cursor), middle - 8, 1.4, 16, theme.color.accent)
   end)
 end
@@ -57,22 +61,30 @@ end
 ---@param options FieldOptions
 ---@return string? entered
 return function(id, rect, value, options)
-  local _, hovered, held = layout.touch(id, rect)
-  local entered
+  local exact = options.exact or value
+  local item = { role = "textbox", label = options.label or options.hint or id, value = exact, live = options.live }
+  local _, hovered, held = layout.touch(id, rect, item)
+  local entered = access.take_order(id)
   if held and input.pressed and input.focus ~= id then
     input.focus, input.held, held = id, id .. "/chosen", false
-    drafts[id] = Buffer.new(options.exact or value)
-    drafts[id]:select(0, #drafts[id].text)
+  elseif access.current == id and not input.focus and not access.mirrored and not layout.blocked then
+    if access.reveal or access.key(id, EDITS) then input.focus = id end
+  end
+  if input.focus == id and not (drafts[id] or options.keeps) then
+    drafts[id], began_with[id] = Buffer.new(exact), exact
+    drafts[id]:select(0, #exact)
   end
   local buffer = options.keeps or drafts[id]
   if buffer then
     local left = input.focus ~= id or input.pressed and not hovered
     local outcome = not left and not layout.blocked and take_keys(buffer, options)
     if options.keeps then
-      entered = outcome == "return" and buffer.text or nil
+      entered = outcome == "return" and buffer.text or entered
     elseif left or outcome then
-      entered = outcome ~= "escape" and buffer.text ~= (options.exact or value) and buffer.text or nil
-      drafts[id] = nil
+      entered = outcome ~= "escape" and buffer.text ~= began_with[id] and buffer.text or entered
+      drafts[id], began_with[id] = nil, nil
+    elseif options.live and buffer.text ~= value then
+      entered, began_with[id] = buffer.text, buffer.text
     end
     local ends = left or outcome == "escape" or outcome and not options.keeps
     if ends and input.focus == id then input.focus = nil end

@@ -1,11 +1,11 @@
 -- Small pictures, as lists of x, y from their centre. They are strokes unless marked `filled`.
 local gfx = require("native.gfx")
 
-local function arc(radius, from, to)
+local function arc(radius, from, to, x)
   local points = {}
   for i = 0, 16 do
     local angle = from + (to - from) * i / 16
-    table.move({ radius * math.cos(angle), radius * math.sin(angle) }, 1, 2, #points + 1, points)
+    table.move({ (x or 0) + radius * math.cos(angle), radius * math.sin(angle) }, 1, 2, #points + 1, points)
   end
   return points
 end
@@ -17,6 +17,7 @@ local ICONS = {
   pause = { block(-5, -1), block(2, 6) },
   step = { { -5, -6, 3, 0, -5, 6, filled = true }, block(4, 6) },
   restart = { arc(5.5, -2.5, 2.7), { -7, -7, -7, -1, -1, -1, filled = true } },
+  more = { arc(1, 0, 6.3, -6), arc(1, 0, 6.3), arc(1, 0, 6.3, 6) },
   close = { { -3.5, -3.5, 3.5, 3.5 }, { -3.5, 3.5, 3.5, -3.5 } },
 }
 

@@ -23,28 +23,37 @@ input.LEFT = 1
 ---@field name string such as "ctrl+s", "left", or a typed character
 ---@field typed? boolean
 ---@field shift? boolean
+---@field latin? string for a letter of another script, the one in its place on a Latin keyboard
+---@field repeated? boolean it is being held down
 
 local queue = {} ---@type InputEvent[]
 
 local shortcut ---@type string? the key of a Ctrl shortcut among the latest events
+local typing ---@type InputEvent? the key whose character comes next
 
 local ALIASES = { ["keypad enter"] = "return" }
 local MODIFIERS = { ctrl = true, shift = true, alt = true, gui = true }
-local ENDS_TYPING = { ["return"] = true, escape = true }
+local ENDS_TYPING = { ["return"] = true, escape = true, tab = true }
 
 ---@param event InputEvent
 ---@return Key?
 local function key_of(event)
   -- Some systems also type the character of a shortcut such as Ctrl+=.
   local name = event.text:lower()
-  if event.kind == "text" then return name ~= shortcut and { name = event.text, typed = true } or nil end
+  if event.kind == "text" then
+    local key, pressed = { name = event.text, typed = true }, typing
+    typing, key.repeated = nil, pressed ~= nil and pressed.clicks == 2
+    if pressed and name:find("[\128-\255]") and pressed.text:find("^[!-~]$") then key.latin = pressed.text:lower() end
+    return name ~= shortcut and key or nil
+  end
   local in_shortcut = event.control and not event.alt
-  shortcut = in_shortcut and name or nil
+  shortcut, typing = in_shortcut and name or nil, event
   if MODIFIERS[name:match " (%a+)$"] then return nil end
   -- Control with Alt is how some keyboards type brackets.
-  if in_shortcut then return { name = "ctrl+" .. (ALIASES[name] or name), shift = event.shift } end
+  local key = { name = (in_shortcut and "ctrl+" or "") .. (ALIASES[name] or name), shift = event.shift }
+  key.repeated = event.clicks == 2
   -- Characters arrive a second time, as text in the user's own layout.
-  if utf8.len(name) ~= 1 and name ~= "space" then return { name = ALIASES[name] or name, shift = event.shift } end
+  if in_shortcut or utf8.len(name) ~= 1 and name ~= "space" then return key end
 end
 
 ---@param event InputEvent

@@ -1,5 +1,6 @@
 -- Where widgets go, and whether the mouse is on them. Widgets stack down a column; what needs its size before it is
 -- drawn remembers it from the last frame, and asks for another pass when that was wrong.
+local access = require("ui.kit.access")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local theme = require("ui.kit.theme")
@@ -23,6 +24,7 @@ local layout = {
 }
 
 local WHEEL_STEP, BAR_WIDTH = 48, 4
+local PRESSES, SCROLLS = { ["return"] = true, [" "] = true }, { up = -0.2, down = 0.2, pageup = -0.9, pagedown = 0.9 }
 
 local remembered, scrolls = {}, {}
 
@@ -48,6 +50,7 @@ function layout.begin(width, height)
   layout.blocked, layout.covered, layout.unsettled = false, false, false
   layout.placed, layout.touched, layout.tip = {}, {}, nil
   set_clip(layout.screen)
+  access.begin()
 end
 
 --- Runs `draw` with drawing and the mouse confined to the rect.
@@ -89,7 +92,7 @@ function layout.space(height) layout.column.y = layout.column.y + height end
 function layout.flow()
   local row, used = nil, 0
   return function(width)
-    width = math.min(width, layout.column.w)
+    width = math.min(math.max(width, theme.TARGET), layout.column.w)
     if not row or used + width > row.w + 0.01 then
       if row then layout.space(-2) end
       row, used = layout.row(theme.ROW), 0
@@ -124,13 +127,30 @@ end
 ---@param rect Rect
 function layout.cover(rect) layout.covered = layout.covered or layout.hovered(rect) end
 
---- Makes a rect a widget that the mouse can press.
+--- The rect, grown about its middle until a finger can hit it.
+---@param rect Rect
+---@return Rect
+function layout.target(rect)
+  local w, h = math.max(rect.w, theme.TARGET), math.max(rect.h, theme.TARGET)
+  return layout.rect(rect.x + (rect.w - w) / 2, rect.y + (rect.h - h) / 2, w, h)
+end
+
+--- Lists what is drawn in the rect, for a screen reader.
+---@param rect Rect
+---@param item Item
+function layout.describe(rect, item)
+  item.rect, item.clip = rect, layout.clip
+  if not layout.blocked then access.add(item) end
+end
+
+--- Makes a rect a widget that the mouse can press. With an item, the keys and a screen reader can too.
 ---@param id string
 ---@param rect Rect
+---@param item? Item
 ---@return boolean clicked
 ---@return boolean hovered
 ---@return boolean held
-function layout.touch(id, rect)
+function layout.touch(id, rect, item)
   if not layout.blocked and holds(layout.clip, rect.x + rect.w / 2, rect.y + rect.h / 2) then
     layout.placed[id] = rect
   end
@@ -138,7 +158,14 @@ function layout.touch(id, rect)
   local hovered = layout.hovered(rect)
   if hovered and input.pressed == input.LEFT then input.held = id end
   local held = input.held == id
-  return held and hovered and input.released == input.LEFT, hovered and (held or not input.held), held
+  local clicked = held and hovered and input.released == input.LEFT
+  if item and not layout.blocked then
+    item.id = id
+    layout.describe(rect, item)
+    local presses = item.role == "button" or item.role == "switch"
+    clicked = presses and (access.key(id, PRESSES) or access.take_order(id) == true) or clicked
+  end
+  return clicked, hovered and (held or not input.held), held
 end
 
 --- Scrolls by the wheel and by a bar at the rect's right edge. Call it after drawing the content.
@@ -146,11 +173,12 @@ end
 ---@param rect Rect
 ---@param offset number
 ---@param height number of the content
+---@param by? number how much further to scroll
 ---@return number offset
-function layout.scrollbar(id, rect, offset, height)
-  local most, wanted = math.max(height - rect.h, 0), offset
+function layout.scrollbar(id, rect, offset, height, by)
+  local most, wanted = math.max(height - rect.h, 0), offset + (by or 0)
   if most > 0 then
-    if layout.hovered(rect) then
+    if layout.hovered(rect) and (input.wheel > 0 and offset > 0 or input.wheel < 0 and offset < most) then
       wanted, input.wheel = wanted - input.wheel * WHEEL_STEP, 0
     end
     local length = math.max(rect.h * rect.h / height, 24)
@@ -165,17 +193,27 @@ function layout.scrollbar(id, rect, offset, height)
   return wanted
 end
 
+--- How far to scroll for the control with the ring, which is inside: to bring it into view, or as the keys say.
+local function scroll_for_ring(rect)
+  local ringed, turn = access.ringed, access.key(access.current, SCROLLS)
+  if turn or not (ringed and access.reveal) then return (turn or 0) * rect.h end
+  local above, below = ringed.rect.y - theme.GAP - rect.y, ringed.rect.y + ringed.rect.h + theme.GAP - rect.y - rect.h
+  return math.min(math.max(below, 0), above)
+end
+
 --- A column that scrolls when its content is taller than the rect.
 ---@param id string
 ---@param rect Rect
 ---@param margin number
 ---@param draw fun()
-function layout.scroll(id, rect, margin, draw)
+---@param modal? boolean there is nothing else that the keys could scroll
+function layout.scroll(id, rect, margin, draw, modal)
   layout.within(rect, function()
-    local offset = scrolls[id] or 0
+    local offset, ringed = scrolls[id] or 0, access.ringed
     local height = layout.stack(rect.x + margin, rect.y + margin - offset, rect.w - 2 * margin, draw) + 2 * margin
     layout.remember(id, height)
-    scrolls[id] = layout.scrollbar(id, rect, offset, height)
+    local has_keys = height > rect.h and not layout.blocked and (access.ringed ~= ringed or modal and not access.current)
+    scrolls[id] = layout.scrollbar(id, rect, offset, height, has_keys and scroll_for_ring(rect) or 0)
   end)
 end
 
@@ -184,6 +222,23 @@ end
 ---@param by number
 function layout.scroll_by(id, by)
   scrolls[id], layout.unsettled = math.max((scrolls[id] or 0) + by, 0), true
+end
+
+--- Scrolls every column back to its top, but one.
+---@param kept string
+function layout.forget_scrolls(kept) scrolls = { [kept] = scrolls[kept] } end
+
+--- Draws the ring round the control that has it. Call it last.
+function layout.ring()
+  local item = access.ringed
+  if not item or input.focus then return end
+  local rect = layout.inset(item.rect, -1)
+  local x, y, right, bottom = rect.x, rect.y, rect.x + rect.w, rect.y + rect.h
+  layout.within(layout.inset(item.clip, -2), function()
+    local points = { x, y, right, y, right, bottom, x, bottom, x, y }
+    gfx.lines(points, 4.5, theme.color.card)
+    gfx.lines(points, 2.5, theme.color.text)
+  end)
 end
 
 return layout

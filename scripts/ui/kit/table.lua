@@ -31,10 +31,12 @@ end
 ---@param size number of the text
 ---@return integer? hovered from 1 for the row under the headings
 return function(id, rows, size)
+  size = text.size { size = size }
   local widths, found = fit_columns(rows, layout.column.w, { size = size }), nil
   local whole = layout.row(#rows * (size + 8))
   for i, cells in ipairs(rows) do
     local row = layout.rect(whole.x, whole.y + (i - 1) * (size + 8), whole.w, size + 8)
+    layout.describe(row, { role = "text", label = table.concat(cells, ", ") })
     if i > 1 and select(2, layout.touch(id .. "/" .. cells[1], row)) then
       found = i - 1
       gfx.box(row.x - 4, row.y, row.w + 8, row.h, theme.color.control, 4)

@@ -16,6 +16,10 @@ local PLAIN = {}
 
 local cache, cached = {}, 0
 
+---@param style? TextStyle
+---@return number
+function text.size(style) return math.max(style and style.size or theme.TEXT, theme.LEAST) end
+
 --- Widths change a little with the scale.
 function text.forget()
   cache, cached = {}, 0
@@ -26,7 +30,7 @@ end
 ---@return number
 function text.width(words, style)
   style = style or PLAIN
-  return gfx.text_width(words, style.face or "regular", style.size or theme.TEXT)
+  return gfx.text_width(words, style.face or "regular", text.size(style))
 end
 
 --- The longest start of the text that fits, but at least one character.
@@ -52,7 +56,7 @@ function text.draw(words, rect, style)
     width = text.width(words, style)
   end
   local x, color = rect.x + (rect.w - width) * (style.align or 0), style.color or theme.color.text
-  return gfx.text(words, x, rect.y + rect.h / 2, color, style.face or "regular", style.size or theme.TEXT)
+  return gfx.text(words, x, rect.y + rect.h / 2, color, style.face or "regular", text.size(style))
 end
 
 local function wrap_line(line, width, style, lines)
@@ -78,7 +82,7 @@ end
 ---@return string[] lines
 function text.wrap(words, width, style)
   style = style or PLAIN
-  local key = ("%s %s %s %s"):format(width, style.face, style.size, words)
+  local key = ("%s %s %s %s"):format(width, style.face, text.size(style), words)
   if cache[key] then return cache[key] end
   if cached >= MAX_CACHED then text.forget() end
   local lines = {}

@@ -1,8 +1,13 @@
 -- Colours (0xRRGGBBAA) and sizes (points). `theme.color` always holds the current theme's colours.
-local theme = { light = false, scale = 1, color = {} }
+local theme = {
+  light = false,
+  touch = false, -- sized for fingers
+  scale = 1, -- as the user chose it
+  largest = 1, -- the largest scale that the window has room for
+  color = {},
+}
 
-theme.TEXT, theme.SMALL, theme.CODE = 13, 11.5, 12.5
-theme.LINE, theme.ROW, theme.GAP, theme.PAD, theme.CORNER = 18, 26, 6, 12, 6
+theme.GAP, theme.PAD, theme.CORNER = 6, 12, 6
 theme.SCALES = { 1, 1.25, 1.5, 1.75, 2 }
 
 -- stylua: ignore
@@ -47,6 +52,19 @@ function theme.choose(light)
   end
 end
 
+--- No text is smaller than LEAST. With `touch`, no control is lower or narrower than TARGET.
+---@param touch boolean
+function theme.size_for(touch)
+  local function size(for_mouse, for_finger) return touch and for_finger or for_mouse end
+  theme.touch, theme.LEAST, theme.TARGET = touch, size(0, 14), size(0, 44)
+  theme.TEXT, theme.SMALL, theme.CODE = size(13, 15), size(11.5, 14), size(12.5, 14)
+  theme.LINE, theme.ROW = size(18, 21), size(26, 44)
+end
+
+--- The scale that applies.
+---@return number
+function theme.fitting_scale() return math.min(theme.scale, theme.largest) end
+
 ---@param n integer
 ---@return integer
 function theme.series(n) return SERIES[(n - 1) % #SERIES + 1][theme.light and 2 or 1] end
@@ -57,4 +75,5 @@ function theme.series(n) return SERIES[(n - 1) % #SERIES + 1][theme.light and 2 
 function theme.fade(color, opacity) return color & ~0xff | math.floor(opacity * 255) end
 
 theme.choose(false)
+theme.size_for(false)
 return theme

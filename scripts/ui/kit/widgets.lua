@@ -1,5 +1,6 @@
 -- Immediate-mode widgets. Each draws itself and returns what the user just did with it, if anything.
 -- Those without a rect take the next rows of the column.
+local access = require("ui.kit.access")
 local field = require("ui.kit.field")
 local gfx = require("native.gfx")
 local host = require("native.host")
@@ -13,6 +14,9 @@ local widgets = {}
 
 local color = theme.color
 local KNOB, VALUE_WIDTH = 6.5, 72
+
+-- How many steps a key moves a slider.
+local NUDGES = { left = -1, down = -1, right = 1, up = 1, pagedown = -10, pageup = 10, home = -1e9, ["end"] = 1e9 }
 
 --- A raised surface that keeps the mouse from the world.
 ---@param rect Rect
@@ -35,9 +39,11 @@ end
 
 ---@param words string
 ---@param style? TextStyle
-function widgets.paragraph(words, style)
-  local lines, step = text.wrap(words, layout.column.w, style), math.ceil((style and style.size or theme.TEXT) * 1.38)
+---@param role? Role
+function widgets.paragraph(words, style, role)
+  local lines, step = text.wrap(words, layout.column.w, style), math.ceil(text.size(style) * 1.38)
   local rect = layout.row(#lines * step)
+  layout.describe(rect, { role = role or "text", label = words })
   for i, line in ipairs(lines) do
     local place = layout.rect(rect.x, rect.y + (i - 1) * step, rect.w, step)
     if layout.visible(place) then text.draw(line, place, style) end
@@ -53,12 +59,14 @@ function widgets.note(words, tone) widgets.paragraph(words, { size = theme.SMALL
 ---@param value string
 function widgets.figure(name, value)
   local row = layout.row(theme.LINE - 2)
+  layout.describe(row, { role = "text", label = name .. ": " .. value })
   local used = text.draw(name, layout.rect(row.x, row.y, row.w * 0.7, row.h), { color = color.faint }) - row.x + 8
   text.draw(value, layout.rect(row.x + used, row.y, row.w - used, row.h), { align = 1 })
 end
 
 ---@class ButtonOptions
 ---@field label? string
+---@field name? string what a screen reader calls it, if not its label
 ---@field icon? string
 ---@field on? boolean shows it as chosen
 ---@field quiet? boolean has no face until the mouse is on it
@@ -67,14 +75,15 @@ end
 
 ---@param label string
 ---@return number
-function widgets.button_width(label) return math.ceil(text.width(label)) + 18 end
+function widgets.button_width(label) return math.max(math.ceil(text.width(label)) + 18, theme.TARGET) end
 
 ---@param id string
 ---@param rect Rect
 ---@param options ButtonOptions
 ---@return boolean clicked
 function widgets.button(id, rect, options)
-  local clicked, hovered = layout.touch(id, rect)
+  local name = options.name or options.label or options.tip or id
+  local clicked, hovered = layout.touch(id, layout.target(rect), { role = "button", label = name, on = options.on })
   local face = options.on and color.chosen or hovered and color.hover or not options.quiet and color.control
   local ink = options.quiet and not (options.on or hovered) and color.faint or color.text
   if options.primary then
@@ -93,11 +102,12 @@ end
 ---@param id string
 ---@param labels string[]
 ---@param chosen? integer
+---@param of? string what they choose
 ---@return integer? clicked
-function widgets.buttons(id, labels, chosen)
+function widgets.buttons(id, labels, chosen, of)
   local place, clicked = layout.flow(), nil
   for i, label in ipairs(labels) do
-    local options = { label = label, on = i == chosen }
+    local options = { label = label, name = of and of .. ": " .. label, on = chosen and i == chosen }
     if widgets.button(id .. "/" .. label, place(widgets.button_width(label)), options) then clicked = i end
   end
   return clicked
@@ -108,12 +118,14 @@ end
 ---@param title string
 ---@return boolean closed
 function widgets.heading(id, title)
-  local row = layout.row(theme.LINE)
+  local row = layout.row(theme.touch and theme.TARGET - theme.PAD or theme.LINE)
+  if theme.touch then row.y = row.y - theme.PAD / 2 end
+  layout.describe(row, { role = "heading", label = title })
   text.draw(title, layout.rect(row.x, row.y, row.w - 24, row.h), { face = "bold" })
   return widgets.button(
     id .. "/close",
-    layout.rect(row.x + row.w - 17, row.y - 2, 22, 22),
-    { icon = "close", quiet = true }
+    layout.rect(row.x + row.w - 17, row.y + row.h / 2 - 11, 22, 22),
+    { icon = "close", name = "Close " .. title, quiet = true }
   )
 end
 
@@ -124,11 +136,12 @@ end
 ---@return Rect row
 function widgets.labelled(label, width)
   local lines = text.wrap(label, layout.column.w - width - 8)
-  local row = layout.row(#lines * theme.LINE + 4)
+  local row, height = layout.row(math.max(#lines * theme.LINE + 4, theme.TARGET)), math.max(22, theme.TARGET)
+  local top = row.y + (row.h - #lines * theme.LINE) / 2
   for i, line in ipairs(lines) do
-    text.draw(line, layout.rect(row.x, row.y + 2 + (i - 1) * theme.LINE, row.w - width - 8, theme.LINE))
+    text.draw(line, layout.rect(row.x, top + (i - 1) * theme.LINE, row.w - width - 8, theme.LINE))
   end
-  return layout.rect(row.x + row.w - width, row.y + row.h / 2 - 11, width, 22), row
+  return layout.rect(row.x + row.w - width, row.y + (row.h - height) / 2, width, height), row
 end
 
 ---@param id string
@@ -137,28 +150,30 @@ end
 ---@return boolean? changed
 function widgets.switch(id, label, on)
   local rect, row = widgets.labelled(label, 32)
-  local clicked, hovered = layout.touch(id, row)
-  gfx.box(rect.x, rect.y + 2, 32, 18, on and color.accent or hovered and color.hover or color.control, 9)
-  gfx.disc(rect.x + (on and 23 or 9), rect.y + 11, 6, on and color.on_accent or color.faint)
+  local clicked, hovered = layout.touch(id, row, { role = "switch", label = label, on = on })
+  local middle = rect.y + rect.h / 2
+  gfx.box(rect.x, middle - 9, 32, 18, on and color.accent or hovered and color.hover or color.control, 9)
+  gfx.disc(rect.x + (on and 23 or 9), middle, 6, on and color.on_accent or color.faint)
   if clicked then return not on end
 end
 
 --- A knob on a rail.
 ---@param id string
 ---@param rect Rect
----@param share number from 0 to 1
----@param quiet? boolean grey until the mouse is on it
----@return number? dragged
-function widgets.rail(id, rect, share, quiet)
-  local _, hovered, held = layout.touch(id, rect)
-  local length, middle = rect.w - 2 * KNOB, rect.y + rect.h / 2
-  local dragged = held and math.max(math.min((input.x - rect.x - KNOB) / length, 1), 0) or nil
-  local x = rect.x + KNOB + length * math.max(math.min(share, 1), 0)
+---@param rail { share: number, label: string, value: string, quiet: boolean? } quiet is grey until the mouse is on it
+---@return number? dragged to that share
+---@return number? nudged by so many steps
+function widgets.rail(id, rect, rail)
+  local share, quiet, knob = math.max(math.min(rail.share, 1), 0), rail.quiet, theme.touch and 10 or KNOB
+  local _, hovered, held = layout.touch(id, rect, { role = "slider", label = rail.label, value = rail.value, share = share })
+  local length, middle = rect.w - 2 * knob, rect.y + rect.h / 2
+  local dragged = held and math.max(math.min((input.x - rect.x - knob) / length, 1), 0) or nil
+  local x = rect.x + knob + length * share
   gfx.box(rect.x, middle - 2, rect.w, 4, color.hover, 2)
   local resting = quiet and not (hovered or held)
   if not resting then gfx.box(rect.x, middle - 2, x - rect.x, 4, color.accent, 2) end
-  gfx.disc(x, middle, (hovered or held) and KNOB + 1 or KNOB, resting and color.faint or color.accent)
-  return dragged
+  gfx.disc(x, middle, (hovered or held) and knob + 1 or knob, resting and color.faint or color.accent)
+  return dragged, not layout.blocked and (access.key(id, NUDGES) or access.take_order(id)) or nil
 end
 
 ---@class Range
@@ -185,7 +200,36 @@ local function value_at(share, range)
   return math.max(math.min(tonumber(("%.12g"):format(value)) or value, range.max), range.min)
 end
 
+--- So many steps along: each a hundredth of the rail, or as much more as it takes to reach another value.
+local function nudge(value, steps, range)
+  local share, reached = share_of(value, range), value
+  for hundredths = math.abs(steps), math.abs(steps) + 100 do
+    reached = value_at(share + hundredths / (steps < 0 and -100 or 100), range)
+    if (reached - value) * steps > 0 then break end
+  end
+  return reached
+end
+
 local complaints = {} ---@type table<string, string>
+
+function widgets.forget_complaints() complaints = {} end
+
+--- A finger's rail lies beside the box, so that the two take the height of one target.
+---@return Rect box
+---@return Rect? rail
+local function slider_places(label, range)
+  local has_rail = range.min and range.max and range.max > range.min
+  if not (has_rail and theme.touch) then
+    local box = widgets.labelled(label, VALUE_WIDTH)
+    layout.space(has_rail and -4 or 0)
+    return box, has_rail and layout.row(16) or nil
+  end
+  widgets.paragraph(label)
+  layout.space(-theme.GAP)
+  local row = layout.row(theme.ROW)
+  local length = row.w - VALUE_WIDTH
+  return layout.rect(row.x + length, row.y, VALUE_WIDTH, row.h), layout.rect(row.x, row.y, length - theme.PAD, row.h)
+end
 
 --- A number to type, with a rail if it has a range.
 ---@param id string
@@ -194,8 +238,8 @@ local complaints = {} ---@type table<string, string>
 ---@param range Range
 ---@return number? changed
 function widgets.slider(id, label, value, range)
-  local box = widgets.labelled(label, VALUE_WIDTH)
-  local typed = field(id .. "/value", box, text.number(value), { align = 1, exact = ("%.12g"):format(value) })
+  local box, rail = slider_places(label, range)
+  local typed = field(id .. "/value", box, text.number(value), { label = label, align = 1, exact = ("%.12g"):format(value) })
   local changed
   if typed then
     changed, complaints[id] = host.read_number(typed)
@@ -208,14 +252,13 @@ function widgets.slider(id, label, value, range)
     )
     changed = nil
   end
-  if range.min and range.max and range.max > range.min then
-    layout.space(-4)
-    local share = widgets.rail(id, layout.row(16), share_of(value, range))
-    if share then
-      changed, complaints[id] = value_at(share, range), nil
+  if rail then
+    local share, steps = widgets.rail(id, rail, { share = share_of(value, range), label = label, value = text.number(value) })
+    if share or steps then
+      changed, complaints[id] = share and value_at(share, range) or nudge(value, steps, range), nil
     end
   end
-  if complaints[id] then widgets.note(complaints[id], color.danger) end
+  if complaints[id] then widgets.paragraph(complaints[id], { size = theme.SMALL, color = color.danger }, "status") end
   return changed ~= value and changed or nil
 end
 
@@ -232,7 +275,7 @@ function widgets.chooser(id, label, value, choices)
   end
   widgets.paragraph(label)
   layout.space(-2)
-  local clicked = widgets.buttons(id, labels, chosen)
+  local clicked = widgets.buttons(id, labels, chosen, label)
   if clicked and clicked ~= chosen then return choices[clicked] end
 end
 
@@ -242,13 +285,13 @@ end
 ---@return string? changed
 function widgets.text_box(id, label, value)
   local box = widgets.labelled(label, layout.column.w * 0.58)
-  return field(id, box, value, {})
+  return field(id, box, value, { label = label })
 end
 
 --- Draws the tip that a widget asked for. Call it last.
 function widgets.tip()
   local tip = layout.tip
-  if not tip or input.held then return end
+  if not tip or input.held or theme.touch and tip.rect.w > 0 then return end
   local style = { size = theme.SMALL, align = 0.5, color = color.card }
   local width = math.min(text.width(tip.text, style) + 16, layout.screen.w - 8)
   local x = math.max(math.min(tip.rect.x + (tip.rect.w - width) / 2, layout.screen.w - width - 4), 4)

@@ -6,7 +6,7 @@ local host = require("native.host")
 ---@field answers { label: string, run?: fun() }[] Enter gives the first, and Escape the last
 
 local notices = {
-  message = nil, ---@type { text: string, bad: boolean?, ends: number }?
+  message = nil, ---@type { text: string, bad: boolean?, of_file: boolean?, ends: number }?
   question = nil, ---@type Question?
 }
 
@@ -19,7 +19,15 @@ end
 --- Tells where a file went, or why it did not.
 ---@param path string?
 ---@param problem string?
-function notices.saved(path, problem) notices.say(path and "Saved " .. path or tostring(problem), not path) end
+function notices.saved(path, problem)
+  notices.say(path and "Saved " .. path or tostring(problem), not path)
+  notices.message.of_file = true
+end
+
+--- Only where a file went is still worth knowing in the next scene.
+function notices.leave_scene()
+  if notices.message and not notices.message.of_file then notices.message = nil end
+end
 
 ---@param text string
 ---@param answers { label: string, run?: fun() }[]

@@ -22,6 +22,7 @@ local session = {
   log = {}, ---@type { text: string, tone: string }[]
   logged = 0, -- lines ever written
   runs = 0,
+  scenes = 0, -- how many have been opened
   applied = 0, -- how many commands the latest frame shows
   hidden = false,
   opened = false, -- this run has shown a world
@@ -164,6 +165,12 @@ end
 ---@param settings? table<string, string> from the command line
 function session.open(name, source, settings)
   connection.forget()
+  -- The first scene has the command line's seed.
+  if session.name then
+    session.seed, session.speed = 1, 1
+  end
+  session.scenes = session.scenes + 1
+  notices.leave_scene()
   session.name, session.source, session.settings, session.strict = name, source, settings or {}, settings ~= nil
   session.playing, session.frame, session.report, session.log = true, nil, nil, {}
   session.until_step = nil
@@ -307,7 +314,7 @@ local function read_world(frame)
   local loaded = frame.source ~= ""
   if loaded then
     session.seed, session.settings, session.changed, session.playing = frame.seed, {}, {}, false
-    session.until_step = nil
+    session.until_step, session.speed, session.scenes = nil, 1, session.scenes + 1
     session.runs, session.series = session.runs + 1, Series.new({})
   end
   if not session.opened or frame.steps ~= session.frame.steps then

@@ -22,9 +22,28 @@ local function remarks()
   return list
 end
 
+--- Where the first rule begins, with the comment above it.
+---@return integer
+local function line_of_rules(source)
+  source = "\n" .. source
+  local at = source:find("\nfunction [%w_]+[:.]step%f[^%w_]") or source:find("\nfunction scene%.update") or 1
+  local lines = {}
+  for one in source:sub(2, at):gmatch("(.-)\n") do
+    lines[#lines + 1] = one
+  end
+  while lines[1] and lines[#lines]:find("^%-%-") do
+    lines[#lines] = nil
+  end
+  return #lines + 1
+end
+
 ---@param bottom number
 local function draw(bottom)
-  if editor.buffer ~= document.buffer then editor = Editor.new(document.buffer) end
+  if editor.buffer ~= document.buffer then
+    editor = Editor.new(document.buffer)
+    editor:go_to(line_of_rules(document.buffer.text))
+    editor.to_top = true
+  end
   local fault = session.fault
   if fault and fault.line and fault.message ~= revealed and not document.unsaved() then editor:go_to(fault.line) end
   revealed = fault and fault.message

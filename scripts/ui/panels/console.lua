@@ -8,7 +8,7 @@ local session = require("ui.model.session")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 
-local LINE, STYLE = 16, { face = "mono", size = 12 }
+local LINE, STYLE = 17, { face = "mono", size = 12 }
 
 local line, history, recalled = Buffer.new(""), {}, 1
 local lifted = 0 -- how far the log is scrolled up from its end
@@ -41,7 +41,7 @@ local function draw_log(rect)
     y = y - #lines * LINE
     if y < rect.y + rect.h and y + #lines * LINE > rect.y then
       for n, words in ipairs(lines) do
-        gfx.text(words, rect.x, y + (n - 0.5) * LINE, theme.color[entry.tone], STYLE.face, STYLE.size)
+        gfx.text(words, rect.x, y + (n - 0.5) * LINE, theme.color[entry.tone], STYLE.face, text.size(STYLE))
       end
     end
   end
@@ -52,9 +52,10 @@ end
 ---@param bottom number
 local function draw(bottom)
   local log = layout.row(math.max(bottom - layout.column.y - theme.ROW - theme.GAP, 0) // LINE * LINE)
+  layout.describe(log, { role = "status", label = session.log[1] and session.log[#session.log].text or "" })
   layout.within(log, function() draw_log(log) end)
   local options =
-    { face = STYLE.face, size = STYLE.size, keeps = line, on_key = recall, hint = "Lua, such as world.steps" }
+    { face = STYLE.face, size = STYLE.size, label = "Console", keeps = line, on_key = recall, hint = "Lua, such as world.steps" }
   local entered = field("console", layout.rect(log.x, bottom - theme.ROW, log.w, theme.ROW), line.text, options)
   if entered and entered:find("%S") then run(entered) end
 end

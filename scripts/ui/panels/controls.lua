@@ -48,7 +48,7 @@ end
 local function draw_until()
   local box, moment = widgets.labelled(("Run until (%s)"):format(clock.unit()), 72), clock.run_until()
   local shown = moment and ("%.12g"):format(moment) or ""
-  local typed = field("controls/until", box, shown, { align = 1, hint = "no end" })
+  local typed = field("controls/until", box, shown, { label = "Run until", align = 1, hint = "no end" })
   if not typed then return end
   if not typed:find("%S") then return clock.set_until(nil) end
   local number, remark = host.read_number(typed)
@@ -78,7 +78,7 @@ end
 
 ---@param panel { name: string, controls: Control[] }
 local function draw_scene_panel(panel)
-  widgets.paragraph(panel.name, { face = "bold" })
+  widgets.paragraph(panel.name, { face = "bold" }, "heading")
   for _, control in ipairs(panel.controls) do
     local id, changed = ("panel/%s/%s"):format(panel.name, control.name), nil
     if control.kind == "label" then
@@ -104,4 +104,4 @@ local function draw_after()
 end
 
 ---@type Panel
-return { id = "controls", title = "Controls", side = "left", draw = draw, draw_after = draw_after }
+return { id = "controls", title = "Controls", side = "left", tab = true, draw = draw, draw_after = draw_after }

@@ -16,9 +16,9 @@ local function draw_variable(agent, variable)
     widgets.figure(variable.name, variable.value)
   else
     local box = widgets.labelled(variable.name, math.floor(layout.column.w * 0.6))
-    entered = field(id, box, session.shown(id, variable.value), { align = 1 })
+    entered = field(id, box, session.shown(id, variable.value), { label = variable.name, align = 1 })
   end
-  layout.space(-3)
+  layout.space(theme.touch and 0 or -3)
   if entered == nil then return end
   session.tell { kind = "edit", id = agent.id, name = variable.name, value = entered }
   session.expect(id, entered)

@@ -51,6 +51,7 @@ return {
   id = "plots",
   title = "Plots",
   side = "right",
+  tab = true,
   draw = draw,
   on_close = function() plots.pick("plots/runs", nil) end,
 }

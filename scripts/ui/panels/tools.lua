@@ -14,7 +14,7 @@ local function draw()
   local clicked = widgets.buttons("tool", labels, chosen)
   if clicked then state.tool = clicked > 1 and labels[clicked] or nil end
   if not current then
-    return widgets.note("Click an agent to inspect it. Drag to move the view, and scroll to zoom.")
+    return widgets.note("Click an agent to inspect it. Drag to move the view, and scroll or pinch to zoom.")
   end
   if current.about then widgets.note(current.about) end
   if current.choices and #current.choices > 1 then
@@ -24,4 +24,4 @@ local function draw()
 end
 
 ---@type Panel
-return { id = "tools", title = "Tools", side = "left", draw = draw, on_close = function() state.tool = nil end }
+return { id = "tools", title = "Tools", side = "left", tab = true, draw = draw, on_close = function() state.tool = nil end }

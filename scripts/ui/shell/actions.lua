@@ -1,4 +1,5 @@
 -- The commands themselves.
+local access = require("ui.kit.access")
 local commands = require("ui.shell.commands")
 local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
@@ -56,13 +57,16 @@ end)
 
 add("gallery", "Gallery", function() dock.show_gallery(not state.gallery) end)
 add_switch("help", "Keys", state, "help")
+add_switch("more", "More", state, "more")
 add_switch("zen", "Zen mode", state, "zen", function(on)
   notices.message = nil
-  if on then notices.say(("Press %s to bring the interface back."):format(keymap.hint("zen"))) end
+  if on then notices.say(("Press %s, or the cross in the corner, to bring the interface back."):format(keymap.hint("zen"))) end
 end)
 add("back", "Back", function()
-  if state.help then
-    state.help = false
+  if state.help or state.more then
+    state.help, state.more = false, false
+  elseif access.current then
+    access.move_to(nil)
   elseif state.gallery then
     dock.show_gallery(false)
   elseif state.zen then
@@ -81,7 +85,7 @@ for _, panel in ipairs(dock.PANELS) do
     "panel." .. panel.id,
     panel.title,
     function() dock.toggle(panel) end,
-    function() return state.open[panel.id] == true end
+    function() return dock.shown(panel) end
   )
 end
 add("next_tool", "Next tool", function()
@@ -90,8 +94,13 @@ add("next_tool", "Next tool", function()
   state.tool = following and following ~= current and following.name or nil
   state.open.tools, state.reveal = true, "tools"
 end)
-add("larger", "Larger interface", function() theme.scale = beside(theme.SCALES, theme.scale, 1) end)
-add("smaller", "Smaller interface", function() theme.scale = beside(theme.SCALES, theme.scale, -1) end)
+add("use", "Click the middle of the view", view.click_middle)
+add("larger", "Larger interface", function()
+  local larger = beside(theme.SCALES, theme.fitting_scale(), 1)
+  if larger > theme.largest then return notices.say("A larger interface needs a larger window.") end
+  theme.scale = larger
+end)
+add("smaller", "Smaller interface", function() theme.scale = beside(theme.SCALES, theme.fitting_scale(), -1) end)
 
 add("zoom_in", "Zoom in", function() view.zoom(1.4) end)
 add("zoom_out", "Zoom out", function() view.zoom(1 / 1.4) end)
@@ -104,6 +113,7 @@ add_switch("follow", "Follow the inspected agent", state, "following")
 add_switch("trails", "Trails", state.overlays, "trails")
 add_switch("cells", "Cells of the index", state.overlays, "cells")
 add_switch("theme", "Light theme", theme, "light", theme.choose)
+add_switch("touch", "Large controls, for fingers", theme, "touch", theme.size_for)
 add_switch("full_screen", "Full screen", state, "full_screen", host.full_screen)
 add("screenshot", "Screenshot of the world", function()
   if not session.frame then return end

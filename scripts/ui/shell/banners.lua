@@ -1,5 +1,6 @@
 -- What lies over the world itself: the line of figures, the scene's error, and passing messages.
 local clock = require("ui.model.clock")
+local commands = require("ui.shell.commands")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -13,7 +14,7 @@ local widgets = require("ui.kit.widgets")
 
 local banners = { FIGURES_HEIGHT = 32 }
 
-local color = theme.color
+local HEIGHT, color = 26, theme.color
 
 local function condition()
   if not session.opened then return not session.fault and "starting…" or nil end
@@ -32,7 +33,8 @@ function banners.figures(area)
     figures[#figures + 1] = clock.reading(frame.time)
     if session.report then figures[#figures + 1] = ("%.1f ms a step"):format(session.report.timing.step * 1000) end
   end
-  local title, style, room = session.title(), { color = color.faint, size = 12 }, area.w - 36
+  local said = table.concat(figures, ", ")
+  local title, style, room = session.title(), { color = color.faint, size = text.size { size = 12 } }, area.w - 36
   local title_width = math.min(text.width(title, { face = "bold" }), room)
   -- Measured with every digit a zero, so that the line holds still while they change.
   local function width_of(figure) return text.width(figure:gsub("%d", "0"), style) + 14 end
@@ -45,11 +47,13 @@ function banners.figures(area)
     width = width + width_of(figure)
   end
   local x, y = area.x + 18, area.y + 8
-  gfx.box(x - 10, y, width + 20, theme.ROW, theme.fade(color.backdrop, 0.94), theme.CORNER)
-  text.draw(title, layout.rect(x, y, title_width, theme.ROW), { face = "bold" })
+  layout.describe(layout.rect(x, y, title_width, HEIGHT), { role = "heading", label = title })
+  layout.describe(layout.rect(x + title_width, y, width - title_width, HEIGHT), { role = "text", label = said })
+  gfx.box(x - 10, y, width + 20, HEIGHT, theme.fade(color.backdrop, 0.94), theme.CORNER)
+  text.draw(title, layout.rect(x, y, title_width, HEIGHT), { face = "bold" })
   x = x + title_width
   for _, figure in ipairs(figures) do
-    gfx.text(figure, x + 14, y + theme.ROW / 2, color.faint, "regular", style.size)
+    gfx.text(figure, x + 14, y + HEIGHT / 2, color.faint, "regular", style.size)
     x = x + width_of(figure)
   end
 end
@@ -66,14 +70,14 @@ local function draw_fault()
     or session.opened and "Paused by an error"
     or "The scene could not start"
   widgets.paragraph(heading, { face = "bold", color = color.danger })
-  widgets.paragraph(fault.message, { face = "mono", size = theme.CODE })
+  widgets.paragraph(fault.message, { face = "mono", size = theme.CODE }, "status")
   widgets.note("Mend the code and save it, and the scene goes on.")
-  if state.open.code and not state.zen or not widgets.buttons("fault", { "Show the code" }) then return end
-  state.open.code, state.zen, input.focus = true, false, "code"
+  if commands.find("panel.code").on() and not state.zen or not widgets.buttons("fault", { "Show the code" }) then return end
+  state.open.code, state.front, state.zen, input.focus = true, "code", false, "code"
 end
 
 local function draw_stalled()
-  widgets.paragraph("The scene is not answering", { face = "bold", color = color.warning })
+  widgets.paragraph("The scene is not answering", { face = "bold", color = color.warning }, "status")
   widgets.note("It may only be slow, or it may be in a loop that never ends. Stop shows the line.")
   if widgets.buttons("stalled", { "Stop" }) then session.stop() end
 end
@@ -93,7 +97,7 @@ function banners.message(area)
   if not message then return end
   local widest = math.min(text.width(message.text) + 2 * theme.PAD + 2, 560)
   centred(area, widest, area.y + area.h - layout.recall("message") - 2 * theme.PAD - 20, function()
-    widgets.card("message", function() widgets.paragraph(message.text) end, message.bad and color.warning or nil)
+    widgets.card("message", function() widgets.paragraph(message.text, nil, "status") end, message.bad and color.warning or nil)
   end)
 end
 

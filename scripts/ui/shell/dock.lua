@@ -1,5 +1,7 @@
 -- Where the panels go: a stack of cards on each side of the world, and a bench for the code and the console.
--- The right stack joins the left when both fit in one, or when the window is too narrow for all three.
+-- The stacks join when the window is too narrow for both, and lie under the world when it is upright.
+-- A phone has room for one panel at a time.
+local access = require("ui.kit.access")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
 local session = require("ui.model.session")
@@ -13,6 +15,8 @@ local widgets = require("ui.kit.widgets")
 ---@field side "left"|"right"|"bench"
 ---@field draw fun(bottom: number) on the bench it fills the column down to `bottom`
 ---@field floats? boolean alone on its side, it lies over the world, so that opening it moves nothing
+---@field elastic? boolean takes the height that the rest of its stack leaves, and scrolls inside that
+---@field tab? boolean always has a button in the menu, and so needs no heading when it is shown alone
 ---@field share? number of the bench's height
 ---@field draw_after? fun() more cards under its own
 ---@field on_open? fun()
@@ -37,11 +41,20 @@ for i, name in ipairs {
   dock.PANELS[i] = require("ui.panels." .. name)
 end
 
-local MARGIN, STACK_WIDTH, MIN_WORLD = 8, 264, 300
+local MARGIN, MIN_WORLD, LEAST_ELASTIC = 8, 420, 0.42
+local PHONE_WIDTH, PHONE_HEIGHT = 600, 340
+
+local last_tab = "about"
+local alone = false -- there is room for only one panel
+local waiting = {} ---@type table<string, boolean> those that are open, but behind it
+
+---@param panel Panel
+---@return boolean
+function dock.shown(panel) return state.open[panel.id] == true and not waiting[panel.id] end
 
 ---@param panel Panel
 function dock.toggle(panel)
-  local open = not state.open[panel.id] or state.zen
+  local open = not dock.shown(panel) or state.zen or alone and panel.tab == true
   state.open[panel.id], state.zen, state.reveal = open, false, open and panel.id or nil
   local react = open and panel.on_open or not open and panel.on_close
   if react then react() end
@@ -53,90 +66,159 @@ function dock.show_gallery(shown)
   session.hide(state.gallery)
 end
 
--- Decided only when the panels or the window change, so that a card that grows does not make the others jump.
-local together, decided_for, deciding_for = false, "", ""
-
-local function fit_together(sides, area)
-  local height, situation = 2 * MARGIN, { area.h, session.name, session.report ~= nil and "" or "waiting" }
-  for _, side in ipairs { sides.left, sides.right } do
-    for _, panel in ipairs(side) do
-      if not panel.floats then
-        height, situation[#situation + 1] = height + layout.recall("stacked/" .. panel.id), panel.id
-      end
-    end
-  end
-  deciding_for = table.concat(situation, " ")
-  if deciding_for ~= decided_for then together = height <= area.h end
-  return together
-end
-
---- Call at the end of a frame.
-function dock.settle() decided_for = deciding_for end
-
 ---@class Arrangement
 ---@field world Rect
 ---@field uncovered number how much of its width no panel lies over
 ---@field stacks { id: string, rect: Rect, panels: Panel[] }[]
 ---@field bench? { rect: Rect, panels: Panel[] }
 
+--- Takes a strip from one edge of the world. Neighbours share their margin.
+---@param edge "left"|"right"|"bottom"
+---@return Rect
+local function cut(world, edge, size)
+  if edge == "bottom" then
+    world.h = world.h - size + MARGIN
+    return layout.rect(world.x, world.y + world.h - MARGIN, world.w, size)
+  end
+  local x = edge == "left" and world.x or world.x + world.w - size
+  world.x, world.w = world.x + (edge == "left" and size - MARGIN or 0), world.w - size + MARGIN
+  return layout.rect(x, world.y, size, world.h)
+end
+
+local function add(plan, id, rect, panels)
+  if id == "bench" then
+    plan.bench = { rect = layout.inset(rect, MARGIN), panels = panels }
+  else
+    table.insert(plan.stacks, { id = id, rect = rect, panels = panels })
+  end
+end
+
+--- The panel that was last opened, or else the last tab that was in front.
+local function choose_one(open)
+  local chosen
+  for _, id in ipairs { last_tab, state.front } do
+    for _, panel in ipairs(open) do
+      chosen = panel.id == id and panel or chosen
+    end
+  end
+  chosen = chosen or open[1]
+  for _, panel in ipairs(open) do
+    waiting[panel.id] = panel ~= chosen
+  end
+  if chosen.tab then last_tab = chosen.id end
+  return chosen
+end
+
+local function arrange_one(plan, panel)
+  local world = plan.world
+  local upright = world.h > world.w
+  local size = upright and world.h - math.min(world.w * 0.72, world.h / 2) or math.max(world.w * 0.45, 300)
+  local rect = cut(world, upright and "bottom" or "right", math.floor(size))
+  add(plan, panel.side == "bench" and "bench" or "alone/" .. panel.id, rect, { panel })
+end
+
+local function arrange_upright(plan, sides)
+  local world = plan.world
+  local under = math.floor(world.h - math.min(world.w * 0.64, world.h * 0.5))
+  if #sides.bench > 0 then
+    under = under // 2
+    add(plan, "bench", cut(world, "bottom", under + 120), sides.bench)
+  end
+  if #sides.left + #sides.right == 0 then return end
+  local rest = cut(world, "bottom", under)
+  if #sides.left > 0 then add(plan, "left", #sides.right > 0 and cut(rest, "left", rest.w // 2) or rest, sides.left) end
+  if #sides.right > 0 then add(plan, "right", rest, sides.right) end
+end
+
+--- In one stack, text that gives way comes last.
+local function join(sides)
+  for _, elastic in ipairs { false, true } do
+    for _, panel in ipairs(sides.right) do
+      if (panel.elastic or false) == elastic then table.insert(sides.left, panel) end
+    end
+  end
+  sides.right = {}
+end
+
+local function arrange_wide(plan, sides)
+  local world = plan.world
+  local widths = { left = theme.touch and 280 or 256, right = math.floor(math.max(math.min(world.w * 0.23, 420), 300)) }
+  if #sides.bench > 0 then
+    local share = #sides.left + #sides.right > 0 and 0.42 or 0.58
+    add(plan, "bench", cut(world, "right", math.floor(math.max(math.min(world.w * share, 960), 340))), sides.bench)
+  end
+  local between, floating = world.w - (#sides.left > 0 and widths.left or 0) - widths.right, {}
+  if between < MIN_WORLD then join(sides) end
+  for i = #sides.right, 1, -1 do
+    if sides.right[i].floats and between >= 2.5 * widths.left then table.insert(floating, table.remove(sides.right, i)) end
+  end
+  for _, side in ipairs { "left", "right" } do
+    if #sides[side] > 0 then add(plan, side, cut(world, side, widths[side]), sides[side]) end
+  end
+  if #floating == 0 then return end
+  add(plan, "floating", layout.rect(world.x + world.w - widths.left, world.y, widths.left, world.h), floating)
+  plan.uncovered = world.w - widths.left + MARGIN
+end
+
 ---@param area Rect
 ---@return Arrangement
 function dock.arrange(area)
-  local sides = { left = {}, right = {}, bench = {} }
+  local open, sides = {}, { left = {}, right = {}, bench = {} }
   for _, panel in ipairs(dock.PANELS) do
     if state.open[panel.id] and (session.report or panel.side == "bench") then
+      table.insert(open, panel)
       table.insert(sides[panel.side], panel)
     end
   end
-  local bench_share = #sides.left + #sides.right > 0 and 0.42 or 0.58
-  local bench_width = #sides.bench > 0 and math.floor(math.max(math.min(area.w * bench_share, 960), 340)) or 0
-  local narrow = area.w - bench_width - STACK_WIDTH * (#sides.left > 0 and 2 or 1) < MIN_WORLD
-  if narrow or fit_together(sides, area) then
-    local right = {}
-    for _, panel in ipairs(sides.right) do
-      table.insert(panel.floats and not narrow and right or sides.left, panel)
-    end
-    sides.right = right
+  alone, waiting = area.w < PHONE_WIDTH or area.h < PHONE_HEIGHT, {}
+  state.front = state.reveal or state.front
+  local plan = { world = layout.rect(area.x, area.y, area.w, area.h), stacks = {} }
+  if not alone then
+    (area.h > area.w * 1.1 and arrange_upright or arrange_wide)(plan, sides)
+  elseif #open > 0 then
+    arrange_one(plan, choose_one(open))
   end
-
-  local world = layout.rect(area.x, area.y, area.w, area.h)
-  local function cut(width, from_left)
-    world.x, world.w = world.x + (from_left and width - MARGIN or 0), world.w - width + MARGIN
-    return layout.rect(from_left and area.x or world.x + world.w - MARGIN, area.y, width, area.h)
-  end
-  local plan, covered = { world = world, stacks = {} }, 0
-  if #sides.bench > 0 then plan.bench = { rect = layout.inset(cut(bench_width), MARGIN), panels = sides.bench } end
-  for _, side in ipairs { "left", "right" } do
-    if #sides[side] == 1 and sides[side][1].floats and side == "right" and world.w >= 2.5 * STACK_WIDTH then
-      covered = STACK_WIDTH - MARGIN
-      local rect = layout.rect(world.x + world.w - STACK_WIDTH, area.y, STACK_WIDTH, area.h)
-      table.insert(plan.stacks, { id = side, rect = rect, panels = sides[side] })
-    elseif #sides[side] > 0 then
-      table.insert(plan.stacks, { id = side, rect = cut(STACK_WIDTH, side == "left"), panels = sides[side] })
-    end
-  end
-  plan.uncovered = world.w - covered
+  plan.uncovered = plan.uncovered or plan.world.w
   return plan
 end
 
-local function draw_panel(panel, bottom)
-  local closed = widgets.heading(panel.id, panel.title)
-  panel.draw(bottom)
-  if closed then dock.toggle(panel) end
+--- With a height, what is under the heading scrolls inside that.
+local function draw_panel(panel, bottom, height)
+  access.within(panel.title, function()
+    local column, headed = layout.column, not (alone and panel.tab)
+    local top = column.y
+    local function draw()
+      if headed and widgets.heading(panel.id, panel.title) then dock.toggle(panel) end
+      panel.draw(bottom)
+    end
+    if not height then return draw() end
+    local id, inner = "inside/" .. panel.id, theme.PAD - 2
+    local row = layout.row(math.min(layout.recall(id) - 2 * inner, height - 2 * theme.PAD))
+    layout.scroll(id, layout.rect(row.x - inner, top - inner, row.w + 2 * inner, row.h + 2 * inner), inner, draw)
+  end)
+end
+
+--- What the other cards of its stack leave for an elastic one.
+local function height_left(stack, elastic)
+  local left = stack.rect.h - 2 * MARGIN
+  for _, panel in ipairs(stack.panels) do
+    if panel ~= elastic then left = left - layout.recall("stacked/" .. panel.id) end
+  end
+  return math.max(left, math.floor(stack.rect.h * LEAST_ELASTIC))
 end
 
 local function draw_stack(stack)
   local rect = stack.rect
   layout.scroll(stack.id, rect, MARGIN, function()
-    for _, panel in ipairs(stack.panels) do
-      local top = layout.column.y
-      widgets.card("card/" .. panel.id, function() draw_panel(panel) end)
+    for i, panel in ipairs(stack.panels) do
+      local top, height = layout.column.y, panel.elastic and i < #stack.panels and height_left(stack, panel) or nil
+      widgets.card("card/" .. panel.id, function() draw_panel(panel, nil, height) end)
       if state.reveal == panel.id and not layout.unsettled and session.caught_up() then
         local below = layout.column.y + 2 - (rect.y + rect.h)
         layout.scroll_by(stack.id, math.min(math.max(below, 0), top - rect.y - MARGIN))
         state.reveal = nil
       end
-      if panel.draw_after then panel.draw_after() end
+      if panel.draw_after then access.within(panel.title, panel.draw_after) end
       layout.remember("stacked/" .. panel.id, layout.column.y - top)
     end
   end)
@@ -155,6 +237,7 @@ local function draw_bench(bench)
     widgets.surface(rect)
     layout.stack(inner.x, inner.y, inner.w, function() draw_panel(panel, inner.y + inner.h) end)
     y = y + rect.h + theme.GAP
+    if state.reveal == panel.id then state.reveal = nil end
   end
 end
 

@@ -31,7 +31,8 @@ keymap.GROUPS = {
     { "panel.view", "v" },
     { "panel.inspector", "i" },
     { "panel.timing", "m" },
-    { "next_tool", "tab" },
+    { "next_tool", "y" },
+    { "use", "return" },
     { "zen", "z" },
     { "larger", "ctrl+=", "ctrl++" },
     { "smaller", "ctrl+-" },
@@ -54,6 +55,16 @@ keymap.GROUPS = {
   },
 }
 
+--- Commands whose keys do not reach the interface, as a browser keeps some for itself.
+keymap.withheld = {} ---@type table<string, boolean>
+
+local REPEATING = " step step_back zoom_in zoom_out left right up down "
+
+--- Whether a command is run again and again while its key is held.
+---@param command string
+---@return boolean
+function keymap.repeats(command) return REPEATING:find(" " .. command .. " ", 1, true) ~= nil end
+
 local command_of, key_of = {}, {}
 for _, group in ipairs(keymap.GROUPS) do
   for _, entry in ipairs(group) do
@@ -68,7 +79,7 @@ end
 ---@return string? command
 function keymap.command(key) return command_of[key:lower()] end
 
-local PRINTED = { [" "] = "Space", escape = "Esc", left = "←", right = "→", up = "↑", down = "↓" }
+local PRINTED = { [" "] = "Space", escape = "Esc", ["return"] = "Enter", left = "←", right = "→", up = "↑", down = "↓" }
 
 --- A key as it is printed on a keyboard.
 ---@param key string
@@ -77,6 +88,6 @@ function keymap.print(key) return PRINTED[key] or (key:gsub("%f[%a]%a", string.u
 
 ---@param command string
 ---@return string
-function keymap.hint(command) return keymap.print(key_of[command]) end
+function keymap.hint(command) return keymap.print(key_of[command] or "") end
 
 return keymap

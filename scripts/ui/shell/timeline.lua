@@ -1,5 +1,4 @@
--- The run's past, as a rail to drag back along, with the buttons for snapshots at its end.
-local commands = require("ui.shell.commands")
+-- The run's past, as a rail to drag back along.
 local keymap = require("ui.shell.keymap")
 local layout = require("ui.kit.layout")
 local notices = require("ui.model.notices")
@@ -8,10 +7,9 @@ local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")
 
-local timeline = { HEIGHT = 26 }
+local timeline = {}
 
-local MARGIN, READING_WIDTH = 8, 116
-local BUTTONS = { { command = "snapshot.open", label = "Open" }, { command = "snapshot.save", label = "Snapshot" } }
+local READING_FROM = 260 -- a shorter rail has no room for words beside it
 
 -- Where the user wants to be. One step is asked for at a time, or a quick drag would keep any from being reached.
 local wanted, asked ---@type integer?, integer?
@@ -63,36 +61,25 @@ session.listen(function(frame)
   told_of_code = frame.earlier_code
 end)
 
----@param rail Rect
----@param reading Rect
-local function draw_rail(rail, reading)
-  local frame = assert(session.frame)
+---@param rect Rect
+function timeline.draw(rect)
+  local frame = session.frame
+  if not frame then return end
   local span, step = frame.last_step - frame.first_step, wanted or frame.steps
-  local share =
-    widgets.rail("timeline", rail, span > 0 and (step - frame.first_step) / span or 1, step == frame.last_step)
+  local behind, style = frame.last_step - step, { size = theme.SMALL }
+  local words = behind > 0 and text.count(behind) .. (behind == 1 and " step back" or " steps back") or "latest step"
+  local reading = rect.w >= READING_FROM and text.width("00,000 steps back", style) or 0
+  local rail = layout.rect(rect.x + 8, rect.y, rect.w - reading - 16, rect.h)
+  local place = span > 0 and (step - frame.first_step) / span or 1
+  local share, nudged = widgets.rail("timeline", rail, { share = place, label = "Timeline", value = words, quiet = behind == 0 })
   if share then go_to(frame.first_step + math.floor(share * span + 0.5)) end
+  if nudged then go_to(step + math.floor(nudged * math.max(span // 100, 1))) end
   if layout.hovered(rail) then
     local tip = "Drag back to rewind. Playing repeats the run, until you change something."
     layout.tip = { text = frame.timeline_note ~= "" and frame.timeline_note or tip, rect = rail }
   end
-  local behind = frame.last_step - step
-  local words = behind > 0 and text.count(behind) .. (behind == 1 and " step back" or " steps back") or "latest step"
-  text.draw(words, reading, { size = theme.SMALL, color = behind > 0 and theme.color.accent or theme.color.faint })
-end
-
----@param rect Rect
-function timeline.draw(rect)
-  local right, y, height = rect.x + rect.w - MARGIN, rect.y + 5, rect.h - 2
-  for _, button in ipairs(BUTTONS) do
-    local command, width = commands.find(button.command), widgets.button_width(button.label)
-    local options = { label = button.label, quiet = true, tip = command.label .. "   " .. keymap.hint(button.command) }
-    right = right - width
-    if widgets.button("menu/" .. button.command, layout.rect(right, y, width, height), options) then command.run() end
-  end
-  right = right - READING_WIDTH
-  if not session.frame then return end
-  local left = rect.x + 2 * MARGIN
-  draw_rail(layout.rect(left, y, right - left - MARGIN, height), layout.rect(right, y, READING_WIDTH, height))
+  style.color = behind > 0 and theme.color.accent or theme.color.faint
+  if reading > 0 then text.draw(words, layout.rect(rect.x + rect.w - reading, rect.y, reading, rect.h), style) end
 end
 
 return timeline

@@ -82,6 +82,18 @@ local function use(tool, phase)
   stroke.x, stroke.y = input.x, input.y
 end
 
+--- For the keys: uses the chosen tool there, or else inspects the nearest agent.
+function view.click_middle()
+  if not session.frame then return end
+  local tool, area, x, y = view.tool(), view.area, input.x, input.y
+  input.x, input.y = area.x + area.w / 2, area.y + area.h / 2
+  if not tool then view.inspect(camera.pick(input.x, input.y, math.max(area.w, area.h))) end
+  for _, phase in ipairs(tool and { "press", "release" } or {}) do
+    use(tool, phase)
+  end
+  input.x, input.y = x, y
+end
+
 local function is_due(tool, moved)
   if not stroke.x then return false end
   if tool.spacing then return (input.x - stroke.x) ^ 2 + (input.y - stroke.y) ^ 2 >= tool.spacing ^ 2 end

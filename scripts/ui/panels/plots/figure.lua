@@ -10,7 +10,9 @@ local theme = require("ui.kit.theme")
 
 local figure = {}
 
-local KEY_HEIGHT, KEY_WIDTH, KEY_SPACING = 20, 190, 24
+local KEY_WIDTH, KEY_SPACING = 190, 24
+
+local function key_height() return math.max(20, theme.TARGET) end
 
 local function keys_across(width) return math.max((width + KEY_SPACING) // (KEY_WIDTH + KEY_SPACING), 1) end
 
@@ -18,14 +20,14 @@ local function keys_across(width) return math.max((width + KEY_SPACING) // (KEY_
 ---@param plot Plot|Histogram
 ---@param width number
 ---@return number
-function figure.legend_height(plot, width) return math.ceil(#(plot.curves or {}) / keys_across(width)) * KEY_HEIGHT end
+function figure.legend_height(plot, width) return math.ceil(#(plot.curves or {}) / keys_across(width)) * key_height() end
 
 local function draw_legend(id, plot, rect, sample)
   local across = keys_across(rect.w)
   for i, curve in ipairs(plot.curves) do
-    local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * KEY_HEIGHT
+    local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * key_height()
     local clicked =
-      chart.key(id .. "/" .. curve.name, layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, KEY_HEIGHT - 4), {
+      chart.key(id .. "/" .. curve.name, layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET)), {
         name = text.title(curve.name),
         color = curve.color,
         value = text.number(sample[curve.column] or (0 / 0)),
@@ -67,7 +69,6 @@ end
 ---@param rect Rect
 ---@return boolean clicked on the chart itself
 function figure.draw(id, plot, rect)
-  if not layout.visible(rect) then return false end
   local legend = figure.legend_height(plot, rect.w)
   local area = layout.rect(rect.x, rect.y + legend, rect.w, rect.h - legend)
   local x, y = chart.draw(plots.chart(plot), area)
@@ -76,7 +77,7 @@ function figure.draw(id, plot, rect)
   elseif x then
     mark_bin(plot, x, y)
   end
-  return (layout.touch(id, area))
+  return (layout.touch(id, area, { role = "button", label = "Chart of " .. text.title(plot.name) }))
 end
 
 return figure
