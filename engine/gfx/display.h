@@ -16,8 +16,8 @@ typedef enum {
 
 typedef struct {
     InputKind kind;
-    Point at; /* the mouse; for the wheel, how far it turned */
-    int button, clicks; /* a key that is held down repeats with two clicks */
+    Point at;                 /* the mouse; for the wheel, how far it turned */
+    int button, clicks;       /* a key that is held down repeats with two clicks */
     bool shift, control, alt; /* a Mac's command key counts as control */
     const char *text;         /* a key's name, what was typed or a file's path; valid until the next input */
 } Input;

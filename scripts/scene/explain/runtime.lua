@@ -38,7 +38,9 @@ local function holder_of(fault, name)
     if tokens[i].text == "species" and tokens[i].kind == "name" then
       declared = declared + 1
       local holder, made = tokens[i - 1].text == "=" and tokens[i - 2].text, species.list[declared]
-      if holder and holder ~= name and (made and made.name == name or holder:lower() == name:lower()) then return holder end
+      if holder and holder ~= name and (made and made.name == name or holder:lower() == name:lower()) then
+        return holder
+      end
     end
   end
 end
@@ -68,11 +70,15 @@ end
 ---@return integer? line
 local function dotted_call(fault)
   local owner, joint, name = enclosing(fault)
-  local tokens = fault.tokens
+  local tokens, called = fault.tokens, fault.code:match " self %. ([%w_]+) %( "
+  -- A method that ends in `return other(self)` leaves only its caller's line.
+  if called and source.code(tokens, 1, math.maxinteger):find(" function %S+ : " .. called .. " ") then name = called end
   for i = 3, joint == ":" and #tokens - 2 or 0 do
     local object, first = tokens[i - 2].text, tokens[i + 2].text
     local is_call = tokens[i].text == name and tokens[i - 1].text == "." and tokens[i + 1].text == "("
-    local is_library = object ~= owner and type(rawget(engine.globals, object)) == "table" and not fault.known.set[object]
+    local is_library = object ~= owner
+      and type(rawget(engine.globals, object)) == "table"
+      and not fault.known.set[object]
     if is_call and not is_library and first ~= object and not (object == owner and first == "self") then
       return { "run/called-with-dot", name, object }, tokens[i].line
     end
@@ -240,7 +246,7 @@ end
 function runtime.explain(text, line, words)
   local fault = read_line(lua_errors.of_run(words), text, line)
   local advice, at = advise(fault)
-  if not advice and fault.code:find " %( self [,)] " then
+  if not advice and fault.code:find " self [,).] " then
     advice, at = dotted_call(fault)
   end
   if not advice then return line, { "plain", words, fault.mentions_nil and runtime.trace_nil(text, line) or nil } end

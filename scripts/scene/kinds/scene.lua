@@ -8,8 +8,14 @@ local function time_unit(name)
   return (check.text(name) or not name:find "%S" or #name > 40) and 'a word in the plural, such as "days"' or nil
 end
 
-local SCENE_OPTIONS =
-  { title = check.text, subject = check.text, stock_tools = check.boolean, about = check.text, time_unit = time_unit, pace = check.between(1e-12, 1e15) }
+local SCENE_OPTIONS = {
+  title = check.text,
+  subject = check.text,
+  stock_tools = check.boolean,
+  about = check.text,
+  time_unit = time_unit,
+  pace = check.between(1e-12, 1e15),
+}
 
 local declare = setmetatable(engine.scene, {
   __call = function(_, options)

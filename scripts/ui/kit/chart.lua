@@ -18,7 +18,14 @@ local SMALL_TEXT, LARGE_TEXT, LARGE_FROM, KEY_WIDTH = 10.5, 13, 420, 14
 ---@return ChartScale? y
 function chart.draw(drawn, rect)
   if not layout.visible(rect) then return end
-  return native.draw(drawn, rect.x, rect.y, rect.w, rect.h, text.size { size = rect.w >= LARGE_FROM and LARGE_TEXT or SMALL_TEXT })
+  return native.draw(
+    drawn,
+    rect.x,
+    rect.y,
+    rect.w,
+    rect.h,
+    text.size { size = rect.w >= LARGE_FROM and LARGE_TEXT or SMALL_TEXT }
+  )
 end
 
 --- Where a value is drawn.
@@ -57,7 +64,8 @@ end
 ---@param entry { name: string, color: string?, value: string, hidden: boolean? }
 ---@return boolean clicked
 function chart.key(id, rect, entry)
-  local clicked, hovered = layout.touch(id, rect, { role = "switch", label = entry.name, value = entry.value, on = not entry.hidden })
+  local clicked, hovered =
+    layout.touch(id, rect, { role = "switch", label = entry.name, value = entry.value, on = not entry.hidden })
   local style, width =
     { color = entry.hidden and theme.color.faint or nil }, math.min(text.width(entry.value), rect.w * 0.5)
   if hovered then

@@ -243,7 +243,8 @@ function Editor:draw(id, rect, remarks)
   local columns, top = math.max(math.floor((rect.x + rect.w - 12 - left) / advance), 12), rect.y + 4
   self:arrange(columns, remarks)
 
-  local _, hovered, held = layout.touch(id, layout.rect(rect.x, rect.y, rect.w - 8, rect.h), { role = "code", label = "Code" })
+  local _, hovered, held =
+    layout.touch(id, layout.rect(rect.x, rect.y, rect.w - 8, rect.h), { role = "code", label = "Code" })
   if access.key(id, { ["return"] = true }) then input.focus = id end
   if input.pressed and not hovered and input.focus == id then input.focus = nil end
   if held and (input.pressed or input.dx ~= 0 or input.dy ~= 0) then

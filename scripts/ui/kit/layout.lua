@@ -212,8 +212,11 @@ function layout.scroll(id, rect, margin, draw, modal)
     local offset, ringed = scrolls[id] or 0, access.ringed
     local height = layout.stack(rect.x + margin, rect.y + margin - offset, rect.w - 2 * margin, draw) + 2 * margin
     layout.remember(id, height)
-    local has_keys = height > rect.h and not layout.blocked and (access.ringed ~= ringed or modal and not access.current)
-    scrolls[id] = layout.scrollbar(id, rect, offset, height, has_keys and scroll_for_ring(rect) or 0)
+    local has_keys = height > rect.h
+      and not layout.blocked
+      and (access.ringed ~= ringed or modal and not access.current)
+    local by = (scrolls[id] or 0) - offset + (has_keys and scroll_for_ring(rect) or 0)
+    scrolls[id] = layout.scrollbar(id, rect, offset, height, by)
   end)
 end
 

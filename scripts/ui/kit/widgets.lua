@@ -165,7 +165,8 @@ end
 ---@return number? nudged by so many steps
 function widgets.rail(id, rect, rail)
   local share, quiet, knob = math.max(math.min(rail.share, 1), 0), rail.quiet, theme.touch and 10 or KNOB
-  local _, hovered, held = layout.touch(id, rect, { role = "slider", label = rail.label, value = rail.value, share = share })
+  local _, hovered, held =
+    layout.touch(id, rect, { role = "slider", label = rail.label, value = rail.value, share = share })
   local length, middle = rect.w - 2 * knob, rect.y + rect.h / 2
   local dragged = held and math.max(math.min((input.x - rect.x - knob) / length, 1), 0) or nil
   local x = rect.x + knob + length * share
@@ -239,7 +240,8 @@ end
 ---@return number? changed
 function widgets.slider(id, label, value, range)
   local box, rail = slider_places(label, range)
-  local typed = field(id .. "/value", box, text.number(value), { label = label, align = 1, exact = ("%.12g"):format(value) })
+  local typed =
+    field(id .. "/value", box, text.number(value), { label = label, align = 1, exact = ("%.12g"):format(value) })
   local changed
   if typed then
     changed, complaints[id] = host.read_number(typed)
@@ -253,7 +255,8 @@ function widgets.slider(id, label, value, range)
     changed = nil
   end
   if rail then
-    local share, steps = widgets.rail(id, rail, { share = share_of(value, range), label = label, value = text.number(value) })
+    local share, steps =
+      widgets.rail(id, rail, { share = share_of(value, range), label = label, value = text.number(value) })
     if share or steps then
       changed, complaints[id] = share and value_at(share, range) or nudge(value, steps, range), nil
     end

@@ -54,8 +54,14 @@ local function draw(bottom)
   local log = layout.row(math.max(bottom - layout.column.y - theme.ROW - theme.GAP, 0) // LINE * LINE)
   layout.describe(log, { role = "status", label = session.log[1] and session.log[#session.log].text or "" })
   layout.within(log, function() draw_log(log) end)
-  local options =
-    { face = STYLE.face, size = STYLE.size, label = "Console", keeps = line, on_key = recall, hint = "Lua, such as world.steps" }
+  local options = {
+    face = STYLE.face,
+    size = STYLE.size,
+    label = "Console",
+    keeps = line,
+    on_key = recall,
+    hint = "Lua, such as world.steps",
+  }
   local entered = field("console", layout.rect(log.x, bottom - theme.ROW, log.w, theme.ROW), line.text, options)
   if entered and entered:find("%S") then run(entered) end
 end

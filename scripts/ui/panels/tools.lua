@@ -24,4 +24,11 @@ local function draw()
 end
 
 ---@type Panel
-return { id = "tools", title = "Tools", side = "left", tab = true, draw = draw, on_close = function() state.tool = nil end }
+return {
+  id = "tools",
+  title = "Tools",
+  side = "left",
+  tab = true,
+  draw = draw,
+  on_close = function() state.tool = nil end,
+}

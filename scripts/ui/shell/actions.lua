@@ -60,7 +60,9 @@ add_switch("help", "Keys", state, "help")
 add_switch("more", "More", state, "more")
 add_switch("zen", "Zen mode", state, "zen", function(on)
   notices.message = nil
-  if on then notices.say(("Press %s, or the cross in the corner, to bring the interface back."):format(keymap.hint("zen"))) end
+  if on then
+    notices.say(("Press %s, or the cross in the corner, to bring the interface back."):format(keymap.hint("zen")))
+  end
 end)
 add("back", "Back", function()
   if state.help or state.more then
@@ -81,12 +83,7 @@ add("back", "Back", function()
 end)
 
 for _, panel in ipairs(dock.PANELS) do
-  add(
-    "panel." .. panel.id,
-    panel.title,
-    function() dock.toggle(panel) end,
-    function() return dock.shown(panel) end
-  )
+  add("panel." .. panel.id, panel.title, function() dock.toggle(panel) end, function() return dock.shown(panel) end)
 end
 add("next_tool", "Next tool", function()
   local tools, current = session.report and session.report.tools or {}, view.tool()

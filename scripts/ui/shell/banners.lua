@@ -72,7 +72,9 @@ local function draw_fault()
   widgets.paragraph(heading, { face = "bold", color = color.danger })
   widgets.paragraph(fault.message, { face = "mono", size = theme.CODE }, "status")
   widgets.note("Mend the code and save it, and the scene goes on.")
-  if commands.find("panel.code").on() and not state.zen or not widgets.buttons("fault", { "Show the code" }) then return end
+  if commands.find("panel.code").on() and not state.zen or not widgets.buttons("fault", { "Show the code" }) then
+    return
+  end
   state.open.code, state.front, state.zen, input.focus = true, "code", false, "code"
 end
 
@@ -97,7 +99,11 @@ function banners.message(area)
   if not message then return end
   local widest = math.min(text.width(message.text) + 2 * theme.PAD + 2, 560)
   centred(area, widest, area.y + area.h - layout.recall("message") - 2 * theme.PAD - 20, function()
-    widgets.card("message", function() widgets.paragraph(message.text, nil, "status") end, message.bad and color.warning or nil)
+    widgets.card(
+      "message",
+      function() widgets.paragraph(message.text, nil, "status") end,
+      message.bad and color.warning or nil
+    )
   end)
 end
 

@@ -67,7 +67,9 @@ local function draw_help()
   for i, group in ipairs(keymap.GROUPS) do
     local keys, place = {}, (i - 1) % columns
     for _, entry in ipairs(group) do
-      if not keymap.withheld[entry[1]] then keys[#keys + 1] = { key = entry[2], about = commands.find(entry[1]).label } end
+      if not keymap.withheld[entry[1]] then
+        keys[#keys + 1] = { key = entry[2], about = commands.find(entry[1]).label }
+      end
     end
     local height = layout.stack(
       column.x + place * width,

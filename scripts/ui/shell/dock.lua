@@ -150,7 +150,9 @@ local function arrange_wide(plan, sides)
   local between, floating = world.w - (#sides.left > 0 and widths.left or 0) - widths.right, {}
   if between < MIN_WORLD then join(sides) end
   for i = #sides.right, 1, -1 do
-    if sides.right[i].floats and between >= 2.5 * widths.left then table.insert(floating, table.remove(sides.right, i)) end
+    if sides.right[i].floats and between >= 2.5 * widths.left then
+      table.insert(floating, table.remove(sides.right, i))
+    end
   end
   for _, side in ipairs { "left", "right" } do
     if #sides[side] > 0 then add(plan, side, cut(world, side, widths[side]), sides[side]) end

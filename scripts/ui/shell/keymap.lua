@@ -79,7 +79,8 @@ end
 ---@return string? command
 function keymap.command(key) return command_of[key:lower()] end
 
-local PRINTED = { [" "] = "Space", escape = "Esc", ["return"] = "Enter", left = "←", right = "→", up = "↑", down = "↓" }
+local PRINTED =
+  { [" "] = "Space", escape = "Esc", ["return"] = "Enter", left = "←", right = "→", up = "↑", down = "↓" }
 
 --- A key as it is printed on a keyboard.
 ---@param key string

@@ -179,7 +179,9 @@ function menu.draw_more()
     if not command then
       local indent = item.label and text.draw(item.label, rect, { color = theme.color.faint }) - rect.x or 0
       item.draw(layout.rect(rect.x + indent, rect.y, rect.w - indent, rect.h))
-    elseif widgets.button("menu/" .. item.command, rect, { label = command.label, on = command.on and command.on() }) then
+    elseif
+      widgets.button("menu/" .. item.command, rect, { label = command.label, on = command.on and command.on() })
+    then
       state.more = false
       command.run()
     end

@@ -71,7 +71,8 @@ function timeline.draw(rect)
   local reading = rect.w >= READING_FROM and text.width("00,000 steps back", style) or 0
   local rail = layout.rect(rect.x + 8, rect.y, rect.w - reading - 16, rect.h)
   local place = span > 0 and (step - frame.first_step) / span or 1
-  local share, nudged = widgets.rail("timeline", rail, { share = place, label = "Timeline", value = words, quiet = behind == 0 })
+  local share, nudged =
+    widgets.rail("timeline", rail, { share = place, label = "Timeline", value = words, quiet = behind == 0 })
   if share then go_to(frame.first_step + math.floor(share * span + 0.5)) end
   if nudged then go_to(step + math.floor(nudged * math.max(span // 100, 1))) end
   if layout.hovered(rail) then

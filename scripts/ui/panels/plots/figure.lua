@@ -26,13 +26,16 @@ local function draw_legend(id, plot, rect, sample)
   local across = keys_across(rect.w)
   for i, curve in ipairs(plot.curves) do
     local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * key_height()
-    local clicked =
-      chart.key(id .. "/" .. curve.name, layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET)), {
+    local clicked = chart.key(
+      id .. "/" .. curve.name,
+      layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET)),
+      {
         name = text.title(curve.name),
         color = curve.color,
         value = text.number(sample[curve.column] or (0 / 0)),
         hidden = plots.is_hidden(plot, curve),
-      })
+      }
+    )
     if clicked then plots.toggle(plot, curve) end
   end
 end
