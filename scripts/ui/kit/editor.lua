@@ -115,13 +115,14 @@ function Editor:position_at(index, column)
 end
 
 ---@param line integer
-function Editor:go_to(line)
+---@param to_top? boolean
+function Editor:go_to(line, to_top)
   local position = 0
   for _ = 2, line do
     position = self.buffer.text:find("\n", position + 1, true) or position
   end
   self.buffer:move(position)
-  self.reveal = true
+  self.reveal, self.to_top = not to_top, to_top
 end
 
 function Editor:move_rows(count, extend)

@@ -41,8 +41,7 @@ end
 local function draw(bottom)
   if editor.buffer ~= document.buffer then
     editor = Editor.new(document.buffer)
-    editor:go_to(line_of_rules(document.buffer.text))
-    editor.to_top = true
+    editor:go_to(line_of_rules(document.buffer.text), true)
   end
   local fault = session.fault
   if fault and fault.line and fault.message ~= revealed and not document.unsaved() then editor:go_to(fault.line) end

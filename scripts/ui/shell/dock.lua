@@ -119,7 +119,7 @@ end
 
 local function arrange_upright(plan, sides)
   local world = plan.world
-  local under = math.floor(world.h - math.min(world.w * 0.64, world.h * 0.5))
+  local under = math.floor(world.h - math.min(world.w * 0.6, world.h * 0.44))
   if #sides.bench > 0 then
     under = under // 2
     add(plan, "bench", cut(world, "bottom", under + 120), sides.bench)

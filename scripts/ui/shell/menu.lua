@@ -1,5 +1,5 @@
--- The bar along the bottom: a row that runs the scene, and one that shows things. To add to it, name a command in a row.
--- What has no room goes behind the button More.
+-- The bar along the bottom: a row that runs the scene, and one that shows things.
+-- To add to it, name a command in a row. What has no room goes behind the button More.
 local access = require("ui.kit.access")
 local commands = require("ui.shell.commands")
 local field = require("ui.kit.field")
@@ -69,7 +69,7 @@ local ROWS = {
     { command = "restart", icon = "restart" },
     { command = "play", icon = function() return session.running() and "pause" or "play" end },
     { command = "step", icon = "step" },
-    { width = 90, fills = true, draw = timeline.draw },
+    { width = 130, fills = true, draw = timeline.draw },
     { label = "Speed", width = 144, draw = draw_speed, spare = 1 },
     { width = 116, draw = draw_seed, spare = 2 },
     { command = "snapshot.open", label = "Open", spare = 4 },
@@ -191,9 +191,10 @@ end
 --- All that Zen mode leaves.
 function menu.draw_way_back()
   local size = row_height()
-  local rect = layout.rect(layout.screen.w - size - MARGIN, layout.screen.h - size - MARGIN, size, size)
-  layout.cover(rect)
-  local options = { icon = "close", name = "Leave Zen mode", tip = "Leave Zen mode   " .. keymap.hint("zen") }
+  local rect = layout.rect(MARGIN, MARGIN, size, size)
+  widgets.surface(rect)
+  local options =
+    { icon = "close", quiet = true, name = "Leave Zen mode", tip = "Leave Zen mode   " .. keymap.hint("zen") }
   if widgets.button("menu/zen", rect, options) then commands.find("zen").run() end
 end
 

@@ -26,6 +26,7 @@ local function draw_legend(id, plot, rect, sample)
   local across = keys_across(rect.w)
   for i, curve in ipairs(plot.curves) do
     local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * key_height()
+    local place = layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET))
     local clicked = chart.key(
       id .. "/" .. curve.name,
       layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET)),
