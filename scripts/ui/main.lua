@@ -158,6 +158,7 @@ local function draw_pass(width, height)
   if wanted ~= scale then text.forget() end
   scale = wanted
   gfx.style(theme.light, scale)
+  if access.current and layout.screen.h ~= height / scale then access.reveal = true end
   layout.begin(width / scale, height / scale)
   layout.blocked = dialogs.showing()
   local focus = input.focus

@@ -153,6 +153,13 @@ in_step("for _, fish in ipairs(Fish:all()) do end", "no ipairs")
 in_step('print("friend: " .. self.friend)', "tostring")
 mistake('local Shark = species "shark"\nShark:spawn {} --!', "braces")
 
+for _, body in ipairs { "local wish = steer.flock(self)\n  return wish", "return steer.wander(self)", "self:turn(1)" } do
+  local step = ("function Fish:step()\n  self.flock() --! %s\nend"):format(body:match "[^\n]*")
+  mistake(("function Fish:flock()\n  %s\nend\n%s"):format(body, step), "self:flock(")
+end
+mistake("local function eat(fish) end\nfunction fish:step() --!\nend", "Did you mean 'Fish'?")
+mistake('local Hunter = species "pike" {}\nfunction pike:step() --!\nend', "Did you mean 'Hunter'?")
+
 test("counting down with -- is named", function()
   local run = throng.attempt(throng.scene "local lives = 3\nlives--\nlocal x = 1")
   test.matches(run.err, "^scene%.lua:2: .*lives = lives %- 1")

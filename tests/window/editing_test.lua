@@ -90,7 +90,7 @@ test("the window answers while a step never ends", function()
   }
   window:click "button/Stick"
   window:await("the step to be noticed", function(seen) return seen.stalled end)
-  test.equal(window:click("menu/panel.about").state.open.about, true)
+  test.equal(window:click("menu/panel.view").state.open.view, true)
   window:press "r"
   window:await("a new run", function(seen) return seen.runs == 2 and seen.steps > 0 and not seen.stalled end)
 end)

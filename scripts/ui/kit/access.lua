@@ -14,7 +14,7 @@ local input = require("ui.kit.input")
 ---@field on? boolean
 ---@field value? string in words
 ---@field share? number a slider's, from 0 to 1
----@field live? boolean a text box that hands in each letter
+---@field enters? "as typed"|"on Enter" when a text box hands in its text, if not on Enter or on leaving it
 
 local access = {
   items = {}, ---@type Item[]

@@ -64,8 +64,9 @@ end
 ---@param entry { name: string, color: string?, value: string, hidden: boolean? }
 ---@return boolean clicked
 function chart.key(id, rect, entry)
+  layout.describe(rect, { role = "text", label = entry.name .. ": " .. entry.value })
   local clicked, hovered =
-    layout.touch(id, rect, { role = "switch", label = entry.name, value = entry.value, on = not entry.hidden })
+    layout.touch(id, rect, { role = "switch", label = "Show " .. entry.name, on = not entry.hidden })
   local style, width =
     { color = entry.hidden and theme.color.faint or nil }, math.min(text.width(entry.value), rect.w * 0.5)
   if hovered then

@@ -62,7 +62,8 @@ end
 ---@return string? entered
 return function(id, rect, value, options)
   local exact = options.exact or value
-  local item = { role = "textbox", label = options.label or options.hint or id, value = exact, live = options.live }
+  local item = { role = "textbox", label = options.label or options.hint or id, value = exact }
+  item.enters = options.live and "as typed" or options.keeps and "on Enter" or nil
   local _, hovered, held = layout.touch(id, rect, item)
   local entered = access.take_order(id)
   if held and input.pressed and input.focus ~= id then

@@ -188,10 +188,15 @@ end
 local function draw_panel(panel, bottom, height)
   access.within(panel.title, function()
     local column, headed = layout.column, not (alone and panel.tab)
-    local top = column.y
+    local top, first = column.y, #access.items + 1
     local function draw()
       if headed and widgets.heading(panel.id, panel.title) then dock.toggle(panel) end
       panel.draw(bottom)
+      -- An on-screen keyboard may leave room for one panel, which must be the one that is typed in.
+      for i = first, #access.items do
+        local id = access.items[i].id
+        if id and id == (input.focus or access.current) then state.front = panel.id end
+      end
     end
     if not height then return draw() end
     local id, inner = "inside/" .. panel.id, theme.PAD - 2

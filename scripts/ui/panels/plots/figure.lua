@@ -20,23 +20,22 @@ local function keys_across(width) return math.max((width + KEY_SPACING) // (KEY_
 ---@param plot Plot|Histogram
 ---@param width number
 ---@return number
-function figure.legend_height(plot, width) return math.ceil(#(plot.curves or {}) / keys_across(width)) * key_height() end
+function figure.legend_height(plot, width)
+  local rows = math.ceil(#(plot.curves or {}) / keys_across(width))
+  return rows * key_height()
+end
 
 local function draw_legend(id, plot, rect, sample)
   local across = keys_across(rect.w)
   for i, curve in ipairs(plot.curves) do
     local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * key_height()
     local place = layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET))
-    local clicked = chart.key(
-      id .. "/" .. curve.name,
-      layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET)),
-      {
-        name = text.title(curve.name),
-        color = curve.color,
-        value = text.number(sample[curve.column] or (0 / 0)),
-        hidden = plots.is_hidden(plot, curve),
-      }
-    )
+    local clicked = chart.key(id .. "/" .. curve.name, place, {
+      name = text.title(curve.name),
+      color = curve.color,
+      value = text.number(sample[curve.column] or (0 / 0)),
+      hidden = plots.is_hidden(plot, curve),
+    })
     if clicked then plots.toggle(plot, curve) end
   end
 end
