@@ -153,8 +153,8 @@ in_step("for _, fish in ipairs(Fish:all()) do end", "no ipairs")
 in_step('print("friend: " .. self.friend)', "tostring")
 mistake('local Shark = species "shark"\nShark:spawn {} --!', "braces")
 
-for _, body in ipairs { "local wish = steer.flock(self)\n  return wish", "return steer.wander(self)", "self:turn(1)" } do
-  local step = ("function Fish:step()\n  self.flock() --! %s\nend"):format(body:match "[^\n]*")
+for _, body in ipairs { "local way = steer.flock(self)", "return steer.wander(self)", "self:turn(1)" } do
+  local step = ("function Fish:step()\n  self.flock() --! %s\nend"):format(body)
   mistake(("function Fish:flock()\n  %s\nend\n%s"):format(body, step), "self:flock(")
 end
 mistake("local function eat(fish) end\nfunction fish:step() --!\nend", "Did you mean 'Fish'?")
