@@ -56,7 +56,7 @@ static const struct {
     int commands;
     const char *help;
 } OPTIONS[OPTION_COUNT] = {
-    [STEPS] = {"--steps", "N", RUN | SWEEP, "how many steps to run (default 600)"},
+    [STEPS] = {"--steps", "N", RUN | SWEEP | CHECK, "how many steps to run (default 600, and 1 for check)"},
     [SEED] = {"--seed", "N", SCENES | BENCH, "the same seed gives the same run (default 1)"},
     [THREADS] = {"--threads", "N", SCENES | BENCH, "how many threads to use (default: every core)"},
     [SET] = {"--set", "NAME=VALUE", SCENES, "give a parameter a value; may be repeated"},
@@ -288,6 +288,7 @@ Status arguments_parse(Arguments *arguments, int count, char **words) {
     for (size_t i = COMMAND_RUN; i < COUNT_OF(COMMANDS) && count > 1; i++)
         if (strcmp(words[1], COMMANDS[i]) == 0) arguments->command = (AppCommand)i;
     arguments->topic = arguments->command;
+    if (arguments->command == COMMAND_CHECK) arguments->steps = 1;
     Unread rest = {words + (arguments->command == COMMAND_WINDOW ? 1 : 2), words + count};
     while (rest.next < rest.end && arguments->command < COMMAND_HELP)
         TRY(**rest.next == '-' ? parse_option(arguments, &rest) : parse_scene(arguments, next_word(&rest)));

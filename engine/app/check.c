@@ -1,10 +1,12 @@
 /* `throng check` and `throng list`. */
 #include "app/catalog.h"
 #include "app/commands.h"
+#include "base/os/system.h"
 #include "base/text.h"
 #include "rules/ir/print.h"
 #include "session/picture.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static void print_diagnostic(const Diagnostic *note) {
@@ -20,6 +22,10 @@ static Status report_rules(Scene *scene, bool show_ir) {
         if (report.mode == RULE_NONE) continue;
         text_printf_line(stdout, "%s: step is %s", scene_rule_name(scene, i),
                          report.mode == RULE_COMPILED ? "compiled" : "interpreted");
+        if (report.compiled_steps && report.interpreted_steps)
+            text_printf_line(stdout, "%s: it was interpreted in %" PRId64 " of %" PRId64 " steps",
+                             scene_rule_name(scene, i), report.interpreted_steps,
+                             report.compiled_steps + report.interpreted_steps);
         if (report.slow_note) print_diagnostic(report.slow_note);
         for (size_t remark = 0; remark < report.remark_count; remark++) print_diagnostic(&report.remarks[remark]);
         if (show_ir && report.ir) ir_print(stdout, report.ir);
@@ -27,13 +33,48 @@ static Status report_rules(Scene *scene, bool show_ir) {
     return STATUS_OK;
 }
 
-/* One step finds most errors that loading does not. */
-static Status check_scene(Scene *scene, bool show_ir) {
+typedef struct {
+    double all, measures;
+} Seconds;
+
+static void report_share(const char *what, double seconds, const Seconds *spent) {
+    if (seconds > 0) printf("%s: interpreted, in %.0f%% of the time\n", what, 100 * seconds / spent->all);
+}
+
+static void report_sequence(const Scene *scene, const Seconds *spent) {
+    static const char *const NAMES[SEQUENCE_PARTS] = {"steps with an order", "later calls", "scene.update"};
+    for (int part = 0; part < SEQUENCE_PARTS; part++)
+        report_share(NAMES[part], scene_sequence_seconds(scene, (SequencePart)part), spent);
+    report_share("measures", spent->measures, spent);
+}
+
+/* It takes the measures after each step, as the window does. One step finds most errors that loading does not. */
+static Status take_step(Scene *scene, bool is_first, Seconds *spent) {
+    double began = system_seconds();
     TRY(scene_step(scene));
-    TRY(scene_try_watchers(scene, scene_try_picture));
+    spent->all += system_seconds() - began;
+    if (is_first) TRY(scene_try_watchers(scene, scene_try_picture));
+    for (size_t i = 0; i < scene_measure_count(scene); i++) {
+        began = system_seconds();
+        TRY(scene_measure(scene, i, &(double){0}));
+        double seconds = system_seconds() - began;
+        spent->measures += seconds;
+        spent->all += seconds;
+    }
+    return STATUS_OK;
+}
+
+static Status check_scene(Scene *scene, int64_t steps, bool show_ir) {
+    Seconds spent = {0};
+    int64_t taken = 0;
+    for (; taken < steps && !(taken && scene_world(scene)->stopped); taken++) TRY(take_step(scene, !taken, &spent));
     TRY(scene_note_slips(scene));
     TRY(report_rules(scene, show_ir));
-    puts("No errors in loading, setup and the first step.");
+    report_sequence(scene, &spent);
+    if (taken > 1)
+        printf("No errors in loading, setup and %" PRId64 " steps.\n", taken);
+    else
+        puts(taken ? "No errors in loading, setup and the first step." : "No errors in loading and setup.");
     return STATUS_OK;
 }
 
@@ -42,7 +83,7 @@ Status command_check(const Arguments *arguments) {
     SceneOptions options = arguments->options;
     options.note = print_note;
     TRY(catalog_open(&scene, arguments->scene, &options));
-    Status status = check_scene(scene, arguments->show_ir);
+    Status status = check_scene(scene, arguments->steps, arguments->show_ir);
     scene_close(scene);
     return status;
 }

@@ -123,7 +123,7 @@ Status command_run(const Arguments *arguments) {
     Run run = {.arguments = arguments, .report = destinations_csv_is_stdout(arguments) ? stderr : stdout};
     SceneOptions options = arguments->options;
     options.print = print_from_scene;
-    options.note = print_note;
+    options.note = options.slow_note = print_note;
     options.print_context = &run;
     files_observe(check_input, &run);
     Status opened = arguments->load ? saving_resume(&run.scene, arguments, &options)

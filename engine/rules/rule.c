@@ -12,6 +12,7 @@
 #include <stdio.h>
 
 enum { GRAIN = 4 * LANES, CELL_GRAIN = 32 * LANES, MAX_RECOMPILES = 32, MAX_ATTEMPTS = 200 };
+enum { MAX_REASONS_TOLD = 4 };
 
 static const Place NOWHERE = {"", 0};
 
@@ -26,8 +27,9 @@ struct Rule {
     Species *species;
     Field *field; /* if set, the species is the rule's own, and has no agents */
     bool tried;
-    double step;     /* the function that was compiled */
-    uint64_t layout; /* of the world, when it was */
+    double step;          /* the function that was compiled */
+    const void *function; /* the same, by a name that outlasts object numbers */
+    uint64_t layout;      /* of the world, when it was */
     Compilation compilation;
     Runner *runners;
     int runner_count;
@@ -37,6 +39,9 @@ struct Rule {
     Feedback feedback;
     Transaction transaction;
     Diagnostic gave_up_note;
+    RuleHistory history;
+    uint64_t told[MAX_REASONS_TOLD]; /* hashes of the reasons that the user has heard */
+    int told_count;
 };
 
 Status rule_create(Rule **created, const Host *host, Species *species) {
@@ -90,7 +95,14 @@ void rule_destroy(Rule *rule) {
 }
 
 static Status recompile(Rule *rule, Value step) {
-    if (rule->tried && rule->step != step.x) feedback_free(&rule->feedback);
+    rule->host->push(rule->host->lua, step);
+    const void *function = lua_topointer(rule->host->lua, -1);
+    lua_pop(rule->host->lua, 1);
+    if (rule->function != function) {
+        rule->function = function;
+        feedback_free(&rule->feedback);
+        rule->history = (RuleHistory){0};
+    }
     compilation_free(&rule->compilation);
     rule->compilation.feedback = &rule->feedback;
     rule->tried = false;
@@ -115,6 +127,9 @@ Status rule_prepare(Rule *rule, Value step, bool *compiled) {
         TRY(recompile(rule, step));
     }
     *compiled = fit && rule->compilation.compiled;
+    if (!fit && rule->compilation.compiled)
+        diagnostic_set_note(&rule->gave_up_note, rule->compilation.first_line.file, rule->compilation.first_line.line,
+                            MESSAGE("note/slow", "the kinds of value that it reads and stores keep changing"));
     return STATUS_OK;
 }
 
@@ -235,6 +250,7 @@ static Status attempt_run(Rule *rule, int attempt, Retry *retry) {
 
 static void commit(Rule *rule) {
     const Compilation *compilation = &rule->compilation;
+    rule->history.compiled_steps++;
     mark_written(&compilation->ir, rule->species);
     if (compilation->uses_lua_tables) transaction_commit(&rule->transaction, rule->species);
     for (size_t i = 0; i < compilation->counters.count; i++)
@@ -281,6 +297,29 @@ const char *rule_gave_up_at(const Rule *rule, int *line) {
 const Diagnostic *rule_slow_note(const Rule *rule) {
     const Diagnostic *note = rule->compilation.compiled ? &rule->gave_up_note : &rule->compilation.slow_note;
     return note->is_note ? note : NULL;
+}
+
+const RuleHistory *rule_history(const Rule *rule) { return &rule->history; }
+
+const Diagnostic *rule_was_interpreted(Rule *rule) {
+    const Diagnostic *reason = rule_slow_note(rule);
+    if (!reason) return NULL;
+    rule->history.last_reason = *reason;
+    if (++rule->history.interpreted_steps < GIVE_UPS_WORTH_A_NOTE && rule->compilation.compiled) return NULL;
+    char words[MESSAGE_SIZE];
+    uint64_t hash = 0;
+    for (const char *letter = diagnostic_words(reason, words); *letter; letter++)
+        hash = hash_combine(hash, (unsigned char)*letter);
+    for (int i = 0; i < rule->told_count; i++)
+        if (rule->told[i] == hash) return NULL;
+    if (rule->told_count == MAX_REASONS_TOLD) return NULL;
+    rule->told[rule->told_count++] = hash;
+    return reason;
+}
+
+/* Code behind a read of a table is compiled only once a run has come that far, so it may hold anything. */
+bool rule_may_change_lua(const Rule *rule) {
+    return rule->compilation.uses_lua_tables || rule->compilation.counters.count;
 }
 
 const Ir *rule_ir(const Rule *rule) { return rule->compilation.compiled ? &rule->compilation.ir : NULL; }

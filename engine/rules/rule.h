@@ -1,8 +1,9 @@
 /* A species' or a field's step, compiled for the batch machine. This is the rules layer's door.
  *
- * A compiled rule has no effects but its writes to the next copy of its columns and to the outboxes, and it never
- * reports an error itself. When an agent meets anything unusual it gives up; the caller then drops what it did and runs
- * the interpreter, which either succeeds or raises the very error that it always would. */
+ * A compiled rule has no effects but its writes to the next copy of its columns, to the outboxes and, in a transaction,
+ * to Lua's tables and counters. It never reports an error itself. When an agent meets anything unusual it gives up; the
+ * caller then drops what it did and runs the interpreter, which either succeeds or raises the very error that it always
+ * would. */
 #pragma once
 #include "rules/host.h"
 
@@ -31,6 +32,23 @@ const char *rule_gave_up_at(const Rule *rule, int *line);
 
 /* Why the rule did not compile or gave up, or NULL. */
 const Diagnostic *rule_slow_note(const Rule *rule);
+
+enum { GIVE_UPS_WORTH_A_NOTE = 3 };
+
+/* How its steps have gone since its function was last replaced. */
+typedef struct {
+    int64_t compiled_steps, interpreted_steps;
+    Diagnostic last_reason; /* for the latest that was interpreted */
+} RuleHistory;
+
+const RuleHistory *rule_history(const Rule *rule);
+
+/* Call once the interpreter has taken a step without an error, in place of a rule that was refused or gave up. Gives
+ * the reason if the user should now hear it: when it is a new one, and the step was not a rare exception. */
+const Diagnostic *rule_was_interpreted(Rule *rule);
+
+/* Whether a prepared rule might change Lua's variables or tables. */
+bool rule_may_change_lua(const Rule *rule);
 
 /* What a prepared rule was compiled to, or NULL. It lasts until the rule is next prepared or reset. */
 const struct Ir *rule_ir(const Rule *rule);

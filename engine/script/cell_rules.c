@@ -58,6 +58,7 @@ static void run_each(Scene *scene, void *unused) {
         script->gave_up = compiled && !finished;
         if (script->gave_up) deposits_end_rule(scene->world, false);
         if (!finished) interpret_cells(scene, field);
+        if (!finished) note_interpreted(scene, script->rule);
         deposits_end_rule(scene->world, true);
     }
 }

@@ -38,6 +38,8 @@ typedef struct SceneOptions {
     void *print_context;
     void (*note)(void *context, const char *line, size_t size); /* gets the engine's notes; without it, `print` does */
     Watchdog *watchdog;                                         /* to stop it from outside; may be NULL */
+    /* Hears when a rule stops compiling or keeps giving up, and why; may be NULL. */
+    void (*slow_note)(void *context, const char *line, size_t size);
     const struct SceneOptions *typed; /* whose settings name the files that it may read, if not its own */
 } SceneOptions;
 
@@ -69,8 +71,10 @@ typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 
 typedef struct {
     RuleMode mode;
-    const Diagnostic *slow_note; /* why it is interpreted; may be NULL */
-    const Diagnostic *remarks;   /* anything else that its author should know */
+    const Diagnostic *slow_note; /* why it is interpreted, or often has been; may be NULL */
+    int64_t compiled_steps, interpreted_steps;
+    bool may_change_lua;       /* though it is compiled */
+    const Diagnostic *remarks; /* anything else that its author should know */
     size_t remark_count;
     const struct Ir *ir; /* what it was compiled to, or NULL; it lasts until the next step or report */
 } RuleReport;
@@ -85,3 +89,7 @@ Status scene_rule_report(Scene *scene, size_t number, RuleReport *report);
 
 /* The same for scene.update. */
 Status scene_update_report(Scene *scene, RuleReport *report);
+
+/* The wall time of the code in sequence, summed over all steps. A part that has never run has none. */
+typedef enum { SEQUENCE_TURNS, SEQUENCE_LATERS, SEQUENCE_UPDATE, SEQUENCE_PARTS } SequencePart;
+double scene_sequence_seconds(const Scene *scene, SequencePart part);

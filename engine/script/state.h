@@ -119,6 +119,8 @@ typedef struct {
     void *context;
     /* May replace the method on top of the stack, which `agent` was asked for by the key at index `name`. */
     void (*on_method)(lua_State *lua, Agent agent, int name);
+    /* Whether on_method is for some agent of this species. */
+    bool (*watches)(const void *context, const Species *species);
 } Observer;
 
 struct Scene {
@@ -145,6 +147,7 @@ struct Scene {
     Random *random;   /* the world's, or one of these: */
     Random rule_random, watching_random;
     int64_t rule_phases;
+    double sequence_seconds[SEQUENCE_PARTS];
     Status failure; /* what kind the error being raised is */
     Raised raised;
     bool described_nil; /* for the error that is being made */

@@ -32,11 +32,12 @@ bool push_step(Scene *scene, const Species *species) {
     return push_callback(scene->lua, species->name, "step");
 }
 
-void call_scene_function(Scene *scene, const char *name, bool with_dt) {
+bool call_scene_function(Scene *scene, const char *name, bool with_dt) {
     push_table(scene->lua, TABLE_SCENE);
-    if (!push_callback(scene->lua, "the scene", name)) return;
+    if (!push_callback(scene->lua, "the scene", name)) return false;
     if (with_dt) lua_pushnumber(scene->lua, scene->world->dt);
     lua_call(scene->lua, with_dt, 0);
+    return true;
 }
 
 typedef struct {
@@ -76,16 +77,32 @@ bool run_compiled(Scene *scene, Rule *rule) {
     return false;
 }
 
+void note_interpreted(Scene *scene, Rule *rule) {
+    const Diagnostic *reason = scene->options.interpret ? NULL : rule_was_interpreted(rule);
+    if (!reason || !scene->options.slow_note) return;
+    char words[MESSAGE_SIZE];
+    diagnostic_words(reason, words);
+    scene->options.slow_note(scene->options.print_context, words, strlen(words));
+}
+
+/* An observer cannot rehearse such a rule without changing the run, so it must see the real step. */
+static bool is_observed(const Scene *scene, const Species *species) {
+    return scene->observer.watches && rule_may_change_lua(scene->species.items[species->index].rule) &&
+           scene->observer.watches(scene->observer.context, species);
+}
+
 static void run_rule(Scene *scene, void *context) {
     const Turn *turn = context;
     SpeciesScript *script = &scene->species.items[turn->species->index];
     scene->self = (Agent){0};
     if (script->order != ORDER_TOGETHER || !turn->species->rows || !push_step(scene, turn->species)) return;
     bool compiled = turn->below_id == INT64_MAX && prepare_rule(scene, script->rule);
-    bool finished = compiled && run_compiled(scene, script->rule);
-    script->gave_up = compiled && !finished;
+    bool observed = compiled && is_observed(scene, turn->species);
+    bool finished = compiled && !observed && run_compiled(scene, script->rule);
+    script->gave_up = compiled && !observed && !finished;
     if (script->gave_up) rule_phase_end_species(scene->world, turn->species, false);
     if (!finished) interpret_agents(scene, turn->species, turn->below_id);
+    if (!finished && !observed && turn->below_id == INT64_MAX) note_interpreted(scene, script->rule);
     rule_phase_end_species(scene->world, turn->species, true);
 }
 
@@ -162,15 +179,27 @@ void run_laters(lua_State *lua, Laters laters) {
     runtime->later_values.count = laters.values_before;
 }
 
+static void book(Scene *scene, SequencePart part, bool has_run, double *since) {
+    if (!has_run) return;
+    double now = system_seconds();
+    scene->sequence_seconds[part] += now - *since;
+    *since = now;
+}
+
+double scene_sequence_seconds(const Scene *scene, SequencePart part) { return scene->sequence_seconds[part]; }
+
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
     int64_t last_id = world->last_id;
     Laters laters = deliver_requests(scene->lua);
+    double since = system_seconds();
     run_turns(scene, last_id);
+    book(scene, SEQUENCE_TURNS, scene->ordered.count, &since);
     world->steps++;
     publish_clock(scene);
     run_laters(scene->lua, laters);
-    call_scene_function(scene, "update", true);
+    book(scene, SEQUENCE_LATERS, laters.end > laters.begin, &since);
+    book(scene, SEQUENCE_UPDATE, call_scene_function(scene, "update", true), &since);
     world_bury(world);
     sweep_values(scene);
 }
@@ -221,7 +250,13 @@ static void describe_rule(Scene *scene, StepOrder order, Rule *rule, bool gave_u
     if (order != ORDER_TOGETHER) return;
     bool compiled = prepare_rule(scene, rule) && !gave_up;
     report->mode = compiled ? RULE_COMPILED : RULE_INTERPRETED;
+    const RuleHistory *history = rule_history(rule);
     report->slow_note = compiled ? NULL : rule_slow_note(rule);
+    if (!report->slow_note && history->interpreted_steps >= GIVE_UPS_WORTH_A_NOTE)
+        report->slow_note = &history->last_reason;
+    report->compiled_steps = history->compiled_steps;
+    report->interpreted_steps = history->interpreted_steps;
+    report->may_change_lua = rule_may_change_lua(rule);
     report->remarks = rule_remarks(rule, &report->remark_count);
     report->ir = rule_ir(rule);
 }

@@ -27,5 +27,8 @@ typedef struct {
 Laters deliver_requests(lua_State *lua);
 void run_laters(lua_State *lua, Laters laters);
 
-/* Calls scene[name](dt) if the scene defines it. */
-void call_scene_function(Scene *scene, const char *name, bool with_dt);
+/* Call once the interpreter has taken a step in the rule's place, to tell the user why. */
+void note_interpreted(Scene *scene, Rule *rule);
+
+/* Calls scene[name](dt) if the scene defines it, and says whether it does. */
+bool call_scene_function(Scene *scene, const char *name, bool with_dt);

@@ -39,7 +39,7 @@ static Status compare_worlds(const World *running, const World *wanted) {
 static Status try_alone(const Scene *scene, const SceneSource *source, SceneOptions options, Fault *fault) {
     options.threads = 1;
     options.skip_setup = options.forgiving = true;
-    options.print = NULL;
+    options.print = options.slow_note = NULL;
     Scene *trial;
     *fault = FAULT_RELOAD;
     TRY(scene_open(&trial, source, &options));

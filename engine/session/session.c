@@ -11,6 +11,10 @@ static void print_from_scene(void *session, const char *line, size_t size) {
     EACH_VIEWER (viewer, &((Session *)session)->audience) viewer_print(viewer, 'p', line, size);
 }
 
+static void warn_of_slow_rule(void *session, const char *line, size_t size) {
+    EACH_VIEWER (viewer, &((Session *)session)->audience) viewer_print(viewer, 'w', line, size);
+}
+
 static Status take_restored(void *session, Scene *scene) { return session_replace_scene(session, scene); }
 
 Status session_create(Session **created, const SceneOptions *options) {
@@ -20,6 +24,7 @@ Status session_create(Session **created, const SceneOptions *options) {
     session->options.settings = NULL;
     session->options.setting_count = 0;
     session->options.print = print_from_scene;
+    session->options.slow_note = warn_of_slow_rule;
     session->options.print_context = session;
     session->sampled_steps = -1;
     session->timeline = (Timeline){&session->scene, &session->options, take_restored, session};
@@ -83,7 +88,7 @@ Status session_replace_scene(Session *session, Scene *scene) {
     scene_close(status == STATUS_OK ? session->scene : scene);
     TRY(status);
     session->scene = scene;
-    scene->observer = (Observer){&session->audience, spy_on_method};
+    scene->observer = (Observer){&session->audience, spy_on_method, inspects_species};
     EACH_VIEWER (viewer, &session->audience) {
         viewer_watch(viewer, scene);
         viewer->inspected = find_living_agent(scene->world, viewer->inspected.id);

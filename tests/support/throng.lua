@@ -42,11 +42,17 @@ function throng.run_words(scene, options)
 end
 
 -- Runs a built-in scene or a file. Gives { status, out, err } and, on success, the fields of the JSON.
+-- The notes on slow rules, which --interpret does not give, are taken from `err` into the list `slow_notes`.
 function throng.attempt(scene, options)
   options = options or {}
   local environment = options.simd and "THRONG_SIMD=" .. options.simd .. " " or ""
   if options.reference then environment = environment .. "THRONG_REFERENCE=" .. options.reference .. " " end
   local result = shell.run(environment .. throng.command(throng.run_words(scene, options)))
+  result.slow_notes = {}
+  result.err = result.err:gsub("[^\n]*: note: step runs slowly[^\n]*\n", function(note)
+    table.insert(result.slow_notes, note)
+    return ""
+  end)
   if result.status == 0 then setmetatable(result, { __index = json.decode(result.out) }) end
   return result
 end

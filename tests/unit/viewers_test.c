@@ -7,7 +7,7 @@
  */
 #define SCENE(extra)                                                                                                   \
     "world { size = vec(100, 100), wrap = true }\n"                                                                    \
-    "Dot, calls = species 'dot' { radius = 0.1, vars = { seen = 0 } }, {}\n"                                           \
+    "Dot, calls = species 'dot' { radius = 0.1, vars = { seen = 0, own = {} } }, {}\n"                                 \
     "function scene.setup() for _ = 1, 300 do Dot:spawn { speed = 3 } end end\n"                                       \
     "function Dot:step()\n" extra "\n"                                                                                 \
     "  for other in self:neighbors(self.id == 1 and 7 or 9) do self.seen = self.seen + math.random() end\n"            \
@@ -17,6 +17,7 @@
     "measure('luck', function() return math.random() end)\n"
 
 static const char COMPILED[] = SCENE(""), INTERPRETED[] = SCENE("calls[self.id] = true");
+static const char WITH_TABLES[] = SCENE("self.own[1] = (self.own[1] or 0) + 1 self.seen = self.own[1]");
 
 static Client join(const Client *first, Sender sender) {
     Client client = {first->session, sender};
@@ -65,6 +66,36 @@ static void looking_never_changes(const char *source, const char *compiled) {
 TEST(viewers_never_change_the_run) {
     looking_never_changes(COMPILED, "true");
     looking_never_changes(INTERPRETED, "false");
+    looking_never_changes(WITH_TABLES, "true");
+}
+
+TEST(the_inspector_shows_what_is_in_a_table) {
+    Client client;
+    open_scene(&client, "local Dot = species 'dot' { vars = { a = {}, b = {}, c = {} } }\n"
+                        "function scene.setup() local dot = Dot:spawn {}\n"
+                        "  dot.a = { 1.5, 'x', { false }, home = vec(1, 2), [7] = dot }\n"
+                        "  for i = 1, 1000 do dot.b[i] = dot.b end end");
+    tell(&client, "{ kind = 'inspect', id = 1 }");
+    assert_string_equal(reported(&client, "report.inspected.variables[1].contents"),
+                        "{ 1.5, \"x\", { false }, [7] = dot 1, home = vec(1, 2) }");
+    assert_string_equal(reported(&client, "report.inspected.variables[2].value"), "a list of 1000");
+    assert_string_equal(reported(&client, "#report.inspected.variables[2].contents < 500"), "true");
+    assert_string_equal(reported(&client, "report.inspected.variables[3].value"), "{}");
+    close_scene(&client);
+}
+
+TEST(viewers_hear_when_a_rule_turns_slow) {
+    Client client;
+    open_scene(&client, "local Dot = species 'dot' { vars = { n = 0 } } function scene.setup() Dot:spawn {} end\n"
+                        "bend = math.sin function Dot:step() self.n = bend(1) end");
+    step(&client, 1);
+    tell(&client, "{ kind = 'console', text = 'bend = tonumber' }");
+    look(&client);
+    step(&client, 1);
+    look(&client);
+    assert_string_equal(section_text(&client, SECTION_PRINTED),
+                        "wscene.lua:2: note: step runs slowly, because tonumber cannot be compiled.");
+    close_scene(&client);
 }
 
 TEST(each_viewer_has_its_own_view_and_trails) {
@@ -144,6 +175,8 @@ TEST(a_viewer_that_takes_no_frames_holds_up_no_other) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(viewers_never_change_the_run),
+        cmocka_unit_test(the_inspector_shows_what_is_in_a_table),
+        cmocka_unit_test(viewers_hear_when_a_rule_turns_slow),
         cmocka_unit_test(each_viewer_has_its_own_view_and_trails),
         cmocka_unit_test(answers_go_to_the_sender_and_prints_to_all),
         cmocka_unit_test(rewinding_repeats_the_commands_of_senders_that_have_gone),

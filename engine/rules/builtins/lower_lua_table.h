@@ -12,9 +12,7 @@ Sym new_lua_table(Compiler *c, int array_size, int hash_size);
 Sym index_lua_table(Compiler *c, Sym table, Sym key);
 void assign_lua_table(Compiler *c, Sym table, Sym key, Sym value);
 Sym lua_table_length_of(Compiler *c, Sym table);
-
-/* Each item from `first` on takes the value of its neighbour towards `last`, which keeps its own. */
-void shift_lua_table(Compiler *c, Sym table, Node *first, Node *last);
+void shift_lua_table(Compiler *c, Sym table, Node *first, Node *last); /* as lua_table_shift does */
 
 /* With an x that tells objects apart, and is negative just for a table. For `==` it gives up on an __eq function. */
 Sym with_identity(Compiler *c, Sym sym, bool for_equality);

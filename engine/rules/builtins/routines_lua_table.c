@@ -46,13 +46,8 @@ static bool run_length(Worker *worker, const Operands *operands, Mask lanes) {
 const Routine ROUTINE_LUA_LENGTH = {"lua_length", "n", "n", EFFECT, run_length};
 
 static bool run_shift(Worker *worker, const Operands *operands, Mask lanes) {
-    EACH_LANE (lane, lanes) {
-        int64_t at = (int64_t)IN(1)[lane], last = (int64_t)IN(2)[lane], step = at < last ? 1 : -1;
-        for (Value value; at != last; at += step)
-            if (!lua_table_get(worker, lane, IN(0)[lane], KIND_INTEGER, (double)(at + step), &value) ||
-                !lua_table_set(worker, lane, IN(0)[lane], value_of(KIND_INTEGER, (double)at), value))
-                return false;
-    }
+    EACH_LANE (lane, lanes)
+        if (!lua_table_shift(worker, lane, IN(0)[lane], (int64_t)IN(1)[lane], (int64_t)IN(2)[lane])) return false;
     return true;
 }
 const Routine ROUTINE_LUA_SHIFT = {"lua_shift", "nnn", "", EFFECT, run_shift};

@@ -102,6 +102,7 @@ __attribute__((unused)) static bool is_sound(Compiler *c, const Ir *ir) {
 
 static void finish(Compiler *c) {
     Compilation *result = c->result;
+    if (!result->first_line.file) result->first_line = *c->place;
     result->changes_tables = c->changes_tables;
     result->uses_lua_tables |= c->changes_tables;
     for (size_t i = 0; i < c->counted.count; i++) PUSH(c, result->counters, c->counted.items[i].counter);

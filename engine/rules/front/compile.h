@@ -12,6 +12,7 @@ typedef struct {
     ValueMap fetch_numbers;
     Feedback *feedback; /* the rule's, which must be set before compiling */
     bool compiled;
+    Place first_line;
     bool uses_lua_tables, changes_tables; /* it needs a transaction; and that needs claims */
     ARRAY(Counter *) counters;
     Ir ir;

@@ -182,6 +182,7 @@ static void set_place(Compiler *c, int pc) {
     Place *place = NEW(c, Place, 1);
     *place = (Place){function->source + 1, line};
     c->place = place;
+    if (!c->result->first_line.file) c->result->first_line = *place;
 }
 
 static bool has_edge_into(const Compiler *c, int first, int last) {

@@ -251,37 +251,72 @@ static bool set_item(Worker *worker, Draft *draft, size_t index, Value value) {
     return true;
 }
 
-static bool add_change(Worker *worker, const Opened *opened, Value key, Value value) {
-    uint32_t length = raw_length(worker, opened);
-    if (KINDS(value_kind(key)) & (KINDS(KIND_INTEGER) | KINDS(KIND_FLOAT)))
+/* Lets the agent see a change that waits for the commit. */
+static bool show_change(Worker *worker, Opened *opened, Value key, Value value) {
+    uint32_t before = raw_length(worker, opened), length = before;
+    if (key.kind == KIND_INTEGER || key.kind == KIND_FLOAT)
         length = length_after(length, key.x, value.kind == KIND_NIL);
-    if (value_map_set(&worker->heap, length_key(opened), value_of(KIND_INTEGER, length)) != STATUS_OK ||
-        value_map_set(&worker->heap, change_key(worker, opened, value_kind(key), key.x), value) != STATUS_OK)
+    if ((length != before || !opened->has_changes) &&
+        value_map_set(&worker->heap, length_key(opened), value_of(KIND_INTEGER, length)) != STATUS_OK)
         return stop(worker, TOO_MANY);
     if (opened->draft)
         opened->draft->has_changes = true;
     else if (!opened->has_changes)
         opened->claim->state |= HAS_CHANGES;
-    return LOG(worker, changes, (Change){opened->handle, key, value});
+    opened->has_changes = true;
+    return value_map_set(&worker->heap, change_key(worker, opened, value_kind(key), key.x), value) == STATUS_OK ||
+           stop(worker, TOO_MANY);
+}
+
+static inline bool open_to_change(Worker *worker, Mask lane, double table, Opened *opened) {
+    const unsigned special = 1 << META_NEWINDEX | 1 << META_MODE | 1 << META_METATABLE;
+    if (!open_table(worker, lane, table, true, opened)) return false;
+    assert(opened->draft || opened->claim);
+    return opened->draft || !opened->table->metatable || lacks_metafields(worker, lane, opened->table, special);
+}
+
+typedef enum { SET_FAILED, SET_DONE, SET_NEEDS_LUA } SetOutcome;
+
+static inline SetOutcome set_in_place(Worker *worker, const Opened *opened, Value key, Value value) {
+    if (opened->has_changes) return SET_NEEDS_LUA;
+    if (opened->draft) {
+        bool listed = is_whole(value_kind(key), key.x) && key.x >= 1 && key.x <= opened->draft->count + 1.0;
+        if (!listed || value.kind == KIND_NIL) return SET_NEEDS_LUA;
+        return set_item(worker, opened->draft, (size_t)key.x - 1, value) ? SET_DONE : SET_FAILED;
+    }
+    LuaSlot plain, *slot = to_plain_slot(value, &plain) ? slot_to_replace(worker, opened->table, key) : NULL;
+    if (!slot) return SET_NEEDS_LUA;
+    if (!LOG(worker, undo, (Undo){slot, {slot->as, slot->tag}})) return SET_FAILED;
+    slot_set(slot, plain);
+    return SET_DONE;
 }
 
 bool lua_table_set(Worker *worker, Mask lane, double table, Value key, Value value) {
-    const unsigned special = 1 << META_NEWINDEX | 1 << META_MODE | 1 << META_METATABLE;
     Opened opened;
-    if (key.kind == KIND_NIL || (key.kind == KIND_FLOAT && isnan(key.x))) return false;
-    if (!open_table(worker, lane, table, true, &opened) || !lacks_metafields(worker, lane, opened.table, special))
+    if (key.kind == KIND_NIL || (key.kind == KIND_FLOAT && isnan(key.x)) ||
+        !open_to_change(worker, lane, table, &opened))
         return false;
-    assert(opened.draft || opened.claim);
-    if (opened.has_changes) return add_change(worker, &opened, key, value);
-    if (opened.draft) {
-        bool listed = is_whole(value_kind(key), key.x) && key.x >= 1 && key.x <= opened.draft->count + 1.0;
-        return listed && value.kind != KIND_NIL ? set_item(worker, opened.draft, (size_t)key.x - 1, value)
-                                                : add_change(worker, &opened, key, value);
+    SetOutcome outcome = set_in_place(worker, &opened, key, value);
+    if (outcome != SET_NEEDS_LUA) return outcome == SET_DONE;
+    return show_change(worker, &opened, key, value) && LOG(worker, changes, (Change){opened.handle, key, value});
+}
+
+bool lua_table_shift(Worker *worker, Mask lane, double table, int64_t first, int64_t last) {
+    Opened opened;
+    if (!open_to_change(worker, lane, table, &opened)) return false;
+    bool is_logged = false;
+    for (int64_t at = first, step = first < last ? 1 : -1; at != last; at += step) {
+        Value key = value_of(KIND_INTEGER, (double)at), value;
+        if (!raw_get(worker, &opened, KIND_INTEGER, (double)(at + step), &value)) return false;
+        if (value.kind == KIND_NIL) return stop(worker, LIST_HAS_GAPS);
+        SetOutcome outcome = set_in_place(worker, &opened, key, value);
+        if (outcome == SET_DONE) continue;
+        if (outcome == SET_FAILED || !show_change(worker, &opened, key, value)) return false;
+        if (!is_logged &&
+            !LOG(worker, changes, (Change){opened.handle, key, value_of(KIND_INTEGER, (double)last), true}))
+            return false;
+        is_logged = true;
     }
-    LuaSlot plain, *slot = to_plain_slot(value, &plain) ? slot_to_replace(worker, opened.table, key) : NULL;
-    if (!slot) return add_change(worker, &opened, key, value);
-    if (!LOG(worker, undo, (Undo){slot, {slot->as, slot->tag}})) return false;
-    slot_set(slot, plain);
     return true;
 }
 

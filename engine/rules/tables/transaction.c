@@ -201,13 +201,24 @@ static void keep_alive(Commit *commit, const TableLog *log) {
     }
 }
 
+static void shift_items(lua_State *lua, lua_Integer first, lua_Integer last) {
+    for (lua_Integer at = first, step = first < last ? 1 : -1; at != last; at += step) {
+        lua_rawgeti(lua, -1, at + step);
+        lua_rawseti(lua, -2, at);
+    }
+}
+
 static void apply_changes(const Commit *commit, const TableLog *log) {
     for (size_t i = 0; i < log->changes.count; i++) {
         const Change *change = &log->changes.items[i];
         push_stored(commit, value_of(KIND_OBJECT, change->table));
-        push_stored(commit, change->key);
-        push_stored(commit, change->value);
-        lua_rawset(commit->lua, -3);
+        if (change->is_shift) {
+            shift_items(commit->lua, (lua_Integer)change->key.x, (lua_Integer)change->value.x);
+        } else {
+            push_stored(commit, change->key);
+            push_stored(commit, change->value);
+            lua_rawset(commit->lua, -3);
+        }
         lua_pop(commit->lua, 1);
     }
 }

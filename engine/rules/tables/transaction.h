@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     double table;
     Value key, value;
+    bool is_shift; /* then these are its first and last index */
 } Change;
 
 typedef struct {
@@ -110,6 +111,8 @@ void transaction_free(Transaction *transaction);
 
 bool lua_table_get(Worker *worker, Mask lane, double table, Kind key_kind, double key, Value *value);
 bool lua_table_set(Worker *worker, Mask lane, double table, Value key, Value value);
+/* Each item from `first` on takes the value of its neighbour towards `last`, which keeps its own. */
+bool lua_table_shift(Worker *worker, Mask lane, double table, int64_t first, int64_t last);
 bool lua_table_length(Worker *worker, Mask lane, double table, double *length);
 bool lua_table_new(Worker *worker, int array_size, int hash_size, double *table);
 bool lua_table_has_metafield(const Transaction *transaction, double table, Metafield name);

@@ -38,6 +38,14 @@ static bool is_inspected(const Audience *audience, Agent agent) {
     return false;
 }
 
+bool inspects_species(const void *audience, const Species *species) {
+    EACH_VIEWER (viewer, (const Audience *)audience)
+        if (viewer->inspected.id && viewer->inspected.species == species->index &&
+            world_alive(viewer->scene->world, viewer->inspected))
+            return true;
+    return false;
+}
+
 void spy_on_method(lua_State *lua, Agent agent, int name) {
     const Scene *scene = scene_of(lua);
     if (scene->mode == MODE_WATCHING || agent.id != scene->self.id || !is_inspected(scene->observer.context, agent))
@@ -61,7 +69,8 @@ static Status rehearse_if_harmless(Viewer *viewer) {
     World *world = scene->world;
     RuleReport report;
     TRY(scene_rule_report(scene, viewer->inspected.species, &report));
-    if (report.mode != RULE_COMPILED || scene->species.items[viewer->inspected.species].order != ORDER_TOGETHER)
+    if (report.mode != RULE_COMPILED || report.may_change_lua ||
+        scene->species.items[viewer->inspected.species].order != ORDER_TOGETHER)
         return STATUS_OK;
     bool stopped = world->stopped;
     scene->rule_phases++;

@@ -49,6 +49,8 @@ static void push_rules(Scene *scene) {
         put_text(lua, "species", scene_rule_name(scene, i));
         lua_pushboolean(lua, report.mode == RULE_COMPILED);
         lua_setfield(lua, -2, "compiled");
+        lua_pushboolean(lua, report.may_change_lua);
+        lua_setfield(lua, -2, "changes_lua");
         lua_newtable(lua);
         if (report.slow_note) append_note(lua, report.slow_note);
         for (size_t remark = 0; remark < report.remark_count; remark++) append_note(lua, &report.remarks[remark]);

@@ -27,23 +27,67 @@ local function brief(number, digits)
   return ("%." .. digits .. "g"):format(number)
 end
 
----@return { name: string, value: string|boolean, fixed: boolean? }
+local MAX_ENTRIES, MAX_DEPTH, MAX_LETTERS = 40, 3, 40
+
+---@param value Vec
+local function vector_text(value)
+  local flat = value.z == 0 and world.size.z == 0
+  local digits = flat and 4 or 3
+  return brief(value.x, digits) .. ", " .. brief(value.y, digits) .. (flat and "" or ", " .. brief(value.z, digits))
+end
+
+local function is_data(value) return type(value) == "table" and type(getmetatable(value)) ~= "string" end
+
+---A table as it would be written. It calls none of the scene's own functions.
+---@param budget { left: integer } How many more entries may be shown.
+---@return string
+local function text_of(value, depth, budget)
+  if type(value) == "number" then return brief(value, 4) end
+  if type(value) == "string" then
+    local cut = utf8.len(value) and utf8.offset(value, MAX_LETTERS + 1) or MAX_LETTERS + 1
+    return '"' .. value:sub(1, cut - 1) .. (cut <= #value and '…"' or '"')
+  end
+  if engine.is_vec(value) then return "vec(" .. vector_text(value) .. ")" end
+  if not is_data(value) then
+    local kind = getmetatable(value)
+    local is_named = kind == "agent" or kind == "species" or value == nil or type(value) == "boolean"
+    return is_named and tostring(value) or engine.describe(value)
+  end
+  if depth > MAX_DEPTH then return "{ … }" end
+  local parts, listed = {}, 0
+  local function add(label, item)
+    budget.left = budget.left - 1
+    parts[#parts + 1] = budget.left < 0 and "…" or label .. text_of(item, depth + 1, budget)
+    return budget.left >= 0
+  end
+  local more = true
+  while more and rawget(value, listed + 1) ~= nil do
+    listed = listed + 1
+    more = add("", rawget(value, listed))
+  end
+  local key = nil
+  if more then key = next(value) end
+  while more and key ~= nil do
+    if type(key) == "string" and #key <= MAX_LETTERS and key:find "^[%a_][%w_]*$" then
+      more = add(key .. " = ", rawget(value, key))
+    elseif math.type(key) ~= "integer" or key < 1 or key > listed then
+      more = add("[" .. text_of(key, MAX_DEPTH + 1, budget) .. "] = ", rawget(value, key))
+    end
+    key = next(value, key)
+  end
+  return #parts == 0 and "{}" or "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+---@return { name: string, value: string|boolean, fixed: boolean?, contents: string? }
 local function variable_of(agent, name)
   local value = agent[name]
   if type(value) == "number" then return { name = name, value = brief(value, 5) } end
   if type(value) == "boolean" or type(value) == "string" then return { name = name, value = value } end
-  if engine.is_vec(value) then
-    local flat = value.z == 0 and world.size.z == 0
-    local digits = flat and 4 or 3
-    local text = brief(value.x, digits)
-      .. ", "
-      .. brief(value.y, digits)
-      .. (flat and "" or ", " .. brief(value.z, digits))
-    return { name = name, value = text }
-  end
-  local kind = getmetatable(value)
-  local text = (kind == "agent" or kind == "species" or value == nil) and tostring(value) or engine.describe(value)
-  return { name = name, value = text, fixed = true }
+  if engine.is_vec(value) then return { name = name, value = vector_text(value) } end
+  local text = text_of(value, 1, { left = MAX_ENTRIES })
+  if not is_data(value) or text == "{}" then return { name = name, value = text, fixed = true } end
+  local length = rawlen(value)
+  return { name = name, value = length > 0 and "a list of " .. length or "a table", fixed = true, contents = text }
 end
 
 function inspector.describe()

@@ -8,7 +8,7 @@
 ---@field index string
 ---@field indexes string[]
 ---@field timing { step: number, frame: number, dt: number, phases: { name: string, seconds: number }[] }
----@field rules { species: string, compiled: boolean, notes: string[] }[] For connection.diagnostic.
+---@field rules { species: string, compiled: boolean, changes_lua: boolean, notes: string[] }[]
 ---@field measures string[]
 ---@field time_unit? string
 ---@field pace? number Units of time in a second, at a speed of 1.
@@ -58,5 +58,5 @@
 ---@field id integer
 ---@field species string
 ---@field alive boolean
----@field variables { name: string, value: string|boolean, fixed: boolean? }[]
+---@field variables { name: string, value: string|boolean, fixed: boolean?, contents: string? }[]
 ---@field senses string[]

@@ -14,6 +14,7 @@ local function draw_variable(agent, variable)
     entered = widgets.switch(id, variable.name, session.shown(id, variable.value))
   elseif variable.fixed then
     widgets.figure(variable.name, variable.value)
+    if variable.contents then widgets.note(variable.contents) end
   else
     local box = widgets.labelled(variable.name, math.floor(layout.column.w * 0.6))
     entered = field(id, box, session.shown(id, variable.value), { label = variable.name, align = 1 })
@@ -42,6 +43,8 @@ local function draw()
   for _, rule in ipairs(session.report.rules) do
     if rule.species == agent.species and not rule.compiled and not session.running() then
       widgets.note("Its rule is interpreted, so what it senses shows only as it takes a step.")
+    elseif rule.species == agent.species and rule.compiled and rule.changes_lua then
+      widgets.note("Its rule uses tables or counts, so it runs more slowly while you inspect it.")
     end
   end
 end
