@@ -1,4 +1,4 @@
--- Open this file with Throng, change a number and save: the fish react at once.
+-- Change a number, then save the file, or press Run in the browser: the fish react at once.
 scene { title = "My scene", about = "Fish that swim the way their neighbours do." }
 world { size = vec(80, 45), wrap = true } -- who leaves at one edge comes back at the other
 

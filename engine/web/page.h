@@ -9,6 +9,9 @@
     Result name(__VA_ARGS__);                                                                                          \
     EMSCRIPTEN_KEEPALIVE Result name(__VA_ARGS__)
 
+/* What a scene may use: half of the module's most, which leaves room for the gaps between blocks. */
+enum { WORKER_MEMORY = 512 << 20 };
+
 void page_renew(void);
 void page_send(const char *bytes, size_t size);
 Packet *page_receive(void);

@@ -1,18 +1,31 @@
 /* The scene's side of the wire, in a worker. Ending the worker frees it. */
 #include "base/limits.h"
 #include "page.h"
-#include "session/session.h"
+#include "session/state.h"
 
 static Session *session;
 static Viewer *viewer;
 
-/* Half of the module's most, which leaves room for the gaps between blocks. */
-static const double MAX_MEMORY = 512 << 20;
-
 EXPORTED(Status, web_simulation_open, void) {
-    limit_set(LIMIT_MEMORY, MAX_MEMORY);
+    limit_set(LIMIT_MEMORY, WORKER_MEMORY);
     TRY(session_create(&session, &(SceneOptions){.threads = 1}));
     return session_join(session, SENDER_LOCAL, &viewer);
+}
+
+/* The step at which this command would change the run, or -1 if a replay can do without it. */
+EXPORTED(double, web_simulation_step_of, const Packet *packet) {
+    Command command;
+    if (command_unpack(packet, &command) != STATUS_OK) return -1;
+    switch (command.kind) {
+    case COMMAND_SETTING:
+    case COMMAND_OPEN:
+    case COMMAND_RELOAD:
+    case COMMAND_PARAM:
+    case COMMAND_MESSAGE:
+    case COMMAND_SEEK:
+    case COMMAND_LOAD: return session->scene ? (double)session->scene->world->steps : 0;
+    default: return -1;
+    }
 }
 
 EXPORTED(void, web_simulation_apply, Packet *packet) {

@@ -5,6 +5,8 @@ local codec = require("wire.codec")
 local commands = require("ui.shell.commands")
 local dock = require("ui.shell.dock")
 local document = require("ui.model.document")
+local draft = require("ui.page.draft")
+local handout = require("ui.page.handout")
 local host = require("native.host")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -19,7 +21,8 @@ local page = {}
 
 local STOPPED = "The scene was stopped, because it did not answer. Look for a loop that never ends."
 
-local known_source ---@type string? what the page's editor last gave or was given
+local leaving = false -- the user has gone on to the rest of the page
+local started_run ---@type integer? the latest that showed a world
 local stopping_run ---@type integer? the run that was asked to pause, and has not answered
 
 local function tell(news) host.page(codec.encode(news)) end
@@ -32,15 +35,34 @@ for i, panel in ipairs(dock.PANELS) do
 end
 commands.find("save").run = function() tell { kind = "run" } end
 commands.find("snapshot.open").run = function() tell { kind = "choose_file" } end
-session.listen(function(frame) known_source = frame.source == "" and known_source or nil end)
 
-local open = session.open
-
----@diagnostic disable-next-line: duplicate-set-field
-function session.open(...)
-  known_source = nil
-  open(...)
+--- Makes a command that saves a file say why it cannot, or what the file lacks.
+---@param name string
+---@param refusal fun(): string?
+---@param warning? fun(): string?
+local function explain(name, refusal, warning)
+  local command = commands.find(name)
+  local run = command.run
+  function command.run()
+    local reason = refusal()
+    local message = reason or warning and warning()
+    if message then tell { kind = "notice", message = message } end
+    if not reason then run() end
+  end
 end
+
+explain("snapshot.save", function()
+  if session.abandoned then
+    return "There is no snapshot, because the run was ended. Restart it, or download the scene."
+  end
+  if session.stalled() then return "There is no snapshot, because the scene is not answering. Stop it, or wait." end
+  if not session.opened then return "There is no snapshot, because the scene has not started." end
+end, function()
+  if draft.unapplied() then return "This snapshot holds the code that is running, without your latest changes." end
+end)
+explain("screenshot", function()
+  if not session.frame then return "There is no picture, because the scene has not started." end
+end)
 
 local requests = {}
 
@@ -48,7 +70,8 @@ function requests.open(run)
   document.open_text(run.name, run.source)
   -- Settings that were typed into a link are checked. Those of kept work may be for parameters that have gone since.
   session.seed, session.settings, session.strict = tonumber(run.seed), run.settings, run.strict or false
-  known_source = run.source
+  draft.source = run.source
+  handout.present(run)
   session.restart()
   state.tool, state.open.inspector = nil, false
   view.fit()
@@ -64,10 +87,18 @@ function requests.built_in(run)
   tell { kind = "opened", name = run.name, source = run.source, built_in = true, linked = true }
 end
 
-function requests.reload(request)
-  known_source = request.source
-  session.reload(session.name, request.source)
-  if not session.playing then session.play(true) end
+function requests.edited(request) draft.source = request.source end
+function requests.reload() draft.apply(true) end
+function requests.leave() leaving = true end
+
+function requests.rename(request)
+  document.stem = request.name:gsub("%.lua$", "")
+  draft.apply(false, request.name)
+end
+
+function requests.clear_settings()
+  session.settings, session.playing = {}, true
+  session.restart()
 end
 
 function requests.stop()
@@ -79,8 +110,8 @@ end
 
 function requests.found_loop(found)
   if found.run ~= session.runs or not session.abandoned then return end
-  local words = ("%s:%d: %s"):format(session.name, found.line, STOPPED)
-  session.set_fault("run", { file = session.name, line = found.line, words = words, brief = STOPPED })
+  local words = ("%s:%d: %s"):format(found.file, found.line, STOPPED)
+  session.set_fault("run", { file = found.file, line = found.line, words = words, brief = STOPPED })
 end
 
 function requests.snapshot(request)
@@ -117,21 +148,30 @@ local function settings_as_text()
 end
 
 local function report()
-  if session.name and session.source ~= "" and session.source ~= known_source then
-    known_source = session.source
+  if session.name and session.source ~= "" and not draft.source then
+    draft.source, session.is_file = session.source, true
     local entry = catalog[session.name:gsub("%.lua$", "")]
     local built_in = entry ~= nil and entry.source == session.source
     tell { kind = "opened", name = session.name, source = session.source, built_in = built_in }
   end
+  if session.opened then started_run = session.runs end
   tell {
     kind = "status",
     gallery = state.gallery,
     code = state.open.code and not state.zen or false,
+    hide_code = handout.hide_code,
     zen = state.zen,
+    layout = handout.layout(),
     light = theme.light,
     typing = input.focus ~= nil,
     scrolls = layout.covered or state.gallery or state.help,
     stalled = session.stalled(),
+    started = session.opened,
+    blocked = started_run ~= session.runs and session.fault ~= nil and next(session.settings) ~= nil,
+    unapplied = draft.unapplied(),
+    by_hand = handout.changed_by_hand(),
+    from_snapshot = handout.began_with_snapshot(),
+    sliders_moved = next(session.changed) ~= nil and session.opened and session.frame.steps > 0,
     seed = tostring(session.seed),
     settings = settings_as_text(),
     problems = session.problems(),
@@ -144,14 +184,7 @@ local function see_stop_through()
     stopping_run = nil
   elseif session.stalled() then
     stopping_run = nil
-    tell {
-      kind = "stopped",
-      run = session.runs,
-      source = session.source,
-      seed = tostring(session.seed),
-      settings = settings_as_text(),
-      steps = session.opened and session.frame.steps or 0,
-    }
+    tell { kind = "stopped", run = session.runs, steps = session.opened and session.frame.steps or 0 }
     session.abandon { words = STOPPED }
     redraw()
   end
@@ -171,6 +204,12 @@ end
 
 function page.draw(...)
   main.draw(...)
+  -- A text box hands in its text when it is next drawn without the keys.
+  if leaving and not input.waiting() then
+    leaving, input.focus = false, nil
+    main.draw(...)
+  end
+  if handout.hide_code then state.open.code = false end
   -- The keys for the code are the editor's.
   if input.focus == "code" then input.focus = nil end
   report()

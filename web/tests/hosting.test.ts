@@ -69,7 +69,6 @@ test("Share's iframe runs inside a teacher's page on another origin, and can be 
   const pupil = new User(user.page, user.page.frames()[1]);
   await pupil.sees("it run", (probe) => Number(probe.steps) > 5);
   assert.equal(await pupil.frame.locator("header, #code").filter({ visible: true }).count(), 0);
-  assert.match((await pupil.frame.getAttribute("#leave-frame", "href")) ?? "", /throng\/#run=1/);
   await pupil.click("button/Hang");
   await pupil.frame.click("#stop-stalled");
   await pupil.sees("it stop", (probe) => probe.fault && !probe.stalled);

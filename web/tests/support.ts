@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { after, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContextOptions, Frame, Page } from "playwright-core";
-import { encodeRun } from "../src/page/link";
+import { writeLink } from "../src/page/link";
 import type { Run } from "../src/page/run";
 import { launch } from "../tools/chromium";
 import { serve } from "../tools/server";
@@ -52,6 +52,7 @@ export interface Probe {
   focus?: string;
   scene?: string;
   runs: number;
+  inputs: number;
   settled: boolean;
   stalled: boolean;
   running: boolean;
@@ -75,14 +76,16 @@ local Dot = species "dot" { color = "#ff0000", shape = "disc", radius = 1, vars 
 function scene.setup() Dot:spawn { pos = vec(10, 10) } end
 measure("count", function() return Dot:sum("count") end)`;
 
+type Finger = [fromX: number, fromY: number, toX: number, toY: number];
+
 interface Patch {
   x: number;
   y: number;
   width: number;
 }
 
-export const linkTo = async (source: string, more?: Partial<Run>) =>
-  `#${await encodeRun({ name: "test.lua", source, seed: "1", settings: {}, ...more })}`;
+export const linkTo = (source: string, more?: Partial<Run>) =>
+  Promise.resolve(`#${writeLink({ name: "test.lua", source, seed: "1", settings: {}, ...more })}`);
 
 export class User {
   constructor(
@@ -113,13 +116,47 @@ export class User {
 
   async runs(source: string, more?: Partial<Run>): Promise<Probe> {
     await this.visit(await linkTo(source, more));
-    return this.sees("the scene start", (probe) => probe.settled && probe.scene === (more?.name ?? "test.lua"));
+    const started = (probe: Probe) => probe.settled && probe.scene === (more?.name ?? "test.lua");
+    await this.sees("the scene start", started);
+    await this.showsCode();
+    return this.sees("the scene beside its code", started);
+  }
+
+  async showsCode(): Promise<void> {
+    await this.sees("a scene", (probe) => probe.scene && !probe.state.gallery);
+    await this.settles();
+    if (await this.frame.locator("#code").isVisible()) return;
+    if (await this.frame.locator("body.embedded").count()) await this.frame.locator("#canvas").press("e");
+    else await this.frame.click("#show-code");
+    await this.frame.locator("#code").waitFor();
+    await this.settles();
+  }
+
+  /** Lets the view follow a change in the page's layout. */
+  private async settles(): Promise<void> {
+    for (let frames = 0; frames < 3; frames++) await this.frame.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  /** A button of the top bar, wherever the screen's width has put it. */
+  async chooses(id: string): Promise<void> {
+    if (await this.page.locator(`#menu ${id}`).count())
+      if (await this.page.locator("#show-menu").isVisible()) await this.page.click("#show-menu");
+    await this.page.click(id);
+  }
+
+  /** Gives what follows the # of Share's link, with these options ticked. */
+  async shares(...options: string[]): Promise<string> {
+    await this.page.click("#share");
+    await this.page.locator("#share-dialog").waitFor();
+    for (const option of options) await this.page.check(option);
+    return new URL(await this.page.inputValue("#link")).hash;
   }
 
   async sees(what: string, holds: (probe: Probe) => unknown): Promise<Probe> {
     for (const until = Date.now() + PATIENCE; ;) {
       const probe = (await this.frame.evaluate(() => window.throng?.probe())) as Probe | undefined;
       if (probe && holds(probe)) return probe;
+      if (!probe) assert.doesNotMatch(await this.text("#starting"), /could not/);
       if (Date.now() > until)
         assert.fail(
           `Never saw ${what}. ${await this.text("#notice-text")} ${JSON.stringify({ ...probe, widgets: 0 })}`,
@@ -130,6 +167,7 @@ export class User {
 
   /** A point of a widget in the view, `along` it from its left edge, in the page's pixels. */
   async place(widget: string, along = 0.5): Promise<{ x: number; y: number }> {
+    await this.settles();
     const { widgets, width } = await this.sees(widget, (probe) => probe.widgets[widget]);
     const [rect, box] = [widgets[widget], await this.frame.locator("#canvas").boundingBox()];
     assert(rect && box);
@@ -142,29 +180,44 @@ export class User {
     await this.page.mouse.click(x, y);
   }
 
+  async swipes(...fingers: Finger[]): Promise<void> {
+    const screen = await this.page.context().newCDPSession(this.page);
+    for (let i = 0; i <= 5; i++) {
+      const touchPoints = fingers.map(([x, y, toX, toY], id) => ({
+        id,
+        x: x + ((toX - x) * i) / 5,
+        y: y + ((toY - y) * i) / 5,
+      }));
+      await screen.send("Input.dispatchTouchEvent", { type: i === 0 ? "touchStart" : "touchMove", touchPoints });
+    }
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
   async text(selector: string): Promise<string> {
     return (await this.frame.locator(selector).textContent()) ?? "";
   }
 
   async reads(selector: string, text: RegExp): Promise<void> {
+    if (selector.startsWith(".cm-") || selector.startsWith("#problems")) await this.showsCode();
     await this.frame.locator(selector).filter({ hasText: text }).first().waitFor();
   }
 
   async append(code: string): Promise<void> {
-    await this.frame.locator(".cm-content").waitFor();
+    await this.showsCode();
     await this.frame.locator(".cm-content").focus();
     await this.page.keyboard.press("Control+End");
     await this.page.keyboard.insertText(`\n${code}`);
   }
 
   async rewrite(code: string): Promise<void> {
+    await this.showsCode();
     await this.frame.locator(".cm-content").focus();
     await this.page.keyboard.press("Control+a");
     await this.page.keyboard.insertText(code);
   }
 
   async opens(name: string, buffer: Buffer): Promise<void> {
-    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.page.click("#open")]);
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.chooses("#open")]);
     await chooser.setFiles({ name, buffer, mimeType: "application/octet-stream" });
   }
 
@@ -174,7 +227,7 @@ export class User {
   }
 
   async downloads(kind: "scene" | "snapshot" | "picture") {
-    await this.page.click("#show-downloads");
+    await this.chooses("#show-downloads");
     return this.receives(() => this.page.click(`#download-${kind}`));
   }
 

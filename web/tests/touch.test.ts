@@ -3,31 +3,16 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { DOT, User } from "./support";
 
-type Finger = [fromX: number, fromY: number, toX: number, toY: number];
-
 const onTablet = (t: TestContext) => User.arrive(t, { viewport: { width: 1180, height: 820 }, hasTouch: true });
-
-async function swipe({ page }: User, ...fingers: Finger[]): Promise<void> {
-  const screen = await page.context().newCDPSession(page);
-  for (let i = 0; i <= 5; i++) {
-    const touchPoints = fingers.map(([x, y, toX, toY], id) => ({
-      id,
-      x: x + ((toX - x) * i) / 5,
-      y: y + ((toY - y) * i) / 5,
-    }));
-    await screen.send("Input.dispatchTouchEvent", { type: i === 0 ? "touchStart" : "touchMove", touchPoints });
-  }
-  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-}
 
 test("a finger drags the world, two zoom it, and a tap inspects", async (t) => {
   const user = await onTablet(t);
   await user.runs(DOT);
   const start = await user.findsRed(() => true);
-  await swipe(user, [400, 200, 460, 280]);
+  await user.swipes([400, 200, 460, 280]);
   const { x, y, width } = await user.findsRed((dot) => Math.hypot(dot.x - start.x - 60, dot.y - start.y - 80) < 3);
 
-  await swipe(user, [x - 40, y, x - 80, y], [x + 40, y, x + 80, y]);
+  await user.swipes([x - 40, y, x - 80, y], [x + 40, y, x + 80, y]);
   const near = await user.findsRed((dot) => Math.abs(dot.width / width - 2) < 0.2);
   assert(Math.hypot(near.x - x, near.y - y) < 4);
   assert.equal((await user.sees("the panels", () => true)).report?.inspected, undefined);
@@ -40,12 +25,12 @@ test("a finger moves a slider, and scrolls the gallery without opening a scene",
   const user = await onTablet(t);
   await user.runs(`${DOT}\nparam "size" { default = 0, min = 0, max = 10 }`);
   const [from, to] = [await user.place("param/size", 0.05), await user.place("param/size", 1)];
-  await swipe(user, [from.x, from.y, to.x + 20, to.y]);
+  await user.swipes([from.x, from.y, to.x + 20, to.y]);
   await user.sees("the slider's end", (probe) => probe.report?.params[1]?.value === 10);
 
   await user.page.tap("#home");
   const tile = await user.place("gallery/ants");
-  await swipe(user, [tile.x, tile.y + 60, tile.x, tile.y]);
+  await user.swipes([tile.x, tile.y + 60, tile.x, tile.y]);
   const after = await user.sees("the gallery move", (probe) => {
     const rect = probe.widgets["gallery/ants"];
     return rect && rect.y + rect.h / 2 < tile.y - 70;
@@ -64,7 +49,8 @@ for (const [width, height] of [
     await user.runs(DOT, { name: `${"a_long_name_".repeat(5)}.lua` });
     await user.reads(".cm-content", /species/);
     const boxes = await user.page
-      .locator("header button, #name, #toolbar button, #canvas, #editor")
+      .locator("header button, #toolbar button, #canvas, #editor")
+      .filter({ visible: true })
       .evaluateAll((parts) =>
         parts.map(
           (part) => ({ id: part.id, ...(part.getBoundingClientRect().toJSON() as object) }) as DOMRect & { id: string },

@@ -40,6 +40,7 @@ const annotations = readdirSync("scripts/annotations").filter((name) => name.end
 const page = await bundle("page/main.ts", {
   ENGINE_FILE: publish("engine.wasm", readFileSync(join(engineFolder, "throng.wasm"))),
   WORKER_SCRIPT: publish("worker.js", await bundle("engine/worker.ts")),
+  NEW_SCENE: readFileSync("scripts/starter.lua", "utf8"),
   SCENE_API: readAnnotations(annotations.map((name) => readFileSync(join("scripts/annotations", name), "utf8"))),
 });
 const links: Record<string, string> = {

@@ -38,6 +38,7 @@ session.SPEEDS = { 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, math.huge }
 local FRAMES_AHEAD, MAX_LOG_LINES, PATIENCE = 2, 500, 1
 
 local sent, expected, last_sent = 0, {}, {}
+local resuming ---@type { play: boolean? }? what is to follow a reload, once the new code is taken
 local heard_at, moved_at, glide, waited_for = 0, 0, 0, 0
 
 local function send(kind, command)
@@ -115,7 +116,7 @@ local function renew()
   connection.renew()
   sent, expected, last_sent, waited_for, heard_at = 0, {}, {}, 0, host.seconds()
   session.applied, session.changed, session.opened, session.fault = 0, {}, false, nil
-  session.stopping, session.abandoned = false, false
+  session.stopping, session.abandoned, resuming = false, false, nil
   session.runs, session.series = session.runs + 1, Series.new({})
   for name, value in pairs(session.settings) do
     send("setting", { name = name, text = session.text_of(value) })
@@ -180,15 +181,20 @@ end
 --- New rules take over if they can. Otherwise the scene starts again.
 ---@param name string
 ---@param source string
-function session.reload(name, source)
+---@param play? boolean go on with them, even if it is paused
+function session.reload(name, source, play)
   session.name, session.source = name, source
-  if not session.opened or session.stalled() then return session.restart() end
+  if not session.opened or session.stalled() then
+    session.playing = session.playing or play == true
+    return session.restart()
+  end
   send_source("reload")
-  if session.fault and session.fault.kind == "run" then send_pace() end
+  if play or session.fault and session.fault.kind == "run" then resuming = { play = play } end
 end
 
 ---@param playing boolean
 function session.play(playing)
+  resuming = nil
   if playing and (session.abandoned or session.frame and session.frame.stopped) then
     session.playing = true
     return session.restart()
@@ -331,6 +337,16 @@ local function read_world(frame)
   if loaded then session.adopt_params(true) end
 end
 
+--- Going on before the answer would run the old rules if the new code is refused, and their error would hide its own.
+local function resume_after_reload()
+  if not resuming or not session.caught_up() then return end
+  local play = resuming.play and not session.playing
+  resuming = nil
+  if session.fault and session.fault.kind ~= "restart" then return end
+  if play then return session.play(true) end
+  send_pace()
+end
+
 --- Takes the frames that have come.
 ---@return boolean any
 function session.receive()
@@ -352,6 +368,7 @@ function session.receive()
       listener(frame)
     end
     if frame.fault == "usage" and session.strict then session.refusal = session.fault.message end
+    resume_after_reload()
     if frame.fault == "restart" then
       notices.say("Restarted, because " .. session.fault.message)
       session.restart()

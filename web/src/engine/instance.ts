@@ -4,6 +4,13 @@ import create, { type Engine, type Packet, type Settings, type Status, type Text
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Folder = Record<string, Bytes>;
 
+/** The codes are in engine/base/sentences.c, and a line of 0 is the whole file. */
+export interface Failure {
+  code: string;
+  file: string;
+  line: number;
+}
+
 /** Where the engine saves, as the desktop does in the current folder. */
 const CURRENT_FOLDER = "/folder";
 
@@ -48,16 +55,39 @@ export class Instance {
     return new Error(this.text(this.engine._web_failure()));
   }
 
+  diagnostic(): Failure {
+    const { engine } = this;
+    const [code, file] = [this.text(engine._web_failure_code()), this.text(engine._web_failure_file())];
+    return { code, file, line: engine._web_failure_line() };
+  }
+
   check(status: Status | undefined): void {
     if (status !== 0) throw this.failure();
   }
 
-  /** Moves every file out of the current folder. */
-  takeFiles(): Folder {
+  /** Writes these into the current folder, and below. */
+  putFiles(files: Folder): void {
+    for (const [path, data] of Object.entries(files)) {
+      if (path.includes("/"))
+        this.engine.FS.mkdirTree(`${this.engine.FS.cwd()}/${path.slice(0, path.lastIndexOf("/"))}`);
+      this.engine.FS.writeFile(path, data);
+    }
+  }
+
+  /** Moves every file out of the current folder, and out of those below. */
+  takeFiles(prefix = ""): Folder {
     const { FS } = this.engine;
-    const names = FS.readdir(".").filter((name) => name !== "." && name !== "..");
-    const files = Object.fromEntries(names.map((name) => [name, FS.readFile(name)]));
-    for (const name of names) FS.unlink(name);
+    const names = FS.readdir(`./${prefix}`).filter((name) => name !== "." && name !== "..");
+    const files: Folder = {};
+    for (const path of names.map((name) => prefix + name)) {
+      if (FS.isDir(FS.stat(path).mode)) {
+        Object.assign(files, this.takeFiles(`${path}/`));
+        FS.rmdir(path);
+      } else {
+        files[path] = FS.readFile(path);
+        FS.unlink(path);
+      }
+    }
     return files;
   }
 }

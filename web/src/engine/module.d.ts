@@ -13,7 +13,11 @@ declare module "throng-module" {
       readFile(path: string): Uint8Array<ArrayBuffer>;
       readdir(path: string): string[];
       mkdirTree(path: string): void;
+      cwd(): string;
       chdir(path: string): void;
+      stat(path: string): { mode: number };
+      isDir(mode: number): boolean;
+      rmdir(path: string): void;
       unlink(path: string): void;
     };
     ENV: Record<string, string>;
@@ -29,8 +33,12 @@ declare module "throng-module" {
     _web_decoding_note(): Text;
     _web_decode(name: Packet, file: Packet): Text;
     _web_simulation_open(): Status;
+    _web_simulation_step_of(command: Packet): number;
     _web_simulation_apply(command: Packet): void;
     _web_simulation_advance(): number;
+    _web_replay_open(seconds: number): Status;
+    _web_replay_reach(step: number, drawn: boolean): Status;
+    _web_replay_apply(command: Packet): Status;
     _web_window_advance(width: number, height: number): number;
     // prettier-ignore
     _web_window_input(kind: number, x: number, y: number, button: number, clicks: number,

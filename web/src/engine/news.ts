@@ -1,12 +1,23 @@
 // What passes between the page and scripts/ui/page.lua.
 type Settings = Record<string, string>;
 
+/** What differs from a scene's first view. Only scripts/ui/page/handout.lua knows what the names mean. */
+export type Layout = Record<string, boolean | number | string>;
+
+type Start = { name: string; seed: string; settings: Settings; layout?: Layout; hide_code?: true; paused?: true };
+
 export type Request =
-  | { kind: "open"; name: string; source: string; seed: string; settings: Settings }
-  | { kind: "built_in"; name: string; seed: string; settings: Settings }
-  | { kind: "reload"; source: string }
+  | ({ kind: "open"; source: string } & Start)
+  | ({ kind: "built_in" } & Start)
+  /** The editor's code has changed, and has not been run. */
+  | { kind: "edited"; source: string }
+  | { kind: "reload" }
+  | { kind: "rename"; name: string }
+  | { kind: "clear_settings" }
+  /** The user has gone on to the rest of the page, so a text box hands in what was typed. */
+  | { kind: "leave" }
   | { kind: "stop" }
-  | { kind: "found_loop"; run: number; line: number }
+  | { kind: "found_loop"; run: number; file: string; line: number }
   | { kind: "snapshot"; path: string }
   | { kind: "crashed"; message: string }
   | { kind: "gallery" }
@@ -24,13 +35,24 @@ export interface Status {
   kind: "status";
   gallery: boolean;
   code: boolean;
+  hide_code: boolean;
   zen: boolean;
   light: boolean;
+  layout: Layout;
   /** A text box in the view has the keys. */
   typing: boolean;
   /** The pointer is on a panel, and not on the world. */
   scrolls: boolean;
   stalled: boolean;
+  /** This run has shown a world; or else it has failed, perhaps because of its settings. */
+  started: boolean;
+  blocked: boolean;
+  /** The run is of other code than the editor's. */
+  unapplied: boolean;
+  /** How the run differs from one that a link would start. */
+  by_hand: boolean;
+  from_snapshot: boolean;
+  sliders_moved: boolean;
   seed: string;
   settings: Settings;
   problems: Record<string, Problem>;
@@ -40,9 +62,6 @@ export interface Status {
 export interface Stopped {
   kind: "stopped";
   run: number;
-  source: string;
-  seed: string;
-  settings: Settings;
   steps: number;
 }
 
@@ -53,4 +72,5 @@ export type News =
   | { kind: "opened"; name: string; source: string; built_in: boolean; linked?: boolean }
   | { kind: "run" }
   | { kind: "choose_file" }
-  | { kind: "refused"; message: string };
+  | { kind: "refused"; message: string }
+  | { kind: "notice"; message: string };

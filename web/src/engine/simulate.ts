@@ -1,10 +1,19 @@
 // A watched scene in its worker: commands come in, and frames go out.
-import { Instance, type Bytes } from "./instance";
+import { Instance, type Bytes, type Folder } from "./instance";
 
 /** How long it may step before it looks for commands, in milliseconds. */
 const SLICE = 6;
 
-export async function simulate(module: WebAssembly.Module, fail: (error: unknown) => void) {
+/** The view opens snapshots from here, and the engine looks for a scene's files beside its snapshot. */
+export const SCENE_FOLDER = "/tmp";
+
+/** `folder` comes only when it has changed. */
+export interface Delivery {
+  commands: Bytes[];
+  folder?: Folder;
+}
+
+export async function simulate(module: WebAssembly.Module, first: Folder, fail: (error: unknown) => void) {
   const instance: Instance = await Instance.start(module, {
     page: {
       send: (address, size) => {
@@ -14,6 +23,8 @@ export async function simulate(module: WebAssembly.Module, fail: (error: unknown
     },
   });
   const { engine } = instance;
+  engine.FS.chdir(SCENE_FOLDER);
+  instance.putFiles(first);
   instance.check(engine._web_simulation_open());
 
   // A timer of no delay really waits 4 ms, but a message to oneself does not.
@@ -42,8 +53,18 @@ export async function simulate(module: WebAssembly.Module, fail: (error: unknown
   }
   awaited.onmessage = advance;
 
-  return (commands: Bytes[]) => {
-    for (const command of commands) engine._web_simulation_apply(instance.packet(command));
+  return ({ commands, folder }: Delivery) => {
+    if (folder) {
+      instance.takeFiles();
+      instance.putFiles(folder);
+    }
+    for (const command of commands) {
+      const packet = instance.packet(command);
+      // Told first, because it may be the one that never returns.
+      const step = engine._web_simulation_step_of(packet);
+      if (step >= 0) postMessage({ change: { step, command } }, { transfer: [command.buffer] });
+      engine._web_simulation_apply(packet);
+    }
     advanceIn(0);
   };
 }

@@ -1,6 +1,7 @@
 // The page's end of the wire to the scene's worker.
-import type { Bytes } from "./instance";
+import type { Bytes, Folder } from "./instance";
 import type { Program } from "./program";
+import type { Delivery } from "./simulate";
 
 export interface SimulationListener {
   frameCame(): void;
@@ -9,6 +10,7 @@ export interface SimulationListener {
 
 export class Simulation {
   private worker?: Worker;
+  private folder?: Folder;
   private commands: Bytes[] = [];
   private frames: Bytes[] = [];
 
@@ -37,12 +39,24 @@ export class Simulation {
 
   private flush(): void {
     if (this.commands.length === 0) return;
-    this.worker ??= this.program.startWorker({ job: "simulate", module: this.program.module }, (answer) => {
+    const { folder } = this.program;
+    const isChanged = this.worker && folder !== this.folder;
+    this.folder = folder;
+    this.worker ??= this.start();
+    this.worker.postMessage({
+      commands: this.commands.splice(0),
+      folder: isChanged ? folder : undefined,
+    } satisfies Delivery);
+  }
+
+  private start(): Worker {
+    this.program.changes = [];
+    return this.program.startWorker({ job: "simulate" }, (answer) => {
       if ("crash" in answer) this.listener.crashed(answer.crash);
+      if ("change" in answer) this.program.changes.push(answer.change);
       if (!("frame" in answer)) return;
       this.frames.push(answer.frame);
       this.listener.frameCame();
     });
-    this.worker.postMessage(this.commands.splice(0));
   }
 }

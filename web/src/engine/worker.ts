@@ -1,28 +1,36 @@
 // A worker's entry. Its first message says what it is for, and it does that until the page ends it.
 import { runCommand, type Outcome } from "./command";
-import type { Bytes, Folder } from "./instance";
-import { simulate } from "./simulate";
+import type { Bytes, Failure, Folder } from "./instance";
+import { replay, type Change, type Replay } from "./replay";
+import { simulate, type Delivery } from "./simulate";
 
-export type Order = { module: WebAssembly.Module } & (
-  { job: "command"; words: string[]; files: Folder } | { job: "simulate" }
-);
+/** `folder` has the files beside the open scene. */
+export type Order = { module: WebAssembly.Module; folder: Folder } & Job;
 
-export type Answer = { outcome: Outcome } | { frame: Bytes } | { crash: string };
+export type Job =
+  | { job: "command"; words: string[]; files: Folder }
+  | { job: "replay"; changes: Change[]; plan: Replay }
+  | { job: "simulate" };
+
+export type Answer =
+  { outcome: Outcome } | { frame: Bytes } | { change: Change } | { replayed: Failure | undefined } | { crash: string };
+
+const answer = (answer: Answer) => postMessage(answer);
 
 function fail(error: unknown): void {
-  postMessage({ crash: error instanceof Error ? error.message : String(error) } satisfies Answer);
+  answer({ crash: error instanceof Error ? error.message : String(error) });
   close();
 }
 
 onmessage = ({ data: order }: MessageEvent<Order>) => {
-  if (order.job === "command") {
-    runCommand(order.module, order.words, order.files).then(
-      (outcome) => postMessage({ outcome } satisfies Answer),
-      fail,
-    );
-    return;
+  const { module, folder } = order;
+  if (order.job === "command")
+    runCommand(module, order.words, order.files, folder).then((outcome) => answer({ outcome }), fail);
+  else if (order.job === "replay")
+    replay(module, folder, order.changes, order.plan).then((replayed) => answer({ replayed }), fail);
+  else {
+    const started = simulate(module, folder, fail);
+    started.catch(fail);
+    onmessage = ({ data }: MessageEvent<Delivery>) => started.then((take) => take(data)).catch(fail);
   }
-  const started = simulate(order.module, fail);
-  started.catch(fail);
-  onmessage = ({ data: commands }: MessageEvent<Bytes[]>) => started.then((apply) => apply(commands)).catch(fail);
 };

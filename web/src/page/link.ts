@@ -1,62 +1,62 @@
 // What follows the # of an address. A browser never sends that part to the server.
-import { asRun, isSeed, type Run } from "./run";
+import { HANDOUT_FIELDS, readHandout, writeHandout, type Handout } from "./handout";
+import { CUT, OVERSIZED, pack, TOO_LONG, unpack } from "./packing";
+import { asRun, isSeed, stemOf, type Run } from "./run";
 
 export const LONGEST_LINK = 64_000;
-const LARGEST_RUN = 1_000_000;
-const FORMAT = "1";
 
-const CUT = "This link is cut short or damaged. Ask for it again, and copy all of it.";
-const OVERSIZED = "This link is too large to be a scene's, so it was not opened.";
+const KNOWN_FIELDS = ["embed", "run", "scene", "work", "seed", "set", ...HANDOUT_FIELDS];
 
-export type Destination =
+type Place =
   | { kind: "gallery" }
   | { kind: "built-in"; name: string; seed: string; settings: Run["settings"] }
   | { kind: "shared"; run: Run }
   | { kind: "work"; id: string };
 
-async function pipe(bytes: BlobPart, through: CompressionStream | DecompressionStream): Promise<Blob | undefined> {
-  const reader = new Blob([bytes]).stream().pipeThrough(through).getReader();
-  const parts: BlobPart[] = [];
-  for (let size = 0; size <= LARGEST_RUN;) {
-    const { done, value } = await reader.read();
-    if (done) return new Blob(parts);
-    parts.push(value);
-    size += value.length;
-  }
-  await reader.cancel();
-  return undefined;
+/** `unknown` names what the link has, and this page has no use for. */
+export type Destination = Place & { handout?: Handout; unknown?: string[] };
+
+export const siteAddress = () => location.origin + location.pathname;
+
+/** Leaves what is easy to read, but no last letter that could be a sentence's punctuation. */
+const escape = (text: string) =>
+  encodeURIComponent(text)
+    .replace(/%(3D|2C|3A)(?!$)/g, (escaped) => decodeURIComponent(escaped))
+    .replace(/[!'()*]|[._-]$/g, (letter) => `%${letter.charCodeAt(0).toString(16).toUpperCase()}`);
+
+/** An unchanged built-in scene goes by its name. Throws an error whose message is for the user. */
+export function writeLink(run: Run, handout: Handout = {}, builtIn = false): string {
+  const { name, source, seed, settings, files } = run;
+  const write = (fields: string[][]) => fields.map(([name, text]) => (text ? `${name}=${escape(text)}` : name));
+  const options = write(writeHandout(handout));
+  const named = write([
+    ["scene", stemOf(name)],
+    ...(seed === "1" || handout.ownSeed ? [] : [["seed", seed]]),
+    ...Object.entries(settings).map((setting) => ["set", setting.join("=")]),
+  ]);
+  // The packed run comes last, so that its checksum shows any cut.
+  const fields = builtIn
+    ? [...named, ...options]
+    : [...options, `run=${pack({ name, source, seed, settings, files })}`];
+  const link = fields.join("&");
+  if (link.length > LONGEST_LINK - 100) throw new Error(TOO_LONG);
+  return link;
 }
 
-/** Gzip ends with a checksum, which shows whether a link has arrived whole. */
-export async function encodeRun({ name, source, seed, settings }: Run): Promise<string> {
-  const text = new TextEncoder().encode(JSON.stringify({ name, source, seed, settings }));
-  const packed = text.length <= LARGEST_RUN ? await pipe(text, new CompressionStream("gzip")) : undefined;
-  if (!packed || (packed.size * 4) / 3 > LONGEST_LINK - 100)
-    throw new Error("This scene is too long for a link. Download it, and pass on the file.");
-  const letters = Array.from(new Uint8Array(await packed.arrayBuffer()), (byte) => String.fromCharCode(byte));
-  // Mail and chat programs leave a final - or _ out of a link, so it ends with a letter.
-  return `run=${FORMAT}${btoa(letters.join("")).replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "")}z`;
+/** A link that was copied out of a sentence may bring its full stop or bracket along. */
+function withoutPunctuation(hash: string): string {
+  const bare = hash.slice(0, -20) + hash.slice(-20).replace(/([.,;:!?)\]>"']|%22|%3E)+$/, "");
+  // A value such as f(x) ends with a bracket of its own.
+  const isText = /&set=[^&]*[(['"][^&]*$/.test(bare);
+  return isText ? hash : bare;
 }
 
-async function decodeRun(code: string): Promise<Run> {
-  if (/^[2-9]/.test(code)) throw new Error("This link was made by a newer Throng. Reload the page to fetch that.");
-  let run: Run | undefined, text: Blob | undefined;
-  try {
-    const letters = atob(code.slice(FORMAT.length, -1).replace(/-/g, "+").replace(/_/g, "/"));
-    text = await pipe(
-      Uint8Array.from(letters, (letter) => letter.charCodeAt(0)),
-      new DecompressionStream("gzip"),
-    );
-    run = text && asRun(JSON.parse(await text.text()));
-  } catch {
-    throw new Error(CUT);
-  }
-  if (!run) throw new Error(text ? CUT : OVERSIZED);
-  return run;
-}
+const fieldsOf = (hash: string) => new URLSearchParams(withoutPunctuation(hash).replace(/^#/, ""));
 
-function builtIn(name: string, fields: URLSearchParams): Destination {
-  const seed = fields.get("seed") ?? "1";
+export const isEmbedded = (hash: string) => fieldsOf(hash).has("embed");
+
+function withChoices<Start extends Pick<Run, "seed" | "settings">>(start: Start, fields: URLSearchParams): Start {
+  const seed = fields.get("seed") ?? start.seed;
   if (!isSeed(seed)) throw new Error(`The seed in this link must be a whole number, not '${seed.slice(0, 40)}'.`);
   const settings = fields.getAll("set").map((setting) => {
     const [, parameter, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
@@ -64,25 +64,30 @@ function builtIn(name: string, fields: URLSearchParams): Destination {
       throw new Error("In a link, write a parameter as set=NAME=VALUE.");
     return [parameter, value] as const;
   });
-  return { kind: "built-in", name, seed, settings: Object.fromEntries(settings) };
+  return { ...start, seed, settings: { ...start.settings, ...Object.fromEntries(settings) } };
 }
 
-const fieldsOf = (hash: string) => new URLSearchParams(hash.replace(/^#/, ""));
-
-export const isEmbedded = (hash: string) => fieldsOf(hash).has("embed");
-
-export const withoutEmbedding = (hash: string) => hash.replace(/\bembed&|&?\bembed$/, "");
-export const builtInAddress = (file: string) => `scene=${file.replace(/\.lua$/, "")}`;
+async function readPlace(fields: URLSearchParams, unknown: string[]): Promise<Place> {
+  const [code, name, id] = ["run", "scene", "work"].map((name) => fields.get(name));
+  if (typeof code === "string") {
+    const data = await unpack(code);
+    const run = asRun(data);
+    if (!run) throw new Error(CUT);
+    unknown.push(...Object.keys(data as object).filter((key) => !(key in run)));
+    return { kind: "shared", run: withChoices(run, fields) };
+  }
+  if (name) return { kind: "built-in", name, ...withChoices({ seed: "1", settings: {} }, fields) };
+  if (id) return { kind: "work", id };
+  if ([...fields.keys()].some((name) => name !== "embed")) throw new Error(CUT);
+  return { kind: "gallery" };
+}
 
 /** Throws an error whose message is for the user. */
 export async function readAddress(hash: string): Promise<Destination> {
   if (hash.length > LONGEST_LINK) throw new Error(OVERSIZED);
   const fields = fieldsOf(hash);
-  fields.delete("embed");
-  const [run, scene, work] = ["run", "scene", "work"].map((name) => fields.get(name));
-  if (typeof run === "string") return { kind: "shared", run: await decodeRun(run) };
-  if (scene) return builtIn(scene, fields);
-  if (work) return { kind: "work", id: work };
-  if (fields.toString()) throw new Error(CUT);
-  return { kind: "gallery" };
+  const unknown = [...new Set(fields.keys())].filter((name) => !KNOWN_FIELDS.includes(name));
+  const place = await readPlace(fields, unknown);
+  const handout = await readHandout(fields);
+  return { ...place, ...(Object.keys(handout).length > 0 && { handout }), ...(unknown.length > 0 && { unknown }) };
 }

@@ -6,14 +6,17 @@ import { followKeys, moveFocus } from "../view/keys";
 import { followMouse } from "../view/mouse";
 import { followTouch } from "../view/touch";
 import { View, type ViewListener } from "../view/view";
-import { Workspace } from "./workspace";
-import { followCopyButtons, showShare, showMyScenes, siteAddress } from "./dialogs";
 import { followDivider } from "./divider";
-import { download, element, notify, onClick, part } from "./elements";
-import { followFiles } from "./files";
+import { download, element, notify, onClick, part, say, wordsOf } from "./elements";
+import { followDownloads, followFiles } from "./files";
 import { findLoop } from "./find_loop";
-import { isEmbedded, withoutEmbedding } from "./link";
+import { followFrame } from "./frame";
+import { isEmbedded } from "./link";
+import { followMyScenes } from "./my_scenes";
 import { SceneStore } from "./scene_store";
+import { followShare } from "./share";
+import { followTopBar } from "./top_bar";
+import { Workspace } from "./workspace";
 
 declare global {
   interface Window {
@@ -25,24 +28,33 @@ declare global {
 const embedded = isEmbedded(location.hash);
 const textBox = element("typing", HTMLInputElement);
 
-function dress(view: View, { gallery, code, zen, stalled, light, typing }: Status): void {
-  for (const [name, on] of Object.entries({ gallery, zen, stalled, coding: code && !gallery }))
-    document.body.classList.toggle(name, on);
+function dress(view: View, status: Status): void {
+  const { gallery, code, zen, stalled, light, typing, unapplied } = status;
+  const looks = { gallery, zen, stalled, unapplied, coding: code && !gallery, "code-hidden": status.hide_code };
+  for (const [name, on] of Object.entries(looks)) document.body.classList.toggle(name, on);
   document.documentElement.classList.toggle("light", light);
+  part("show-code").setAttribute("aria-pressed", String(code));
+  say("hint", unapplied ? "Your changes have not run yet" : "Ctrl+Enter runs your changes");
+  const settings = Object.entries(status.settings).map((setting) => setting.join(" = "));
+  say("blocking", settings.sort().join(", "));
+  part("blocked").hidden = !status.blocked || gallery;
   moveFocus(view, textBox, typing);
 }
 
 async function hear(news: News, program: Program, view: View, workspace: Workspace): Promise<void> {
   switch (news.kind) {
     case "status":
-      workspace.follow(news);
       dress(view, news);
+      workspace.follow(news);
       break;
     case "opened":
       workspace.adopt(news);
       break;
     case "refused":
       workspace.refuse(news.message);
+      break;
+    case "notice":
+      notify(news.message);
       break;
     case "run":
       workspace.apply();
@@ -51,23 +63,33 @@ async function hear(news: News, program: Program, view: View, workspace: Workspa
       part("chooser").click();
       break;
     case "stopped": {
-      const line = await findLoop(program, news);
-      if (line) view.ask({ kind: "found_loop", run: news.run, line });
+      const loop = await findLoop(program, news);
+      if (loop) view.ask({ kind: "found_loop", run: news.run, file: loop.file, line: loop.line });
     }
   }
 }
 
-function followButtons(view: View, workspace: Workspace, store: SceneStore): void {
-  onClick("home", () => view.ask({ kind: "gallery" }));
+/** A value that was typed in the view counts at once when the user goes on to the rest of the page. */
+function followLeaving(view: View): void {
+  const leave = ({ target }: Event) => {
+    if (!view.status?.typing || (target instanceof Node && part("view").contains(target))) return;
+    view.ask({ kind: "leave" });
+    view.advance();
+  };
+  for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, leave, true);
+  // A frame hears nothing else of a click on the page around it.
+  if (embedded) addEventListener("blur", leave);
+}
+
+function followButtons(view: View, workspace: Workspace): void {
   onClick("run", () => workspace.apply());
-  onClick("stop", () => view.ask({ kind: "stop" }));
-  onClick("stop-stalled", () => view.ask({ kind: "stop" }));
-  onClick("show-my-scenes", () => showMyScenes(store));
-  onClick("share", () => workspace.run && showShare(workspace.run));
+  for (const id of ["stop", "stop-stalled"]) onClick(id, () => view.ask({ kind: "stop" }));
+  onClick("close-code", () => {
+    view.ask({ kind: "panels", open: { code: false } });
+    view.canvas.focus();
+  });
+  onClick("clear-settings", () => view.ask({ kind: "clear_settings" }));
   onClick("notice-close", () => notify());
-  followCopyButtons();
-  const leave = element("leave-frame", HTMLAnchorElement);
-  leave.href = siteAddress() + withoutEmbedding(location.hash);
 }
 
 async function start(): Promise<void> {
@@ -80,15 +102,20 @@ async function start(): Promise<void> {
   const probed = new URLSearchParams(location.search).has("probe");
   const view = await View.open(program, element("canvas", HTMLCanvasElement), listener, probed);
   const store = new SceneStore(() => localStorage);
-  const workspace = new Workspace(view, store, embedded);
+  const workspace = new Workspace(program, view, store, embedded);
 
   followMouse(view, embedded);
   followTouch(view);
   followKeys(view, textBox);
   followDivider(part("workspace"), part("divider"));
-  followButtons(view, workspace, store);
-  followFiles(view, workspace);
-  view.ask({ kind: "panels", open: { code: !embedded, plots: !embedded && innerWidth >= 1400 } });
+  followLeaving(view);
+  followButtons(view, workspace);
+  followTopBar(view);
+  followShare(program, view, workspace);
+  followMyScenes(store, workspace);
+  followFiles(view, workspace, store);
+  followDownloads(view, workspace);
+  if (embedded) followFrame(workspace);
   addEventListener("hashchange", () => void workspace.visit());
   await workspace.visit();
 
@@ -103,7 +130,7 @@ start()
     // Only HTTPS and localhost have service workers. Elsewhere the site works, but not offline.
     () => ("serviceWorker" in navigator ? navigator.serviceWorker.register("service-worker.js") : undefined),
     (error: unknown) => {
-      part("starting").textContent = `Throng could not start. ${error instanceof Error ? error.message : ""}`;
+      part("starting").textContent = `Throng could not start. ${wordsOf(error)}`;
     },
   )
   .catch(console.warn);

@@ -1,4 +1,6 @@
 // All that decides a run. Links and stored work both hold one, and neither can be trusted to be whole.
+import { asBeside, type Beside } from "./beside";
+
 export interface Run {
   /** The file's name, such as "ants.lua". */
   name: string;
@@ -7,7 +9,17 @@ export interface Run {
   seed: string;
   /** Parameters as `--set` takes them. */
   settings: Record<string, string>;
+  /** Maps, data and modules, if there are any. */
+  files?: Beside;
 }
+
+export const newRun = (name: string, source: string, files?: Beside): Run => ({
+  name: sceneFileName(name),
+  source,
+  seed: "1",
+  settings: {},
+  ...(files && { files }),
+});
 
 export function isSeed(text: string): boolean {
   return /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
@@ -19,8 +31,18 @@ export function sceneFileName(name: string): string {
   return `${Array.from(stem).slice(0, 60).join("").trim() || "scene"}.lua`;
 }
 
+export const stemOf = (name: string) => name.replace(/\.lua$/, "");
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isTexts(value: unknown): value is Record<string, string> {
+  return isRecord(value) && Object.values(value).every((item) => typeof item === "string");
+}
+
+export function sameTexts(a: Record<string, string> = {}, b: Record<string, string> = {}): boolean {
+  return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
 }
 
 export function asRun(value: unknown): Run | undefined {
@@ -28,6 +50,7 @@ export function asRun(value: unknown): Run | undefined {
   const { name, source, seed, settings } = value;
   if (typeof name !== "string" || typeof source !== "string" || typeof seed !== "string" || !isSeed(seed))
     return undefined;
-  if (!isRecord(settings) || !Object.values(settings).every((setting) => typeof setting === "string")) return undefined;
-  return { name: sceneFileName(name), source, seed, settings: settings as Run["settings"] };
+  const files = isTexts(value.files) ? asBeside(value.files) : undefined;
+  if (!isTexts(settings) || (value.files !== undefined && !files)) return undefined;
+  return { ...newRun(name, source, files), seed, settings };
 }

@@ -19,8 +19,9 @@ export function followKeys(view: View, textBox: HTMLInputElement): void {
     const control = (event.ctrlKey || event.metaKey) && !event.altKey;
     const isLetter = Array.from(event.key).length === 1;
     const name = isLetter ? control && SHORTCUTS.includes(event.key.toLowerCase()) && event.key : NAMED.get(event.key);
-    // Shift+Tab always leads out of the view.
-    if (event.isComposing || (event.key === "Tab" && event.shiftKey) || (event.altKey && !isLetter)) return;
+    // Shift+Tab always leads out of the view, and so does Tab in a frame.
+    const leaves = event.key === "Tab" && (event.shiftKey || window.parent !== window);
+    if (event.isComposing || leaves || (event.altKey && !isLetter)) return;
     if (name) view.input({ kind: "key", text: name, held: event });
     else if (isLetter && !control) view.input({ kind: "text", text: event.key });
     else return;
