@@ -130,7 +130,8 @@ static const struct {
                                         "vars, with false if it starts as nothing."),
     SENTENCE("api/never-called", "nothing calls '{name}', so it would never run."),
     SENTENCE("api/in-rule",
-             "step cannot {action}, because all agents step at once. Do it in a function given to self:later."),
+             "step cannot {action}, because all agents step at once. Do it in a function given to self:later, "
+             "or let them take turns: give the species order = \"random\"."),
     SENTENCE("api/in-field-rule",
              "a field's step cannot {action}, because all cells step at once. Return the cell's new value."),
     SENTENCE("api/apply-in-rule", "apply cannot be used in a rule that runs together, because it begins such a rule "

@@ -44,6 +44,12 @@ ways true 0.5 true true
   test.contains(shell.read(kept), shell.read(shell.root .. "/tests/snapshots/format1.lua"), "the scene beside it")
 end)
 
+test("the kept snapshot of format 2 opens whole, and runs", function()
+  local kept = shell.root .. "/tests/snapshots/format2.throng"
+  test.contains(throng.call("run", kept, "--steps", 1).out, "3: guard land prisoner prisoner; 1 in sight")
+  test.contains(shell.read(kept), shell.read(shell.root .. "/tests/snapshots/format2.lua"), "the scene beside it")
+end)
+
 test("a snapshot that is cut short is refused", function()
   local bytes = saved()
   refused("", "empty")

@@ -10,6 +10,12 @@ local FIRST_LOCALS = 'local i, x, n, v, on, mood, found = 0, 0.5, 1, vec(), fals
 local FIRST_KINDS = { "i int", "x float", "n num", "v vec", "on bool", "mood text", "found maybe" }
 local LAST_WORDS = "self:record(i, x, n, v, on, mood, found)"
 
+-- Turns the step into a rule that scene.update applies.
+local APPLIED = [[
+local rule, update = Ant.step, scene.update
+Ant.step = nil
+function scene.update() Ant:apply(rule) update() end]]
+
 -- Sorted, because the order of `pairs` would make a seed's rule differ between runs.
 local KINDS = {}
 for kind in pairs(grammar.expressions) do
@@ -142,5 +148,6 @@ return function(seed)
   end
   parts[#parts + 1] = "function Ant:step(dt)"
   parts[#parts + 1] = writer:function_body({ "dt float" }, "return", math.random(3, 12), 3)
+  if seed % 7 == 0 then parts[#parts + 1] = APPLIED end
   return table.concat(parts, "\n") .. "\n", writer.risk > 0
 end

@@ -131,6 +131,21 @@ static void worlds_live_side_by_side(void **state) {
     assert_true(hashes[1] == hashes[3] && hashes[0] != hashes[1]);
 }
 
+/* In turn, the n-th dot finds the n - 1 before it gone, and so 200 - n others. */
+static void agents_take_turns_and_a_host_can_apply_a_rule(void **state) {
+    static const char turns[] = "Dot = species 'dot' { order = 'random', vars = { x = 0 }, away_while = 'x' }\n"
+                                "for _ = 1, 200 do Dot:spawn {} end\n"
+                                "function Dot:step() for _ in self:neighbors(999) do self.x = self.x + 1 end end\n"
+                                "measure('x', function() return Dot:mean 'x' end)";
+    ThrongWorld *world;
+    assert_ok(throng_open_text(&world, "turns", turns, NULL));
+    assert_ok(throng_step(world, 1));
+    assert_float_equal(mean_x(world), 99.5, 0);
+    assert_ok(throng_run_lua(world, "Dot:apply(function(self) self:hatch { x = 0 } end)"));
+    assert_float_equal(mean_x(world), 49.75, 0);
+    throng_close(world);
+}
+
 static void errors_are_returned(void **state) {
     ThrongWorld *world;
     assert_fails(throng_open_text(&world, "bad", "\nlocal = 1", NULL), THRONG_SCENE_ERROR, "bad:2:");
@@ -230,6 +245,7 @@ int main(void) {
         cmocka_unit_test(agents_are_where_the_rule_takes_them),
         cmocka_unit_test(obstacles_stop_agents_until_removed),
         cmocka_unit_test(worlds_live_side_by_side),
+        cmocka_unit_test(agents_take_turns_and_a_host_can_apply_a_rule),
         cmocka_unit_test(errors_are_returned),
         cmocka_unit_test(a_host_with_decimal_commas_changes_nothing),
         cmocka_unit_test(limits_can_be_changed),

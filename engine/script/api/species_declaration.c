@@ -79,8 +79,9 @@ static void declare_variables(lua_State *lua, Species *species) {
 
 static void read_away_while(lua_State *lua, Species *species) {
     bool named = lua_getfield(lua, OPTIONS, "away_while") == LUA_TSTRING;
-    world_set_away_while(scene_of(lua)->world, species, named ? species_find(species, lua_tostring(lua, -1)) : 0);
-    assert(species->away_while >= 0);
+    int variable = named ? species_find(species, lua_tostring(lua, -1)) : 0;
+    if (named && variable < VAR_FIRST_DECLARED) script_error(lua, "away_while must name one of the vars.");
+    world_set_away_while(scene_of(lua)->world, species, variable);
     lua_pop(lua, 1);
 }
 
