@@ -83,8 +83,9 @@ double display_interval(const Display *display) {
 /* Where a layout has no Latin letters, a key goes by its place, so that shortcuts work. */
 static const char *key_name(SDL_Keysym key) {
     enum { FIRST_GREEK = 0x370 };
-    bool other_script = key.sym >= FIRST_GREEK && !(key.sym & SDLK_SCANCODE_MASK);
-    return other_script ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
+    bool other_script = SDL_GetKeyFromScancode(SDL_SCANCODE_A) >= FIRST_GREEK;
+    bool types = key.sym > ' ' && !(key.sym & SDLK_SCANCODE_MASK);
+    return other_script && types ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
 }
 
 static bool translate(const Display *display, Input *input) {
