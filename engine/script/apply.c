@@ -19,6 +19,7 @@ typedef struct {
     Species *species;
     Field *field; /* one of the two */
     Value function;
+    Rule *rule; /* once it has been tried */
 } Application;
 
 void forget_applied(Scene *scene) {
@@ -117,9 +118,10 @@ static AppliedRule *push_stand_in(Scene *scene, const Application *application) 
 }
 
 /* Returns whether the function on top ran compiled, to the end. */
-static bool try_compiled(Scene *scene, const Application *application) {
+static bool try_compiled(Scene *scene, Application *application) {
     if (lua_iscfunction(scene->lua, -1)) return false;
     AppliedRule *applied = push_stand_in(scene, application);
+    application->rule = applied->rule;
     bool compiled = prepare_rule(scene, applied->rule);
     lua_pop(scene->lua, 1);
     bool finished = compiled && run_compiled(scene, applied->rule);
@@ -128,21 +130,23 @@ static bool try_compiled(Scene *scene, const Application *application) {
 }
 
 static void run_for_agents(Scene *scene, void *context) {
-    const Application *application = context;
+    Application *application = context;
     push_value(scene->lua, application->function);
     if (application->species->rows && !try_compiled(scene, application)) {
         rule_phase_end_species(scene->world, application->species, false);
         interpret_agents(scene, application->species, INT64_MAX);
+        if (application->rule) note_interpreted(scene, application->rule);
     }
     rule_phase_end_species(scene->world, application->species, true);
 }
 
 static void run_for_cells(Scene *scene, void *context) {
-    const Application *application = context;
+    Application *application = context;
     push_value(scene->lua, application->function);
     if (!try_compiled(scene, application)) {
         deposits_end_rule(scene->world, false);
         interpret_cells(scene, application->field);
+        if (application->rule) note_interpreted(scene, application->rule);
     }
     deposits_end_rule(scene->world, true);
 }

@@ -66,6 +66,15 @@ compiles "later takes a function in each turn of a loop" [[
   end
 ]]
 
+compiles "later sees the locals of each call to apply" [[
+  function Ant:step() self.kind = self.id end
+  function scene.update()
+    for round = 1, 3 do
+      Ant:apply(function(ant) ant:later(function(me) me.out = me.out * 2 + round * me.kind end) end)
+    end
+  end
+]]
+
 interprets("later sees a change made after it was called", "'x' may change") [[
   local x = 1
   self:later(function(me) me.out = x end)

@@ -48,6 +48,11 @@ test("a field's rule is named too", function()
   test.matches(throng.run(file, { steps = 2 }).slow_notes[1], "^scene%.lua:2: .*tostring")
 end)
 
+test("so is a function given to apply", function()
+  local file = scene("", "function scene.update() Ant:apply(function(ant) ant.n = #tostring(ant) end) end")
+  test.matches(throng.run(file, { steps = 2 }).slow_notes[1], "^scene%.lua:6: .*tostring")
+end)
+
 test("an error comes without a note on speed", function()
   local failed = throng.attempt(scene "self.n = self.list[4] + 1", { steps = 5 })
   test.equal(failed.status, 1)

@@ -103,6 +103,17 @@ compiles("a table made in the rule is kept, with all that it refers to")(with(
   ]]
 ))
 
+compiles("a child gets a copy of a table that its parent has just made and changed")(with(
+  "{ ant.id }",
+  [[
+    own[1] = own[1] + 1
+    if self.id % 50 == 0 then self:hatch() end
+    if self.id % 50 == 1 then self:hatch { friend = { own[1] / 2 } } end
+    if self.id % 50 == 2 then self.friend = { 0, own } self:hatch() end
+    self.out = own[1]
+  ]]
+))
+
 compiles("tables change places")(
   with(
     "{ { ant.id }, { 0 } }",

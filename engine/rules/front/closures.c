@@ -134,6 +134,12 @@ static Sym send_captured(Compiler *c, const Closure *closure, int index) {
     return nth(c, c->cells, captured->cell);
 }
 
+/* `apply` gives one function other upvalues in each call. */
+static void pin_variable(Compiler *c, Upvalue upvalue) {
+    Value index = value_of(KIND_INTEGER, upvalue.index);
+    pin(c, fetch(c, FETCH_UPVALUE_ID, upvalue.owner, index, (Value){0}), &index);
+}
+
 Syms lift_closure(Compiler *c, Syms call) {
     assert(call.items[0].type.kinds == KINDS(KIND_CLOSURE));
     const Closure *closure = c->closures.items[call.items[0].number];
@@ -145,7 +151,10 @@ Syms lift_closure(Compiler *c, Syms call) {
         lifted.items[lifted.count] = call.items[lifted.count];
     for (int i = 0; i < upvalues; i++) {
         passed[i] = closure->upvalues[i].captured != NULL;
-        if (passed[i]) lifted.items[lifted.count++] = send_captured(c, closure, i);
+        if (passed[i])
+            lifted.items[lifted.count++] = send_captured(c, closure, i);
+        else
+            pin_variable(c, closure->upvalues[i]);
     }
 
     lua_State *lua = c->host->lua;

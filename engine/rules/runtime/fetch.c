@@ -27,6 +27,9 @@ static bool push_result(const Host *host, const Fetch *fetch) {
     lua_State *lua = host->lua;
     switch (fetch->kind) {
     case FETCH_UPVALUE: return lua_getupvalue(lua, -1, (int)fetch->key.x + 1) != NULL;
+    case FETCH_UPVALUE_ID:
+        lua_pushinteger(lua, (lua_Integer)(uintptr_t)lua_upvalueid(lua, -1, (int)fetch->key.x + 1));
+        return true;
     case FETCH_FIELD: return push_field(host, fetch->key);
     case FETCH_LENGTH:
         if (!lua_istable(lua, -1) || has_metamethod(lua, "__len")) return false;

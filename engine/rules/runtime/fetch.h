@@ -16,6 +16,7 @@ typedef enum {
     FETCH_METHOD,   /* key, of an agent of the species numbered from.x */
     FETCH_CALL,     /* from(key, argument, extra), for builtins that only read */
     FETCH_CONTENTS, /* every from[key] */
+    FETCH_UPVALUE_ID, /* which variable the upvalue is */
 } FetchKind;
 
 typedef struct {

@@ -34,8 +34,9 @@ static inline bool map_keys_equal(MapKey a, MapKey b) {
 }
 
 static inline MapEntry *map_probe(const ValueMap *map, MapKey key) {
-    /* Whole numbers differ only in their high bits. */
-    uint64_t hash = ((key.table >> 32) * 0x9e3779b1U + (key.bits >> 32 ^ key.bits) + key.kind) * 0x9e3779b97f4a7c15U;
+    /* Small whole numbers differ only in their high bits, and addresses in their low ones. */
+    uint64_t table = (key.table >> 32 ^ key.table) * 0x9e3779b1U;
+    uint64_t hash = (table + (key.bits >> 32 ^ key.bits) + key.kind) * 0x9e3779b97f4a7c15U;
     for (size_t at = (size_t)(hash >> (1 + __builtin_clzll(map->capacity)));; at = (at + 1) & (map->capacity - 1))
         if (map->entries[at].age != map->age || map_keys_equal(map->entries[at].key, key)) return &map->entries[at];
 }

@@ -48,7 +48,10 @@ void claim_beforehand(Transaction *transaction, const LuaTable *table, bool read
 }
 
 static bool take_claim(Worker *worker, Mask lane, Opened *opened, bool writing) {
-    Claim *claim = opened->claim = find_claim(worker->tables->transaction, opened->table);
+    Claim *claim = worker->tables->recent[lane];
+    if (!claim || atomic_load_explicit(&claim->table, memory_order_relaxed) != opened->table)
+        claim = find_claim(worker->tables->transaction, opened->table);
+    worker->tables->recent[lane] = opened->claim = claim;
     if (!claim) return stop(worker, TOO_MANY);
     uint64_t self = worker->first_row + lane + FIRST_OWNER, wanted;
     uint64_t state = atomic_load_explicit(&claim->state, memory_order_relaxed);

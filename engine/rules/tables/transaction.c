@@ -9,19 +9,24 @@ enum { MIN_CLAIMS = 256, ATTEMPTS_BEFORE_WHOLE_TABLES = 3 };
     for (TableLog *log = (transaction)->logs; log && log < (transaction)->logs + (transaction)->log_count; log++)
 
 /* Lua keeps the names of its metamethods for good, and the engine's own metatables hold "__metatable". */
-static void find_lua_parts(Transaction *transaction) {
+static void find_metafields(Transaction *transaction) {
     static const char *const NAMES[META_COUNT] = {"__index", "__newindex", "__len", "__eq", "__mode", "__metatable"};
     lua_State *lua = transaction->host->lua;
-    transaction->host->push_registers(lua);
-    transaction->objects = lua_topointer(lua, -3);
-    transaction->numbers = lua_topointer(lua, -2);
-    transaction->agents = lua_topointer(lua, -1);
     lua_createtable(lua, 1, 0);
     for (int name = 0, bridge = lua_gettop(lua); name < META_COUNT; name++) {
         lua_pushstring(lua, NAMES[name]);
         transaction->metafields[name] = slot_from_top(lua, bridge);
     }
-    lua_pop(lua, 4);
+    lua_pop(lua, 1);
+}
+
+static void find_registers(Transaction *transaction) {
+    lua_State *lua = transaction->host->lua;
+    transaction->host->push_registers(lua);
+    transaction->objects = lua_topointer(lua, -3);
+    transaction->numbers = lua_topointer(lua, -2);
+    transaction->agents = lua_topointer(lua, -1);
+    lua_pop(lua, 3);
 }
 
 static Status clear_claims(Transaction *transaction, size_t lanes) {
@@ -42,8 +47,9 @@ Status transaction_begin(Transaction *transaction, const Host *host, Feedback *f
     transaction->host = host;
     transaction->feedback = feedback;
     transaction->makes_claims = makes_claims;
+    find_registers(transaction);
     if (!transaction->logs) {
-        find_lua_parts(transaction);
+        find_metafields(transaction);
         transaction->log_count = pool_workers(host->world->runtime.pool);
         transaction->logs = memory_new_aligned((size_t)transaction->log_count, sizeof *transaction->logs);
         if (!transaction->logs) return FAIL_NO_MEMORY();
@@ -53,6 +59,8 @@ Status transaction_begin(Transaction *transaction, const Host *host, Feedback *f
         log->undo.count = log->changes.count = log->drafts.count = log->items.count = log->unnumbered.count = 0;
         log->block_wants_numbers = false;
         log->deferred = NULL;
+        log->first_value = host->world->runtime.outboxes[log - transaction->logs].values.count;
+        memset((void *)log->recent, 0, sizeof log->recent);
     }
     if (makes_claims) TRY(clear_claims(transaction, lanes));
     transaction->claims_full = transaction->met_new_kind = false;
@@ -180,8 +188,10 @@ static void number_columns(const Commit *commit, Species *species) {
     }
 }
 
-static void number_outbox(const Commit *commit, Outbox *outbox) {
-    for (size_t i = 0; i < outbox->values.count; i++)
+static void number_outbox(const Commit *commit, const TableLog *log) {
+    const Transaction *transaction = commit->transaction;
+    const Outbox *outbox = &transaction->host->world->runtime.outboxes[log - transaction->logs];
+    for (size_t i = log->first_value; i < outbox->values.count; i++)
         if (is_handle(outbox->values.items[i]))
             outbox->values.items[i].x = number_handle(commit, outbox->values.items[i].x);
 }
@@ -232,8 +242,7 @@ void transaction_commit(Transaction *transaction, Species *species) {
     EACH_LOG(log, transaction) make_tables(&commit, log);
     EACH_LOG(log, transaction) fill_tables(&commit, log);
     number_columns(&commit, species);
-    for (int i = 0; i < transaction->log_count; i++)
-        number_outbox(&commit, &transaction->host->world->runtime.outboxes[i]);
+    EACH_LOG (log, transaction) number_outbox(&commit, log);
     EACH_LOG(log, transaction) keep_alive(&commit, log);
     EACH_LOG(log, transaction) apply_changes(&commit, log);
     lua_pop(lua, 2);

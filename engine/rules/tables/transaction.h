@@ -40,6 +40,11 @@ typedef struct {
     int site;           /* where agents chose it, or -1 */
 } Unnumbered;
 
+typedef struct {
+    _Atomic(const LuaTable *) table;
+    _Atomic uint64_t state;
+} Claim;
+
 /* One worker's part. */
 typedef struct TableLog {
     alignas(CACHE_LINE) struct Transaction *transaction;
@@ -50,13 +55,10 @@ typedef struct TableLog {
     ARRAY(Unnumbered) unnumbered;
     bool block_wants_numbers; /* its block stopped only for that, so others may go on and find more */
     const Place *deferred;    /* where one such block stopped */
+    Claim *recent[LANES]; /* the last that each lane looked for, or NULL */
+    size_t first_value; /* those before it in the worker's outbox are from other runs */
     size_t first_draft;       /* among those of all workers, at the commit */
 } TableLog;
-
-typedef struct {
-    _Atomic(const LuaTable *) table;
-    _Atomic uint64_t state;
-} Claim;
 
 typedef enum { META_INDEX, META_NEWINDEX, META_LEN, META_EQ, META_MODE, META_METATABLE, META_COUNT } Metafield;
 
