@@ -10,12 +10,12 @@
 enum { MAX_FETCHED_CAPACITY = 160 };
 
 typedef enum {
-    FETCH_UPVALUE,  /* of the function `from`, numbered key.x */
-    FETCH_FIELD,    /* from[key], through __index tables */
-    FETCH_LENGTH,   /* #from */
-    FETCH_METHOD,   /* key, of an agent of the species numbered from.x */
-    FETCH_CALL,     /* from(key, argument, extra), for builtins that only read */
-    FETCH_CONTENTS, /* every from[key] */
+    FETCH_UPVALUE,    /* of the function `from`, numbered key.x */
+    FETCH_FIELD,      /* from[key], through __index tables */
+    FETCH_LENGTH,     /* #from */
+    FETCH_METHOD,     /* key, of an agent of the species numbered from.x */
+    FETCH_CALL,       /* from(key, argument, extra), for builtins that only read */
+    FETCH_CONTENTS,   /* every from[key] */
     FETCH_UPVALUE_ID, /* which variable the upvalue is */
 } FetchKind;
 

@@ -242,7 +242,7 @@ void transaction_commit(Transaction *transaction, Species *species) {
     EACH_LOG(log, transaction) make_tables(&commit, log);
     EACH_LOG(log, transaction) fill_tables(&commit, log);
     number_columns(&commit, species);
-    EACH_LOG (log, transaction) number_outbox(&commit, log);
+    EACH_LOG(log, transaction) number_outbox(&commit, log);
     EACH_LOG(log, transaction) keep_alive(&commit, log);
     EACH_LOG(log, transaction) apply_changes(&commit, log);
     lua_pop(lua, 2);

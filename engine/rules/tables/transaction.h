@@ -55,8 +55,8 @@ typedef struct TableLog {
     ARRAY(Unnumbered) unnumbered;
     bool block_wants_numbers; /* its block stopped only for that, so others may go on and find more */
     const Place *deferred;    /* where one such block stopped */
-    Claim *recent[LANES]; /* the last that each lane looked for, or NULL */
-    size_t first_value; /* those before it in the worker's outbox are from other runs */
+    Claim *recent[LANES];     /* the last that each lane looked for, or NULL */
+    size_t first_value;       /* those before it in the worker's outbox are from other runs */
     size_t first_draft;       /* among those of all workers, at the commit */
 } TableLog;
 
