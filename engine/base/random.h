@@ -4,14 +4,18 @@
 #include <stdint.h>
 #include <string.h>
 
+#define MIX_FIRST 0xbf58476d1ce4e5b9U
+#define MIX_SECOND 0x94d049bb133111ebU
+#define MIX_STEP 0x9e3779b97f4a7c15U
+
 static inline uint64_t hash_mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    bits = (bits ^ bits >> 30) * MIX_FIRST;
+    bits = (bits ^ bits >> 27) * MIX_SECOND;
     return bits ^ bits >> 31;
 }
 
 static inline uint64_t random_bits(uint64_t key, uint64_t draw) {
-    return hash_mix(key + (draw + 1) * 0x9e3779b97f4a7c15U);
+    return hash_mix(key + (draw + 1) * MIX_STEP);
 }
 
 /* A new key, or a running hash, that depends on both. */

@@ -1,9 +1,7 @@
 #include "rules/rule.h"
 
-#include "rules/front/compile.h"
-#include "rules/machine/machine.h"
+#include "rules/backend.h"
 #include "rules/resting.h"
-#include "rules/runtime/reference.h"
 #include "rules/tables/transaction.h"
 #include "sim/fields/rest.h"
 #include "sim/query/search.h"
@@ -16,12 +14,6 @@ enum { MAX_REASONS_TOLD = 4 };
 
 static const Place NOWHERE = {"", 0};
 
-/* What one of the pool's threads runs the rule with. */
-typedef struct {
-    Machine machine;
-    Reference reference;
-} Runner;
-
 struct Rule {
     const Host *host;
     Species *species;
@@ -31,9 +23,7 @@ struct Rule {
     const void *function; /* the same, by a name that outlasts object numbers */
     uint64_t layout;      /* of the world, when it was */
     Compilation compilation;
-    Runner *runners;
-    int runner_count;
-    int reference_width; /* 0 for the batch machine */
+    Backend backend;
     Resting resting;
     Batch batch;
     Feedback feedback;
@@ -45,18 +35,14 @@ struct Rule {
 };
 
 Status rule_create(Rule **created, const Host *host, Species *species) {
-    int width;
-    TRY(reference_width(&width));
-    int workers = pool_workers(host->world->runtime.pool);
     Rule *rule = memory_new(1, sizeof *rule);
-    Runner *runners = memory_new_aligned((size_t)workers, sizeof *runners);
-    if (!rule || !runners) {
-        memory_free(rule);
-        memory_free(runners);
-        return FAIL_NO_MEMORY();
+    if (!rule) return FAIL_NO_MEMORY();
+    *rule = (Rule){.host = host, .species = species};
+    Status status = backend_create(&rule->backend, pool_workers(host->world->runtime.pool));
+    if (status != STATUS_OK) {
+        rule_destroy(rule);
+        return status;
     }
-    *rule =
-        (Rule){.host = host, .species = species, .runners = runners, .runner_count = workers, .reference_width = width};
     *created = rule;
     return STATUS_OK;
 }
@@ -82,15 +68,11 @@ void rule_reset(Rule *rule) {
 void rule_destroy(Rule *rule) {
     if (!rule) return;
     rule_reset(rule);
-    for (int i = 0; i < rule->runner_count; i++) {
-        machine_free(&rule->runners[i].machine);
-        reference_free(&rule->runners[i].reference);
-    }
+    backend_free(&rule->backend);
     feedback_free(&rule->feedback);
     transaction_free(&rule->transaction);
     if (rule->field) species_destroy(rule->species);
     ARRAY_FREE(rule->resting.inputs);
-    memory_free(rule->runners);
     memory_free(rule);
 }
 
@@ -110,10 +92,7 @@ static Status recompile(Rule *rule, Value step) {
     rule->step = step.x;
     rule->layout = rule->host->world->runtime.layout;
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
-    for (int i = 0; i < rule->runner_count && rule->compilation.compiled; i++)
-        TRY(rule->reference_width
-                ? reference_fit(&rule->runners[i].reference, &rule->compilation.ir, rule->reference_width)
-                : machine_fit(&rule->runners[i].machine, &rule->compilation.program));
+    if (rule->compilation.compiled) TRY(backend_fit(&rule->backend, &rule->compilation, rule->field));
     rule->tried = true;
     return STATUS_OK;
 }
@@ -137,26 +116,21 @@ Status rule_choose_cells(Rule *rule, bool continues) {
     return resting_plan(&rule->resting, &rule->compilation.ir, &rule->compilation.fetches, rule->field, continues);
 }
 
-static Worker *worker_of(const Rule *rule, Runner *runner) {
-    return rule->reference_width ? &runner->reference.worker : &runner->machine.worker;
-}
-
-static const Place *run_block(const Rule *rule, Runner *runner, Mask block) {
-    const Compilation *compilation = &rule->compilation;
-    if (cancel_requested(&rule->batch.world->runtime.cancel))
-        return compilation->program.code->place ? compilation->program.code->place : &NOWHERE;
-    return rule->reference_width ? reference_run(&runner->reference, &compilation->ir, block)
-                                 : machine_run_block(&runner->machine, &compilation->program, block);
+static const Place *run_block(Rule *rule, int thread, size_t begin, size_t end) {
+    const Place *first = rule->compilation.program.code->place;
+    if (cancel_requested(&rule->batch.world->runtime.cancel)) return first ? first : &NOWHERE;
+    return backend_run(&rule->backend, thread, begin, end);
 }
 
 static void run_blocks(void *context, size_t begin, size_t end, int thread) {
     Rule *rule = context;
-    Runner *runner = &rule->runners[thread];
-    Worker *worker = worker_of(rule, runner);
-    for (size_t row = begin; row < end && !rule->batch.gave_up; row += (size_t)worker->width) {
+    Worker *worker = backend_worker(&rule->backend, thread);
+    for (size_t row = begin, next; row < end && !rule->batch.gave_up; row = next) {
+        next = MIN(row - row % LANES + LANES, end);
         if (rule->field && rest_skips(rule->field, row)) continue;
         worker->reason = NULL;
-        const Place *gave_up = run_block(rule, runner, worker_begin_block(worker, row, end)), *none = NULL;
+        const Place *gave_up = run_block(rule, thread, row, next), *none = NULL;
+        if (gave_up) next = worker->first_row + (size_t)worker->width;
         if (gave_up && worker->tables && table_log_defers(worker->tables, gave_up)) continue;
         if (gave_up && atomic_compare_exchange_strong(&rule->batch.gave_up, &none, gave_up))
             rule->batch.reason = worker->reason;
@@ -186,12 +160,12 @@ static void run_batch(Rule *rule) {
                           .inputs = compilation->fetches.inputs.items,
                           .tables = &compilation->fetches.tables,
                           .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
-    for (int i = 0; i < rule->runner_count; i++) {
-        Worker *worker = worker_of(rule, &rule->runners[i]);
+    backend_begin_batch(&rule->backend);
+    for (int i = 0; i < rule->backend.runner_count; i++) {
+        Worker *worker = backend_worker(&rule->backend, i);
         worker->batch = &rule->batch;
         worker->outbox = &world->runtime.outboxes[i];
         worker->tables = compilation->uses_lua_tables ? &rule->transaction.logs[i] : NULL;
-        rule->runners[i].machine.has_uniforms = false;
     }
     if (rule->field)
         pool_run(world->runtime.pool, rule->field->lattice->cells, CELL_GRAIN, run_blocks, rule);
@@ -321,6 +295,8 @@ const Diagnostic *rule_was_interpreted(Rule *rule) {
 bool rule_may_change_lua(const Rule *rule) {
     return rule->compilation.uses_lua_tables || rule->compilation.counters.count;
 }
+
+const char *rule_backend(const Rule *rule) { return backend_name(&rule->backend); }
 
 const Ir *rule_ir(const Rule *rule) { return rule->compilation.compiled ? &rule->compilation.ir : NULL; }
 

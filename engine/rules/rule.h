@@ -1,4 +1,4 @@
-/* A species' or a field's step, compiled for the batch machine. This is the rules layer's door.
+/* A species' or a field's step, compiled. This is the rules layer's door.
  *
  * A compiled rule has no effects but its writes to the next copy of its columns, to the outboxes and, in a transaction,
  * to Lua's tables and counters. It never reports an error itself. When an agent meets anything unusual it gives up; the
@@ -49,6 +49,9 @@ const Diagnostic *rule_was_interpreted(Rule *rule);
 
 /* Whether a prepared rule might change Lua's variables or tables. */
 bool rule_may_change_lua(const Rule *rule);
+
+/* What runs a rule that has compiled, as backend.h names it. */
+const char *rule_backend(const Rule *rule);
 
 /* What a prepared rule was compiled to, or NULL. It lasts until the rule is next prepared or reset. */
 const struct Ir *rule_ir(const Rule *rule);

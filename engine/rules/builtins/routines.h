@@ -6,6 +6,7 @@
 extern const Routine ROUTINE_OPEN_LIST; /* empties list a */
 extern const Routine
     ROUTINE_SEARCH; /* x, y, z, radius, row to skip: adds species b to list a, or shares list `number` */
+extern const Routine ROUTINE_SEARCH_GROUP; /* the same, but it opens the list, and all lanes share lane 0's rows */
 extern const Routine
     ROUTINE_SEARCH_FEW; /* x, y, z, radius, row to skip, how many: adds the nearest of species b to list a */
 extern const Routine ROUTINE_LIST_ALL; /* fills list a with species b, in order of id */

@@ -1,13 +1,17 @@
 #include "rules/builtins/routines.h"
 #include "rules/runtime/worker.h"
+#include "sim/index/group.h"
 #include "sim/query/search.h"
 
 #include <string.h>
 
 static bool run_open_list(Worker *worker, const Operands *operands, Mask lanes) {
     List *list = &worker->lists[operands->a];
-    list->own = (Candidates){.rows = list->own.rows};
-    list->own.rows.count = list->cursor = 0;
+    size_t size = (size_t)worker->width * sizeof *list->own.count;
+    memset(list->own.begin, 0, size);
+    memset(list->own.count, 0, size);
+    list->own.rows.count = list->own.tested = list->cursor = 0;
+    list->own.crosses_edge = false;
     list->source = &list->own;
     return true;
 }
@@ -38,7 +42,7 @@ static bool is_searchable(Worker *worker, const Operands *operands) {
     return species->sorted;
 }
 
-static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
+static inline bool search(Worker *worker, const Operands *operands, Mask lanes, bool grouped) {
     if (!is_searchable(worker, operands)) return false;
     List *list = &worker->lists[operands->a];
     RadiusStats *radius_stats = outbox_radius_stats(worker->outbox, (size_t)operands->b);
@@ -57,10 +61,18 @@ static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
     }
     const Index *index = &world_species(worker->batch->world, (size_t)operands->b)->lookup;
     Probes probes = {lanes, {IN(0), IN(1), IN(2)}, IN(3), (const LaneRow *)IN(4)};
-    if (index_collect(index, &probes, &list->own) != STATUS_OK) return false;
+    list->source = &list->own;
+    if ((grouped ? index_collect_group : index_collect)(index, &probes, &list->own) != STATUS_OK) return false;
     outbox_count_tests(worker->outbox, &list->own);
-    return pad(&list->own, worker->width);
+    return grouped || pad(&list->own, worker->width);
 }
+
+static bool run_search_group(Worker *worker, const Operands *operands, Mask lanes) {
+    return search(worker, operands, lanes, true);
+}
+const Routine ROUTINE_SEARCH_GROUP = {"search_group", "nnnnr", "", EFFECT, run_search_group, NULL, FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
+
+static bool run_search(Worker *worker, const Operands *operands, Mask lanes) { return search(worker, operands, lanes, false); }
 const Routine ROUTINE_SEARCH = {"search",   "nnnnr",       "",           EFFECT, run_search, NULL,
                                 FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
 

@@ -19,6 +19,7 @@ static void mark_edges(Lattice *lattice) {
                 }
                 *flags++ = (uint8_t)edges;
             }
+    *flags = CELL_BORDER; /* the outside has no neighbours either */
 }
 
 Status lattice_create(Lattice **created, const Space *space, Obstacles *obstacles, double cell) {

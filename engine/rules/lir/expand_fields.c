@@ -1,0 +1,179 @@
+/* The routines of fields, for cells away from edges and obstacles. The others still call the routine. */
+#include "rules/builtins/routines.h"
+#include "rules/lir/translator.h"
+
+enum { MAX_CELLS_PROVED = 1 << 13 };
+
+static Address member_address(Translator *t, const void *member) {
+    return (Address){lir_integer(&t->builder, (uintptr_t)member)};
+}
+
+static void call_instead(Translator *t, const IrInstruction *instruction, Reg when, const Reg *results) {
+    call_routine(t, instruction, instruction->routine, when);
+    for (int n = 0; n < MAX_OUTPUTS && instruction->out[n]; n++)
+        lir_move(&t->builder, results[n], call_result(t, n, lir_class(&t->builder, results[n])));
+}
+
+/* Whether the cell of any lane has the flag. */
+static Test any_flagged(Translator *t, const Lattice *lattice, Reg cell, unsigned flag, Reg when) {
+    Builder *b = &t->builder;
+    Reg flags = load_pointer(t, member_address(t, &lattice->flags));
+    if (cell == t->own_cell || lir_class(b, cell) == LIR_INTEGER) {
+        uint64_t in_each_byte = UINT64_MAX / UINT8_MAX * flag >> (64 - 8 * t->options.width);
+        Address first = {flags, cell == t->own_cell ? t->first_row : cell};
+        return lir_nonzero(b, lir_with_bits(b, LIR_AND, lir_load(b, LIR_LOAD, first, sizeof(uint64_t)), in_each_byte));
+    }
+    Reg set = lir_with_bits(b, LIR_AND, lir_load(b, LIR_GATHER, (Address){flags, cell}, 0), flag);
+    return lir_any(b, lir_op(b, LIR_AND_NOT, when, lir_with_bits(b, LIR_INT_EQUAL, set, 0)));
+}
+
+/* Whether x * (count / size) has the same floor as x * count / size, which is slower. Both rise with x, so it is enough
+ * that they step up at the same places. */
+static bool scales_exactly(double count, double size) {
+    int exponent;
+    if (frexp(count / size, &exponent) != 0.5 || count > MAX_CELLS_PROVED) return false;
+    for (int cell = 1; cell <= (int)count; cell++) {
+        double edge = cell / (count / size);
+        if (edge * count / size < cell || double_of(bits_of(edge) - 1) * count / size >= cell) return false;
+    }
+    return true;
+}
+
+static Reg plain_cell(Translator *t, const IrInstruction *instruction, const Lattice *lattice, Reg *inside) {
+    Builder *b = &t->builder;
+    Reg sum = NO_REG;
+    for (int a = 0; a < lattice->space.dims; a++) {
+        double size = lattice->space.size.axis[a], count = lattice->count[a], last = nextafter(size, 0);
+        while (last * count / size >= count) last = nextafter(last, 0);
+        Reg x = lanes_of(t, instruction->in[a]), from_zero = lir_op(b, LIR_LESS_EQUAL, lir_number(b, 0), x);
+        *inside = lir_op(b, LIR_AND, *inside, lir_op(b, LIR_AND, from_zero, lir_with(b, LIR_LESS_EQUAL, x, last)));
+        Reg index = scales_exactly(count, size) ? lir_with(b, LIR_MULTIPLY, x, count / size)
+                                                : lir_with(b, LIR_DIVIDE, lir_with(b, LIR_MULTIPLY, x, count), size);
+        if (t->options.width == 1) {
+            index = lir_op(b, LIR_TO_INTEGER, index, NO_REG);
+            sum = a ? lir_op(b, LIR_INT_ADD, sum, lir_with_bits(b, LIR_INT_MULTIPLY, index, lattice->stride[a])) : index;
+        } else {
+            index = lir_op(b, LIR_FLOOR, index, NO_REG);
+            sum = a ? lir_op(b, LIR_ADD, sum, lir_with(b, LIR_MULTIPLY, index, lattice->stride[a])) : index;
+        }
+    }
+    return t->options.width == 1 ? sum : lir_under(b, LIR_KEEP, whole_to_row(t, sum), NO_REG, *inside);
+}
+
+static Reg find_cell(Translator *t, const IrInstruction *instruction, Reg when) {
+    Builder *b = &t->builder;
+    const Lattice *lattice = t->ir->world->fields.lattices.items[instruction->a];
+    bool own = t->options.field && t->options.field->lattice == lattice;
+    for (int a = 0; a < lattice->space.dims; a++) own &= t->values[instruction->in[a]].reg == t->own_center[a];
+    if (own) return t->own_cell;
+
+    Reg inside = b->all, cell = lir_variable(b, row_class(t));
+    lir_move(b, cell, plain_cell(t, instruction, lattice, &inside));
+    lir_if_seldom(b, lir_any(b, lir_op(b, LIR_AND_NOT, when, inside)));
+    call_instead(t, instruction, when, &cell);
+    lir_end_if(b);
+    lir_if(b, lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
+    lir_if_seldom(b, any_flagged(t, lattice, cell, CELL_CUT, when));
+    call_instead(t, instruction, when, &cell);
+    lir_end_if(b);
+    lir_end_if(b);
+    return lir_freeze(b, cell);
+}
+
+static void own_cell(Translator *t, const IrInstruction *instruction) {
+    Builder *b = &t->builder;
+    const Lattice *lattice = t->options.field->lattice;
+    Reg rows = row_numbers(t), rest = row_to_number(t, rows);
+    bind_value(t, instruction->out[3], rest);
+    for (int a = 0; a < 3; a++) {
+        Reg middle = lir_with(b, LIR_ADD, rest, 0.5);
+        if (a < lattice->space.dims - 1) {
+            rest = lir_op(b, LIR_FLOOR, lir_with(b, LIR_MULTIPLY, middle, 1.0 / lattice->count[a]), NO_REG);
+            middle = lir_op(b, LIR_SUBTRACT, middle, lir_with(b, LIR_MULTIPLY, rest, lattice->count[a]));
+        } else {
+            rest = lir_number(b, 0);
+        }
+        t->own_center[a] = lir_with(b, LIR_MULTIPLY, middle, lattice->side.axis[a]);
+        bind_value(t, instruction->out[a], t->own_center[a]);
+    }
+    t->own_cell = t->options.width == 1 ? rows : lir_under(b, LIR_KEEP, rows, NO_REG, mask_of(t, MASK_BLOCK));
+    bind_value(t, instruction->out[4], t->own_cell);
+}
+
+static Reg add_two(Translator *t, Reg values, Reg cell, ptrdiff_t first, ptrdiff_t second) {
+    Reg x = read_at(t, values, cell, first);
+    return lir_op(&t->builder, LIR_ADD, x, read_at(t, values, cell, second));
+}
+
+static Reg add_three(Translator *t, Reg values, Reg cell, ptrdiff_t middle) {
+    Reg two = add_two(t, values, cell, middle - 1, middle);
+    return lir_op(&t->builder, LIR_ADD, two, read_at(t, values, cell, middle + 1));
+}
+
+/* In the order of field_around. */
+static Reg add_around(Translator *t, const Lattice *lattice, Reg values, Reg cell) {
+    Reg sum = NO_REG;
+    ptrdiff_t line = lattice->stride[1], layers[] = {0, -(ptrdiff_t)lattice->stride[2], lattice->stride[2]};
+    for (int i = 0; i < (lattice->space.dims == 3 ? 3 : 1); i++) {
+        Reg layer = add_three(t, values, cell, layers[i] - line);
+        layer = lir_op(&t->builder, LIR_ADD, layer, i ? add_three(t, values, cell, layers[i]) : add_two(t, values, cell, -1, 1));
+        layer = lir_op(&t->builder, LIR_ADD, layer, add_three(t, values, cell, layers[i] + line));
+        sum = i ? lir_op(&t->builder, LIR_ADD, sum, layer) : layer;
+    }
+    return sum;
+}
+
+static Reg slope_along(Translator *t, const Lattice *lattice, Reg values, Reg cell, int a) {
+    if (a >= lattice->space.dims) return lir_number(&t->builder, 0);
+    Reg high = read_at(t, values, cell, lattice->stride[a]), low = read_at(t, values, cell, -(ptrdiff_t)lattice->stride[a]);
+    return lir_with(&t->builder, LIR_DIVIDE, lir_op(&t->builder, LIR_SUBTRACT, high, low), lattice->side.axis[a] * 2);
+}
+
+/* A cell that is not on a border has all its neighbours, so their places need no check. */
+static void read_neighborhood(Translator *t, const IrInstruction *instruction, const Field *field, Reg when) {
+    Builder *b = &t->builder;
+    const Lattice *lattice = field->lattice;
+    int count = instruction->routine == &ROUTINE_FIELD_AROUND ? 1 : 3;
+    Reg cell = row_of(t, instruction->in[1]), results[3];
+    for (int n = 0; n < count; n++) results[n] = lir_variable(b, LIR_LANES);
+    Test border = any_flagged(t, lattice, cell, CELL_BORDER, when);
+    lir_if(b, lir_not(border));
+    if (cell != t->own_cell && t->options.width > 1) {
+        uint64_t first_inner = 1 + lattice->stride[1] + (lattice->space.dims == 3 ? lattice->stride[2] : 0);
+        cell = lir_under(b, LIR_SELECT, cell, lir_constant(b, LIR_LANES, first_inner), when);
+    }
+    Reg values = load_storage(t, member_address(t, &field->values));
+    for (int n = 0; n < count; n++)
+        lir_move(b, results[n], count == 1 ? add_around(t, lattice, values, cell) : slope_along(t, lattice, values, cell, n));
+    lir_end_if(b);
+    lir_if_seldom(b, border);
+    call_instead(t, instruction, when, results);
+    lir_end_if(b);
+    for (int n = 0; n < count; n++) bind_value(t, instruction->out[n], lir_freeze(b, results[n]));
+}
+
+bool expand_field_routine(Translator *t, const IrInstruction *instruction, Reg when) {
+    const Routine *routine = instruction->routine;
+    bool reads = routine == &ROUTINE_FIELD_GET || routine == &ROUTINE_FIELD_AROUND || routine == &ROUTINE_FIELD_GRADIENT;
+    if (routine == &ROUTINE_FIND_CELL) {
+        bind_value(t, instruction->out[0], find_cell(t, instruction, when));
+    } else if (routine == &ROUTINE_OWN_CELL) {
+        own_cell(t, instruction);
+    } else if (routine == &ROUTINE_STORE_CELL) {
+        Reg spare = load_storage(t, member_address(t, &t->options.field->spare));
+        lir_store(&t->builder, (Address){spare, t->first_row, 3}, lanes_of(t, instruction->in[0]), 0);
+    } else if (reads && ir_maker(t->ir, instruction->in[0])->op == OP_CONSTANT) {
+        const Field *field = world_field(t->ir->world, (size_t)ir_maker(t->ir, instruction->in[0])->number);
+        if (routine == &ROUTINE_FIELD_GET) {
+            Reg values = load_storage(t, member_address(t, &field->values));
+            bind_value(t, instruction->out[0], read_at(t, values, row_of(t, instruction->in[1]), 0));
+        } else if (field->lattice->cells < INT32_MAX / (2 * sizeof(double))) {
+            read_neighborhood(t, instruction, field, when);
+        } else {
+            return false; /* the distance between layers might not fit in an address */
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
