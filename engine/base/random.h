@@ -14,9 +14,7 @@ static inline uint64_t hash_mix(uint64_t bits) {
     return bits ^ bits >> 31;
 }
 
-static inline uint64_t random_bits(uint64_t key, uint64_t draw) {
-    return hash_mix(key + (draw + 1) * MIX_STEP);
-}
+static inline uint64_t random_bits(uint64_t key, uint64_t draw) { return hash_mix(key + (draw + 1) * MIX_STEP); }
 
 /* A new key, or a running hash, that depends on both. */
 static inline uint64_t hash_combine(uint64_t key, uint64_t value) { return hash_mix(random_bits(key, 0) ^ value); }

@@ -70,7 +70,8 @@ const Place *backend_run(Backend *backend, int thread, size_t begin, size_t end)
     Worker *worker = backend_worker(backend, thread);
     Mask block = worker_begin_block(worker, begin, end);
     if (backend->kind == BACKEND_NATIVE) return native_run(&runner->native, &backend->code, begin, end);
-    if (backend->kind == BACKEND_BATCH) return machine_run_block(&runner->machine, &backend->compilation->program, block);
+    if (backend->kind == BACKEND_BATCH)
+        return machine_run_block(&runner->machine, &backend->compilation->program, block);
     const Place *gave_up = NULL;
     for (size_t row = begin; row < end && !gave_up; row += (size_t)worker->width)
         gave_up = reference_run(&runner->reference, &backend->compilation->ir, worker_begin_block(worker, row, end));

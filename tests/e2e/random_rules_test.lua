@@ -9,7 +9,7 @@ local throng = require "support.throng"
 local first, last = (os.getenv "THRONG_SEEDS" or test.size("1-150", "151-210")):match "^(%d+)%-(%d+)$"
 assert(first, "THRONG_SEEDS must look like 1-5000")
 
-local WIDTHS = { "baseline", "avx2" } -- the other seeds get the widest there is
+local WIDTHS = { "baseline", "avx2" } -- the other seeds get the widest there is; baseline has no machine code on x86
 
 local function compare(text, risky, seed)
   local file, options = throng.scene(text), { steps = 3, seed = seed, simd = WIDTHS[seed % 4 + 1] }
@@ -21,11 +21,17 @@ local function compare(text, risky, seed)
   test.equal(compiled.status, 0, compiled.err)
   test.equal(compiled.measures.digest, interpreted.measures.digest, "digest")
   test.equal(compiled.hash, interpreted.hash, "hash")
-  local reference = throng.run(file, throng.with(options, { reference = 1 << seed % 7 }))
-  test.equal(reference.measures.digest, interpreted.measures.digest, "digest on the reference back end")
-  test.equal(reference.hash, interpreted.hash, "hash on the reference back end")
-  for name, mode in pairs(compiled.rules) do
-    test.equal(reference.rules[name], mode, name .. " on the reference back end")
+  for name, choice in pairs {
+    ["the reference back end"] = { reference = 1 << seed % 7 },
+    ["the batch machine"] = { backend = "batch" },
+    ["scalar machine code"] = { backend = "scalar", simd = "avx2" },
+  } do
+    local other = throng.run(file, throng.with(options, choice))
+    test.equal(other.measures.digest, interpreted.measures.digest, "digest on " .. name)
+    test.equal(other.hash, interpreted.hash, "hash on " .. name)
+    for species, mode in pairs(compiled.rules) do
+      test.equal(other.rules[species], mode, species .. " on " .. name)
+    end
   end
   if not risky then scene.assert_compiled(compiled) end
 end

@@ -33,7 +33,7 @@ function throng.run_words(scene, options)
       for parameter, setting in pairs(value) do
         table.move({ "--set", parameter .. "=" .. tostring(setting) }, 1, 2, #words + 1, words)
       end
-    elseif name ~= "simd" and name ~= "reference" and value then
+    elseif name ~= "simd" and name ~= "reference" and name ~= "backend" and value then
       words[#words + 1] = "--" .. name
       if value ~= true then words[#words + 1] = value end
     end
@@ -47,6 +47,7 @@ function throng.attempt(scene, options)
   options = options or {}
   local environment = options.simd and "THRONG_SIMD=" .. options.simd .. " " or ""
   if options.reference then environment = environment .. "THRONG_REFERENCE=" .. options.reference .. " " end
+  if options.backend then environment = environment .. "THRONG_BACKEND=" .. options.backend .. " " end
   local result = shell.run(environment .. throng.command(throng.run_words(scene, options)))
   result.slow_notes = {}
   result.err = result.err:gsub("[^\n]*: note: step runs slowly[^\n]*\n", function(note)

@@ -70,9 +70,12 @@ static inline bool search(Worker *worker, const Operands *operands, Mask lanes, 
 static bool run_search_group(Worker *worker, const Operands *operands, Mask lanes) {
     return search(worker, operands, lanes, true);
 }
-const Routine ROUTINE_SEARCH_GROUP = {"search_group", "nnnnr", "", EFFECT, run_search_group, NULL, FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
+const Routine ROUTINE_SEARCH_GROUP = {"search_group", "nnnnr",       "",           EFFECT, run_search_group, NULL,
+                                      FIXED_LIST,     FIXED_SPECIES, OP_HAS_NUMBER};
 
-static bool run_search(Worker *worker, const Operands *operands, Mask lanes) { return search(worker, operands, lanes, false); }
+static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
+    return search(worker, operands, lanes, false);
+}
 const Routine ROUTINE_SEARCH = {"search",   "nnnnr",       "",           EFFECT, run_search, NULL,
                                 FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
 

@@ -52,7 +52,8 @@ static LirClass result_class(const Builder *b, const LirInstruction *instruction
     LirOp op = instruction->op;
     if (op <= LIR_SHIFT_RIGHT) return lir_class(b, instruction->in[0]);
     if (op >= LIR_LESS && op <= LIR_INT_EQUAL) return LIR_MASK;
-    return op == LIR_MASK_BITS || op == LIR_LANE_BITS || op == LIR_TO_INTEGER || op == LIR_LOAD ? LIR_INTEGER : LIR_LANES;
+    return op == LIR_MASK_BITS || op == LIR_LANE_BITS || op == LIR_TO_INTEGER || op == LIR_LOAD ? LIR_INTEGER
+                                                                                                : LIR_LANES;
 }
 
 static Reg append_result(Builder *b, bool to_setup, LirInstruction instruction) {

@@ -85,7 +85,9 @@ void lir_call(Builder *b, RoutineFunction *function, Operands operands, Reg lane
 
 Test lir_any(Builder *b, Reg mask);
 static inline Test lir_not(Test test) { return (Test){test.op, test.x, test.y, !test.negated}; }
-static inline Test lir_nonzero(Builder *b, Reg integer) { return (Test){LIR_INT_EQUAL, integer, lir_integer(b, 0), true}; }
+static inline Test lir_nonzero(Builder *b, Reg integer) {
+    return (Test){LIR_INT_EQUAL, integer, lir_integer(b, 0), true};
+}
 
 void lir_give_up(Builder *b, Test test, const Place *place);
 void lir_if(Builder *b, Test test);

@@ -51,7 +51,8 @@ static Reg plain_cell(Translator *t, const IrInstruction *instruction, const Lat
                                                 : lir_with(b, LIR_DIVIDE, lir_with(b, LIR_MULTIPLY, x, count), size);
         if (t->options.width == 1) {
             index = lir_op(b, LIR_TO_INTEGER, index, NO_REG);
-            sum = a ? lir_op(b, LIR_INT_ADD, sum, lir_with_bits(b, LIR_INT_MULTIPLY, index, lattice->stride[a])) : index;
+            sum =
+                a ? lir_op(b, LIR_INT_ADD, sum, lir_with_bits(b, LIR_INT_MULTIPLY, index, lattice->stride[a])) : index;
         } else {
             index = lir_op(b, LIR_FLOOR, index, NO_REG);
             sum = a ? lir_op(b, LIR_ADD, sum, lir_with(b, LIR_MULTIPLY, index, lattice->stride[a])) : index;
@@ -72,7 +73,8 @@ static Reg find_cell(Translator *t, const IrInstruction *instruction, Reg when) 
     lir_if_seldom(b, lir_any(b, lir_op(b, LIR_AND_NOT, when, inside)));
     call_instead(t, instruction, when, &cell);
     lir_end_if(b);
-    lir_if(b, lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
+    lir_if(b,
+           lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
     lir_if_seldom(b, any_flagged(t, lattice, cell, CELL_CUT, when));
     call_instead(t, instruction, when, &cell);
     lir_end_if(b);
@@ -116,7 +118,8 @@ static Reg add_around(Translator *t, const Lattice *lattice, Reg values, Reg cel
     ptrdiff_t line = lattice->stride[1], layers[] = {0, -(ptrdiff_t)lattice->stride[2], lattice->stride[2]};
     for (int i = 0; i < (lattice->space.dims == 3 ? 3 : 1); i++) {
         Reg layer = add_three(t, values, cell, layers[i] - line);
-        layer = lir_op(&t->builder, LIR_ADD, layer, i ? add_three(t, values, cell, layers[i]) : add_two(t, values, cell, -1, 1));
+        layer = lir_op(&t->builder, LIR_ADD, layer,
+                       i ? add_three(t, values, cell, layers[i]) : add_two(t, values, cell, -1, 1));
         layer = lir_op(&t->builder, LIR_ADD, layer, add_three(t, values, cell, layers[i] + line));
         sum = i ? lir_op(&t->builder, LIR_ADD, sum, layer) : layer;
     }
@@ -125,7 +128,8 @@ static Reg add_around(Translator *t, const Lattice *lattice, Reg values, Reg cel
 
 static Reg slope_along(Translator *t, const Lattice *lattice, Reg values, Reg cell, int a) {
     if (a >= lattice->space.dims) return lir_number(&t->builder, 0);
-    Reg high = read_at(t, values, cell, lattice->stride[a]), low = read_at(t, values, cell, -(ptrdiff_t)lattice->stride[a]);
+    Reg high = read_at(t, values, cell, lattice->stride[a]),
+        low = read_at(t, values, cell, -(ptrdiff_t)lattice->stride[a]);
     return lir_with(&t->builder, LIR_DIVIDE, lir_op(&t->builder, LIR_SUBTRACT, high, low), lattice->side.axis[a] * 2);
 }
 
@@ -144,7 +148,8 @@ static void read_neighborhood(Translator *t, const IrInstruction *instruction, c
     }
     Reg values = load_storage(t, member_address(t, &field->values));
     for (int n = 0; n < count; n++)
-        lir_move(b, results[n], count == 1 ? add_around(t, lattice, values, cell) : slope_along(t, lattice, values, cell, n));
+        lir_move(b, results[n],
+                 count == 1 ? add_around(t, lattice, values, cell) : slope_along(t, lattice, values, cell, n));
     lir_end_if(b);
     lir_if_seldom(b, border);
     call_instead(t, instruction, when, results);
@@ -154,7 +159,8 @@ static void read_neighborhood(Translator *t, const IrInstruction *instruction, c
 
 bool expand_field_routine(Translator *t, const IrInstruction *instruction, Reg when) {
     const Routine *routine = instruction->routine;
-    bool reads = routine == &ROUTINE_FIELD_GET || routine == &ROUTINE_FIELD_AROUND || routine == &ROUTINE_FIELD_GRADIENT;
+    bool reads =
+        routine == &ROUTINE_FIELD_GET || routine == &ROUTINE_FIELD_AROUND || routine == &ROUTINE_FIELD_GRADIENT;
     if (routine == &ROUTINE_FIND_CELL) {
         bind_value(t, instruction->out[0], find_cell(t, instruction, when));
     } else if (routine == &ROUTINE_OWN_CELL) {

@@ -107,8 +107,10 @@ Reg row_to_number(Translator *t, Reg row) {
 }
 
 static Reg mix(Builder *b, Reg bits) {
-    bits = lir_with_bits(b, LIR_INT_MULTIPLY, lir_op(b, LIR_XOR, bits, lir_shift(b, LIR_SHIFT_RIGHT, bits, 30)), MIX_FIRST);
-    bits = lir_with_bits(b, LIR_INT_MULTIPLY, lir_op(b, LIR_XOR, bits, lir_shift(b, LIR_SHIFT_RIGHT, bits, 27)), MIX_SECOND);
+    bits = lir_with_bits(b, LIR_INT_MULTIPLY, lir_op(b, LIR_XOR, bits, lir_shift(b, LIR_SHIFT_RIGHT, bits, 30)),
+                         MIX_FIRST);
+    bits = lir_with_bits(b, LIR_INT_MULTIPLY, lir_op(b, LIR_XOR, bits, lir_shift(b, LIR_SHIFT_RIGHT, bits, 27)),
+                         MIX_SECOND);
     return lir_op(b, LIR_XOR, bits, lir_shift(b, LIR_SHIFT_RIGHT, bits, 31));
 }
 

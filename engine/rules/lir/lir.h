@@ -4,7 +4,8 @@
  *
  * There are two functions. `setup` runs once for each batch, and leaves its results in the registers that are `kept`.
  * `body` runs the rule for the frame's rows, a block at a time. Each gives 0, or the number of the place at which it
- * gave up. It looks for Stop only in loops and searches, so give it a few rows at a time. Control flow is structured, as WebAssembly wants it.
+ * gave up. It looks for Stop only in loops and searches, so give it a few rows at a time. Control flow is structured,
+ * as WebAssembly wants it.
  *
  * A register may be read before it is written, where op.h leaves a value unspecified, but never to form an address. */
 #pragma once
@@ -42,7 +43,7 @@ typedef enum {
     LIR_INT_ADD,
     LIR_INT_SUBTRACT,
     LIR_INT_MULTIPLY,
-    LIR_SHIFT_LEFT, /* by `shift` */
+    LIR_SHIFT_LEFT,  /* by `shift` */
     LIR_SHIFT_RIGHT, /* bringing in zeros */
 
     /* On lanes of doubles, as in op.h. */

@@ -99,7 +99,8 @@ static void next_in_each_lane(Translator *t, const IrInstruction *instruction, R
     if (scalar) count = lir_op(b, LIR_SPLAT, count, NO_REG);
     lir_set(b, more, LIR_AND, lir_op(b, LIR_INT_LESS, lir_op(b, LIR_SPLAT, cursor, NO_REG), count), when, NO_REG);
     lir_if(b, lir_any(b, more));
-    Reg begin = lir_load(b, widen, FIELD_AT(source, Candidates, begin), sizeof(uint32_t)), rows = source_rows(b, source);
+    Reg begin = lir_load(b, widen, FIELD_AT(source, Candidates, begin), sizeof(uint32_t)),
+        rows = source_rows(b, source);
     rows = lir_op(b, LIR_INT_ADD, rows, lir_shift(b, LIR_SHIFT_LEFT, cursor, 2));
     Reg wide = lir_load(b, scalar ? LIR_LOAD : LIR_GATHER, (Address){rows, begin, 2}, sizeof(uint32_t));
     lir_set(b, row, LIR_AND, wide, lir_constant(b, row_class(t), UINT32_MAX), NO_REG);
@@ -175,7 +176,8 @@ static void prepare_group(Translator *t, Walk *walk, Reg lanes, bool breaks) {
     Builder *b = &t->builder;
     walk->skip = lir_op(b, LIR_OR, walk->skip, lir_shift(b, LIR_SHIFT_LEFT, walk->skip, 32));
     const IrInstruction *limit = ir_maker(t->ir, walk->offset->in[4]);
-    if (breaks || walk->offset->when != walk->next->out[0] || limit > walk->loop || ir_info(limit).flags & OP_IS_VARIABLE)
+    if (breaks || walk->offset->when != walk->next->out[0] || limit > walk->loop ||
+        ir_info(limit).flags & OP_IS_VARIABLE)
         return;
     Reg given = lanes_of(t, walk->offset->in[4]);
     walk->limit = lir_under(b, LIR_SELECT, given, lir_number(b, -1), lanes);

@@ -40,10 +40,13 @@ void bind_value(Translator *t, Ref value, Reg reg) {
     if (t->values[value].outside) lir_move(&t->builder, t->values[value].outside, reg);
 }
 
-Reg load_pointer(Translator *t, Address address) { return lir_load_once(&t->builder, LIR_LOAD, address, sizeof(void *)); }
+Reg load_pointer(Translator *t, Address address) {
+    return lir_load_once(&t->builder, LIR_LOAD, address, sizeof(void *));
+}
 
 Reg load_storage(Translator *t, Address address) {
-    return t->options.columns_move ? lir_load(&t->builder, LIR_LOAD, address, sizeof(void *)) : load_pointer(t, address);
+    return t->options.columns_move ? lir_load(&t->builder, LIR_LOAD, address, sizeof(void *))
+                                   : load_pointer(t, address);
 }
 
 Reg column_address(Translator *t, int species, int column, Copy copy) {
@@ -78,7 +81,8 @@ void call_routine(Translator *t, const IrInstruction *instruction, const Routine
         Reg input = t->options.width == 1 ? t->values[instruction->in[n]].reg : lanes_of(t, instruction->in[n]);
         lir_store(b, operand_address(offsetof(LirFrame, in), n), input, sizeof(double));
     }
-    Operands operands = {.a = instruction->a, .b = instruction->b, .number = instruction->number, .context = routine->context};
+    Operands operands = {
+        .a = instruction->a, .b = instruction->b, .number = instruction->number, .context = routine->context};
     lir_call(b, routine->run, operands, lanes, instruction->place);
 }
 
@@ -130,8 +134,12 @@ static Reg binary(Translator *t, const IrInstruction *instruction, LirOp op, int
 }
 
 static Reg compute_mask(Translator *t, const IrInstruction *instruction, Reg when) {
-    static const LirOp SAME[] = {[OP_AND] = LIR_AND,   [OP_OR] = LIR_OR, [OP_AND_NOT] = LIR_AND_NOT,
-                                 [OP_LESS] = LIR_LESS, [OP_LESS_EQUAL] = LIR_LESS_EQUAL, [OP_EQUAL] = LIR_EQUAL,
+    static const LirOp SAME[] = {[OP_AND] = LIR_AND,
+                                 [OP_OR] = LIR_OR,
+                                 [OP_AND_NOT] = LIR_AND_NOT,
+                                 [OP_LESS] = LIR_LESS,
+                                 [OP_LESS_EQUAL] = LIR_LESS_EQUAL,
+                                 [OP_EQUAL] = LIR_EQUAL,
                                  [OP_SAME_BITS] = LIR_INT_EQUAL};
     assert(instruction->op < COUNT_OF(SAME));
     LirOp op = SAME[instruction->op];
@@ -210,7 +218,8 @@ static void declare_variable(Translator *t, const IrInstruction *instruction) {
 /* A sum is -0 only if it began so. */
 static bool is_never_negative_zero(const Translator *t, Ref variable) {
     const IrInstruction *first = ir_maker(t->ir, ir_maker(t->ir, variable)->in[0]);
-    return !t->values[variable].assigned && first && first->op == OP_CONSTANT && bits_of(first->number) != bits_of(-0.0);
+    return !t->values[variable].assigned && first && first->op == OP_CONSTANT &&
+           bits_of(first->number) != bits_of(-0.0);
 }
 
 static void update_variable(Translator *t, const IrInstruction *instruction, Reg when) {
@@ -257,7 +266,8 @@ static void translate_instruction(Translator *t, const IrInstruction *instructio
         else if (info.purity == UPDATE)
             update_variable(t, instruction, when);
         else
-            bind_value(t, instruction->out[0], (info.out[0] == IR_MASK ? compute_mask : compute_value)(t, instruction, when));
+            bind_value(t, instruction->out[0],
+                       (info.out[0] == IR_MASK ? compute_mask : compute_value)(t, instruction, when));
     }
 }
 
@@ -268,7 +278,7 @@ static void branch_round(Translator *t, const IrInstruction *first, const IrInst
     Builder *b = &t->builder;
     Known known = {first->when, t->known};
     int end = (int)(last - t->ir->code);
-    EACH_RESULT (result, first, last) {
+    EACH_RESULT(result, first, last) {
         Binding *value = &t->values[*result];
         if (class_of(t, *result) != LIR_MASK || value->last_use <= end || value->outside) continue;
         value->outside = lir_variable(b, LIR_MASK);
@@ -280,7 +290,7 @@ static void branch_round(Translator *t, const IrInstruction *first, const IrInst
     translate_instruction(t, first);
     t->known = known.outer;
     lir_end_if(b);
-    EACH_RESULT (result, first, last) {
+    EACH_RESULT(result, first, last) {
         Binding *value = &t->values[*result];
         if (!value->outside) continue;
         value->reg = maker->op == OP_MASK_VARIABLE ? value->outside : lir_freeze(b, value->outside);
@@ -298,7 +308,8 @@ void translate_range(Translator *t, int begin, int end) {
     for (const IrInstruction *first = t->ir->code + begin, *last; first < t->ir->code + end; first = last + 1) {
         last = ir_opens_region(first->op) ? &t->ir->code[first->match] : first;
         if (t->values[first->when].reg == t->builder.none) {
-            EACH_RESULT (result, first, last) t->values[*result].reg = lir_constant(&t->builder, class_of(t, *result), 0);
+            EACH_RESULT(result, first, last)
+            t->values[*result].reg = lir_constant(&t->builder, class_of(t, *result), 0);
         } else if (wants_branch(t, first, last)) {
             branch_round(t, first, last);
         } else {
@@ -348,7 +359,8 @@ static void translate_blocks(Translator *t) {
         lir_store(b, FIELD_AT(t->worker, Worker, first_row), t->first_row, sizeof(size_t));
         forget_last_blocks_tables(t);
     }
-    if (t->ir->lists) give_up_if_stopped(t, ir->length > ir->uniform_length ? ir->code[ir->uniform_length].place : &NOWHERE);
+    if (t->ir->lists)
+        give_up_if_stopped(t, ir->length > ir->uniform_length ? ir->code[ir->uniform_length].place : &NOWHERE);
     t->values[MASK_BLOCK].reg = t->options.width == 1 ? b->all : lir_op(b, LIR_INT_LESS, row_numbers(t), ends);
     Known block = {MASK_BLOCK};
     t->known = &block;

@@ -34,7 +34,8 @@ typedef struct {
 } Allocator;
 
 static size_t region_end(const LirCode *code, size_t at) {
-    for (int depth = 1; depth; depth += lir_opens_region(code->items[at].op) - lir_closes_region(code->items[at].op)) at++;
+    for (int depth = 1; depth; depth += lir_opens_region(code->items[at].op) - lir_closes_region(code->items[at].op))
+        at++;
     return at;
 }
 
@@ -126,7 +127,8 @@ static Status find_lives(Allocator *a) {
         const LirInstruction *instruction = &code->items[at];
         for (int n = 0; n < 3; n++) note_use(&lives[instruction->in[n]], at, false, regions, depth);
         note_use(&lives[instruction->out], at, true, regions, depth);
-        if (instruction->op == LIR_MOVE || !lives[instruction->out].partner) lives[instruction->out].partner = instruction->in[0];
+        if (instruction->op == LIR_MOVE || !lives[instruction->out].partner)
+            lives[instruction->out].partner = instruction->in[0];
         if (instruction->op == LIR_MOVE) lives[instruction->in[0]].partner = instruction->out;
         double frequency = regions[depth].frequency;
         a->calls_before[at + 1] = a->calls_before[at] + (instruction->op == LIR_CALL ? frequency : 0);
@@ -170,7 +172,8 @@ static void choose_register(Allocator *a, const Life *life) {
     uint32_t usable = a->file->usable[bank], preserved = usable & a->file->preserved[bank];
     double saving = 2 * (a->calls_before[life->end] - a->calls_before[life->begin]);
     if (saving >= life->uses) usable = preserved;
-    if (!saving && partner != IN_FRAME && bank_of(a, life->partner) == bank && take(a, life, bank, usable & 1U << partner))
+    if (!saving && partner != IN_FRAME && bank_of(a, life->partner) == bank &&
+        take(a, life, bank, usable & 1U << partner))
         return;
     uint32_t first = saving > 0 ? preserved : usable & ~preserved;
     if (!take(a, life, bank, first)) take(a, life, bank, usable & ~first);
@@ -191,7 +194,8 @@ static Status choose_registers(Allocator *a) {
     for (size_t reg = 0; reg < a->lives.count; reg++) {
         const LirRegister *info = &a->lir->registers.items[reg];
         a->result->homes[reg].number = IN_FRAME;
-        if (reg > LIR_FRAME && a->lives.items[reg].end && !info->constant && !info->kept) order[count++] = a->lives.items[reg];
+        if (reg > LIR_FRAME && a->lives.items[reg].end && !info->constant && !info->kept)
+            order[count++] = a->lives.items[reg];
     }
     qsort(order, count, sizeof *order, by_density);
     for (size_t i = 0; i < count; i++) choose_register(a, &order[i]);

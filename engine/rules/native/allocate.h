@@ -24,8 +24,8 @@ typedef struct {
     Home *homes;
     uint32_t (*to_save)[BANKS]; /* for each instruction of the body that is a call */
     int32_t slot_size;
-    int32_t scratch;    /* a slot for any use within one instruction */
-    int32_t saves;      /* a slot for each register of each bank */
+    int32_t scratch; /* a slot for any use within one instruction */
+    int32_t saves;   /* a slot for each register of each bank */
     int32_t frame_size;
 } Allocation;
 

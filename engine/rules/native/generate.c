@@ -34,7 +34,8 @@ static void transfer_live(Layout *layout, size_t call, bool to_frame) {
 }
 
 static size_t skip_region(const LirCode *code, size_t at) {
-    for (int depth = 1; depth; depth += lir_opens_region(code->items[at].op) - lir_closes_region(code->items[at].op)) at++;
+    for (int depth = 1; depth; depth += lir_opens_region(code->items[at].op) - lir_closes_region(code->items[at].op))
+        at++;
     return at;
 }
 

@@ -119,7 +119,10 @@ void target_branch(Emitter *e, const LirInstruction *instruction, bool outcome, 
     case LIR_INT_LESS:
     case LIR_INT_EQUAL:
         x = operand(e, in[1]);
-        EMIT("cmp", x.kind == ASM_IMMEDIATE && !register_info(e, in[0])->constant ? operand(e, in[0]) : in_register(e, in[0], 0), x);
+        EMIT("cmp",
+             x.kind == ASM_IMMEDIATE && !register_info(e, in[0])->constant ? operand(e, in[0])
+                                                                           : in_register(e, in[0], 0),
+             x);
         EMIT(instruction->test == LIR_INT_LESS ? outcome ? "jl" : "jge" : outcome ? "je" : "jne", to);
         break;
     default: /* a NaN sets the flags of "below" and "equal", and the parity flag */
@@ -208,9 +211,9 @@ static void store(Emitter *e, const LirInstruction *instruction) {
 /* Returns where it left the result. */
 static AsmOperand operate_on_integers(Emitter *e, const LirInstruction *instruction, AsmOperand to) {
     static const char *const NAMES[] = {
-        [LIR_AND] = "and",     [LIR_OR] = "or",            [LIR_XOR] = "xor",           [LIR_AND_NOT] = "and",
-        [LIR_INT_ADD] = "add", [LIR_INT_SUBTRACT] = "sub", [LIR_INT_MULTIPLY] = "imul", [LIR_SHIFT_LEFT] = "shl",
-        [LIR_SHIFT_RIGHT] = "shr"};
+        [LIR_AND] = "and",           [LIR_OR] = "or",          [LIR_XOR] = "xor",
+        [LIR_AND_NOT] = "and",       [LIR_INT_ADD] = "add",    [LIR_INT_SUBTRACT] = "sub",
+        [LIR_INT_MULTIPLY] = "imul", [LIR_SHIFT_LEFT] = "shl", [LIR_SHIFT_RIGHT] = "shr"};
     AsmOperand y = instruction->in[1] ? operand(e, instruction->in[1]) : immediate(instruction->shift);
     if (instruction->op == LIR_AND_NOT) {
         move(e, general(RCX), y);
@@ -263,7 +266,8 @@ static AsmOperand operate_under_mask(Emitter *e, const LirInstruction *instructi
 }
 
 static void convert(Emitter *e, const LirInstruction *instruction, AsmOperand to) {
-    AsmOperand x = instruction->op == LIR_MASK_BITS ? to : in_register(e, instruction->in[0], 0), low = as_kind(ASM_XMM, to);
+    AsmOperand x = instruction->op == LIR_MASK_BITS ? to : in_register(e, instruction->in[0], 0),
+               low = as_kind(ASM_XMM, to);
     switch (instruction->op) {
     case LIR_MASK_BITS: mask_bits(e, to, instruction->in[0]); break;
     case LIR_LANE_BITS: EMIT("vmovq", to, x); break;

@@ -128,7 +128,8 @@ Status WIDE_NAME(grid_collect)(const Grid *grid, const Probes *probes, Candidate
 }
 
 /* Keeps the rows of a run that are near any of the probes. */
-INLINE uint32_t *filter_for_group(const DistanceFilter *filters, int count, uint32_t at, uint32_t end, int dims, uint32_t *kept) {
+INLINE uint32_t *filter_for_group(const DistanceFilter *filters, int count, uint32_t at, uint32_t end, int dims,
+                                  uint32_t *kept) {
     do {
         Picks near = {0};
         UNROLLED_FOR (int i = 0; i < count; i++) {
@@ -192,5 +193,6 @@ INLINE bool collect_group(const Grid *grid, const Probes *probes, int dims, int 
 
 bool WIDE_NAME(grid_collect_group)(const Grid *grid, const Probes *probes, Candidates *found) {
     if (probes->lanes >> DOUBLES) return false;
-    return grid->space.dims == 3 ? collect_group(grid, probes, 3, DOUBLES, found) : collect_group(grid, probes, 2, DOUBLES, found);
+    return grid->space.dims == 3 ? collect_group(grid, probes, 3, DOUBLES, found)
+                                 : collect_group(grid, probes, 2, DOUBLES, found);
 }
