@@ -220,3 +220,26 @@ interprets("a sum of fractions", "other than whole numbers")(COUNTS:format "weig
 interprets("a count that is read by a key that varies", "one agent changes")(
   COUNTS:format 'TOTAL.seen = TOTAL.seen + 1 self.out = TOTAL[self.id % 2 == 0 and "seen" or "no"] or 0'
 )
+
+test("tables and later functions survive the collector, a snapshot and its resumption", function()
+  local file = throng.scene(rules.scene(with(
+    "{ { ant.id }, { 0 }, act = math.abs }",
+    [[
+      local first = own[1]
+      own[1], own[2] = { first[1] + 1, own[2] }, first
+      own[1][2][2] = nil
+      self.out = own.act(own[1][1])
+      if self.id % 100 > 0 then return end
+      self:later(function(me)
+        collectgarbage()
+        local start = first[1]
+        me.friend.act = function(x) return x * Class.rate + start + self.id end
+      end)
+    ]]
+  )))
+  local expected = throng.run(file, { steps = 4, interpret = true })
+  scene.assert_compiled(throng.run(file, { steps = 2, save = "half.throng" }))
+  local resumed = scene.assert_compiled(throng.run("half.throng", { steps = 2 }))
+  test.equal(resumed.hash, expected.hash)
+  test.equal(resumed.measures.contents, expected.measures.contents)
+end)
