@@ -44,6 +44,8 @@ function session.restart()
   restart()
 end
 
+commands.find("restart").run = session.restart
+
 local function can_take_over() return draft.unapplied() and session.opened and not session.frame.stopped end
 
 local play, step = commands.find("play"), commands.find("step")
