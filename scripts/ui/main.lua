@@ -168,12 +168,12 @@ local function draw_pass(width, height)
   else
     draw_scene()
   end
-  -- A text box that is no longer drawn must not keep the keys.
-  if focus and focus == input.focus and not layout.touched[focus] then input.focus = nil end
   if layout.blocked then
     layout.blocked = false
     dialogs.draw()
   end
+  -- A text box that is no longer drawn must not keep the keys.
+  if focus and focus == input.focus and not layout.touched[focus] then input.focus = nil end
   layout.ring()
   widgets.tip()
 end

@@ -9,8 +9,11 @@ local draft = require("ui.page.draft")
 local handout = require("ui.page.handout")
 local host = require("native.host")
 local input = require("ui.kit.input")
+local keymap = require("ui.shell.keymap")
 local layout = require("ui.kit.layout")
 local main = require("ui.main")
+local mirror = require("ui.page.mirror")
+local preferences = require("ui.model.preferences")
 local session = require("ui.model.session")
 local snapshots = require("ui.shell.snapshots")
 local state = require("ui.model.state")
@@ -33,6 +36,9 @@ local function redraw() main.input { kind = "refresh" } end
 for i, panel in ipairs(dock.PANELS) do
   if panel.id == "code" then table.remove(dock.PANELS, i) end
 end
+keymap.withheld = { quit = true, larger = true, smaller = true, full_screen = true }
+---@diagnostic disable-next-line: duplicate-set-field
+function preferences.store(text) tell { kind = "preferences", text = text } end
 commands.find("save").run = function() tell { kind = "run" } end
 commands.find("snapshot.open").run = function() tell { kind = "choose_file" } end
 
@@ -64,7 +70,9 @@ explain("screenshot", function()
   if not session.frame then return "There is no picture, because the scene has not started." end
 end)
 
-local requests = {}
+local requests = { focus = mirror.focus, operate = mirror.operate }
+
+function requests.preferences(request) preferences.apply(request.text) end
 
 function requests.open(run)
   document.open_text(run.name, run.source)
@@ -147,6 +155,11 @@ local function settings_as_text()
   return settings
 end
 
+local function reflect()
+  local news = mirror.news()
+  if news then tell(news) end
+end
+
 local function report()
   if session.name and session.source ~= "" and not draft.source then
     draft.source, session.is_file = session.source, true
@@ -164,7 +177,7 @@ local function report()
     layout = handout.layout(),
     light = theme.light,
     typing = input.focus ~= nil,
-    scrolls = layout.covered or state.gallery or state.help,
+    scrolls = layout.covered or state.gallery or state.help or state.more,
     stalled = session.stalled(),
     started = session.opened,
     blocked = started_run ~= session.runs and session.fault ~= nil and next(session.settings) ~= nil,
@@ -198,11 +211,14 @@ function page.update()
     redraw()
   end
   see_stop_through()
+  local wait = main.update()
+  if wait > 0 then reflect() end
   -- A page does not quit, and a refused setting shows as the scene's fault.
-  return (main.update()), false
+  return wait, false
 end
 
 function page.draw(...)
+  commands.find("panel.code").hidden = handout.hide_code
   main.draw(...)
   -- A text box hands in its text when it is next drawn without the keys.
   if leaving and not input.waiting() then
@@ -212,6 +228,8 @@ function page.draw(...)
   if handout.hide_code then state.open.code = false end
   -- The keys for the code are the editor's.
   if input.focus == "code" then input.focus = nil end
+  preferences.keep()
+  reflect()
   report()
 end
 

@@ -2,7 +2,7 @@
 -- along the controls, and a page mirrors every item for screen readers. Widgets list themselves as they are drawn.
 local input = require("ui.kit.input")
 
----@alias Role "button"|"switch"|"slider"|"textbox"|"code"|"heading"|"text"|"status"|"image"
+---@alias Role "button"|"switch"|"slider"|"textbox"|"code"|"heading"|"text"|"status"
 
 ---@class Item
 ---@field role Role

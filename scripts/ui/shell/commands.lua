@@ -5,6 +5,7 @@
 ---@field label string
 ---@field run fun()
 ---@field on? fun(): boolean for a command that switches something
+---@field hidden? boolean the menu leaves it out
 
 local commands = {}
 

@@ -41,7 +41,7 @@ for i, name in ipairs {
   dock.PANELS[i] = require("ui.panels." .. name)
 end
 
-local MARGIN, MIN_WORLD, LEAST_ELASTIC = 8, 420, 0.42
+local MARGIN, MIN_WORLD, LEAST_ELASTIC = 8, 380, 0.42
 local PHONE_WIDTH, PHONE_HEIGHT = 600, 340
 
 local last_tab = "about"

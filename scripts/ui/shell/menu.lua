@@ -114,7 +114,10 @@ end
 ---@param last boolean the row that gets More
 ---@return MenuItem[]
 local function fitting(row, last)
-  local items, first_gone = table.move(row, 1, #row, 1, {}), #left_out + 1
+  local items, first_gone = {}, #left_out + 1
+  for _, item in ipairs(row) do
+    if not (item.command and commands.find(item.command).hidden) then items[#items + 1] = item end
+  end
   while true do
     if last and #left_out > 0 and items[#items] ~= MORE then items[#items + 1] = MORE end
     local worst

@@ -21,6 +21,10 @@ export type Request =
   | { kind: "snapshot"; path: string }
   | { kind: "crashed"; message: string }
   | { kind: "gallery" }
+  | { kind: "preferences"; text: string }
+  /** For a control of the mirror: true presses it, a number steps a slider, and a text fills a box. */
+  | { kind: "operate"; id: string; order: true | number | string }
+  | { kind: "focus"; id?: string }
   | { kind: "command"; name: string }
   | { kind: "panels"; open: Record<string, boolean> }
   | { kind: "pinch"; x: number; y: number; dx: number; dy: number; factor: number };
@@ -65,7 +69,32 @@ export interface Stopped {
   steps: number;
 }
 
+/** Something that the view shows, with its place in the page's pixels. See scripts/ui/kit/access.lua. */
+export interface Item {
+  role: "button" | "switch" | "slider" | "textbox" | "heading" | "text" | "status";
+  label: string;
+  id?: string;
+  group?: string;
+  on?: boolean;
+  value?: string;
+  share?: number;
+  enters?: "as typed" | "on Enter";
+  x: number;
+  y: number;
+  w: number;
+  h: number;
+}
+
+export interface Items {
+  kind: "items";
+  items: Record<string, Item>;
+  /** The box that has the canvas's keys. */
+  typing?: string;
+}
+
 export type News =
+  | Items
+  | { kind: "preferences"; text: string }
   | Status
   | Stopped
   /** Code that did not come from the editor: from the gallery, a snapshot, or a `linked` built-in scene. */

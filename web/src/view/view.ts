@@ -5,6 +5,8 @@ import { Instance, type Bytes } from "../engine/instance";
 import type { News, Request, Status } from "../engine/news";
 import type { Program } from "../engine/program";
 import { Simulation } from "../engine/simulation";
+import { Mirror } from "./mirror";
+import { readPreferences, writePreferences } from "./preferences";
 
 /** In the order of InputKind, in engine/gfx/display.h. */
 const INPUT_KINDS = ["move", "press", "release", "wheel", "key", "text"] as const;
@@ -34,6 +36,7 @@ export class View {
   status?: Status;
   /** What Ctrl+V gives. A page learns it only from a paste event. */
   pasted = "";
+  readonly mirror: Mirror;
 
   private instance!: Instance;
   private readonly simulation: Simulation;
@@ -49,6 +52,10 @@ export class View {
     readonly canvas: HTMLCanvasElement,
     private readonly listener: ViewListener,
   ) {
+    this.mirror = new Mirror(canvas, (request) => {
+      this.ask(request);
+      this.advance();
+    });
     this.simulation = new Simulation(program, {
       frameCame: () => this.wake(),
       crashed: (reason) => this.ask({ kind: "crashed", message: `The scene ended: ${reason}` }),
@@ -60,6 +67,7 @@ export class View {
     const environment = probed ? { THRONG_PROBE: PROBE_FILE } : undefined;
     view.instance = await Instance.start(program.module, { page: view.imports(), environment });
     view.instance.check(view.instance.engine.callMain([]));
+    view.ask({ kind: "preferences", text: readPreferences() });
     const redraw = () => view.ask({ kind: "panels", open: {} });
     new ResizeObserver(redraw).observe(canvas);
     addEventListener("resize", redraw);
@@ -100,7 +108,9 @@ export class View {
     });
     for (const news of this.news.splice(0)) {
       if (news.kind === "status") this.status = news;
-      this.listener.hear(news);
+      if (news.kind === "items") this.mirror.show(news);
+      else if (news.kind === "preferences") writePreferences(news.text);
+      else this.listener.hear(news);
     }
   }
 
