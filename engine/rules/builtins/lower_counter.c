@@ -25,7 +25,7 @@ static bool run_count(Worker *worker, const Operands *operands, Mask lanes) {
     counter->total += total;
     if (has_float) counter->has_float = true;
     /* Long before the sums could overflow. */
-    return (double)(counter->sizes += sizes) < 0x1p62;
+    return atomic_fetch_add(&counter->sizes, sizes) < (uint64_t)1 << 62;
 }
 
 static _Noreturn void refuse_shared(Compiler *c, const char *name) {
