@@ -21,15 +21,20 @@ test("a link gives back all that went in, with or without a sentence's punctuati
   const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
   const withFiles = { ...run, files: toBeside({ "maps/plan.png": everyByte }) };
   assert.deepEqual(toFolder(withFiles.files), { "maps/plan.png": everyByte });
-  for (const after of ["", ".", ",", ").", "?", "!", ">", "%22", "...", ";"]) {
+  for (const after of ["", ".", ",", ").", "?", "!", "...", ";"]) {
     const shared = await readAddress(`#${writeLink(withFiles, handout)}${after}`);
     assert.deepEqual(shared, { kind: "shared", run: withFiles, handout });
-    for (const value of ["4", "0.5", "a b.", "f(x)", "ask?", "a&b=c+d%", "x:", "end-", "größe", "", "a,"]) {
+    for (const value of ["4", "0.5", "a b.", "f(x)", "ask?", "a&b=c+d%", "x:", "end-", "größe", "", "a,", '"hi"', "<b>"]) {
       const settings = { say: value };
       const read = await readAddress(`#${writeLink({ ...run, settings }, {}, true)}${after}`);
       assert.deepEqual(read, { kind: "built-in", name: "flock", seed: "7", settings }, value + after);
     }
   }
+});
+
+test("a packed run opens with the quote or angle bracket that closed it", async () => {
+  for (const after of ["%22", "%3E.", ">"])
+    assert.deepEqual(await readAddress(`#${writeLink(run)}${after}`), { kind: "shared", run });
 });
 
 test("a value that was typed into a link keeps its own brackets", async () => {

@@ -45,7 +45,9 @@ export function writeLink(run: Run, handout: Handout = {}, builtIn = false): str
 
 /** A link that was copied out of a sentence may bring its full stop or bracket along. */
 function withoutPunctuation(hash: string): string {
-  const bare = hash.slice(0, -20) + hash.slice(-20).replace(/([.,;:!?)\]>"']|%22|%3E)+$/, "");
+  // Browsers escape " and >, which then look like part of a value. A packed run has neither.
+  const ending = /[#&]run=[^&]*$/.test(hash) ? /([.,;:!?)\]>"']|%22|%3E)+$/ : /[.,;:!?)\]']+$/;
+  const bare = hash.slice(0, -20) + hash.slice(-20).replace(ending, "");
   // A value such as f(x) ends with a bracket of its own.
   const isText = /&set=[^&]*[(['"][^&]*$/.test(bare);
   return isText ? hash : bare;
