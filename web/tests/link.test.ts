@@ -24,7 +24,21 @@ test("a link gives back all that went in, with or without a sentence's punctuati
   for (const after of ["", ".", ",", ").", "?", "!", "...", ";"]) {
     const shared = await readAddress(`#${writeLink(withFiles, handout)}${after}`);
     assert.deepEqual(shared, { kind: "shared", run: withFiles, handout });
-    for (const value of ["4", "0.5", "a b.", "f(x)", "ask?", "a&b=c+d%", "x:", "end-", "größe", "", "a,", '"hi"', "<b>"]) {
+    for (const value of [
+      "4",
+      "0.5",
+      "a b.",
+      "f(x)",
+      "ask?",
+      "a&b=c+d%",
+      "x:",
+      "end-",
+      "größe",
+      "",
+      "a,",
+      '"hi"',
+      "<b>",
+    ]) {
       const settings = { say: value };
       const read = await readAddress(`#${writeLink({ ...run, settings }, {}, true)}${after}`);
       assert.deepEqual(read, { kind: "built-in", name: "flock", seed: "7", settings }, value + after);

@@ -60,8 +60,8 @@ const WANDERERS = `
   end`;
 
 async function hashAtTheEnd(user: User): Promise<string | undefined> {
-  await user.sees("the end of the run", (probe) => probe.stopped);
-  await user.page.locator("#canvas").press("m");
+  const { state } = await user.sees("the end of the run", (probe) => probe.stopped);
+  if (!state.open.timing) await user.page.locator("#canvas").press("m");
   return (await user.sees("the hash", (probe) => probe.report?.hash)).report?.hash;
 }
 

@@ -45,7 +45,7 @@ export class Workspace {
     private readonly program: Program,
     private readonly view: View,
     private readonly store: SceneStore,
-    embedded: boolean,
+    private readonly embedded: boolean,
   ) {
     this.address = new Address(embedded);
     addEventListener("beforeunload", (event) => {
@@ -93,7 +93,7 @@ export class Workspace {
     if (destination.kind === "built-in") {
       const { name, seed, settings } = destination;
       this.arriving = handout;
-      this.view.ask({ kind: "built_in", name, seed, settings, ...since, ...presentation(handout) });
+      this.view.ask({ kind: "built_in", name, seed, settings, ...since, ...this.presentation(handout) });
     } else if (destination.kind === "shared") {
       const run = { ...destination.run, ...since };
       this.start(run, undefined, handout);
@@ -191,7 +191,12 @@ export class Workspace {
   private restart(): void {
     if (!this.run) return;
     const { name, source, seed, settings } = this.run;
-    this.view.ask({ kind: "open", name, source, seed, settings, ...presentation(this.handout) });
+    this.view.ask({ kind: "open", name, source, seed, settings, ...this.presentation(this.handout) });
+  }
+
+  private presentation({ layout, hideCode, paused }: Handout) {
+    // A frame is too small to open with the editor.
+    return { layout: layout && this.embedded ? { ...layout, code: false } : layout, hide_code: hideCode, paused };
   }
 
   private showCode(): void {
@@ -283,5 +288,3 @@ export class Workspace {
     part("problems").replaceChildren(...problems.map(row));
   }
 }
-
-const presentation = ({ layout, hideCode, paused }: Handout) => ({ layout, hide_code: hideCode, paused });
