@@ -28,6 +28,15 @@ test("the gallery begins with the guide's lessons, and narrows by subject and by
   test.equal(seen.widgets.world.w > seen.width / 2, true, "a large world")
 end)
 
+test("the code opens at the rules", function()
+  local source = ("-- filler\n"):rep(80) .. 'local Ant = species "ant" {}\n-- Walks.\nfunction Ant:step() end\n'
+  local window <close> = driver.open { throng.scene(source .. ("-- more\n"):rep(80)) }
+  window:click "menu/panel.code"
+  window:click("code", 0.9, 0.05)
+  window:type "!"
+  window:await("the comment above the rule", function(seen) return seen.code:find "Walks%.!" ~= nil end)
+end)
+
 test("scrolling, speed, seed and messages stay with their scene", function()
   local long = 'for i = 1, 30 do param("p" .. i) { default = 0, min = 0, max = 1 } end'
   local window <close> = driver.open { throng.scene(long), "--seed", 5, "--threads", 1 }

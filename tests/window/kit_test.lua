@@ -83,6 +83,20 @@ test("a shortcut types nothing", function()
   test.equal(table.concat(typed, " "), "ctrl+= a")
 end)
 
+test("several lines as one input go in at the cursor, and into a box as one line", function()
+  local editor, lines = Editor.new(Buffer.new "one\ntwo\nend"), { kind = "text", text = "a()\r\n  b()\n" }
+  editor:go_to(3)
+  input.focus = "code"
+  play(function() editor:draw("code", layout.row(200), {}) end, { lines })
+  test.equal(editor.buffer.text, "one\ntwo\na()\n  b()\nend")
+  input.focus = "box"
+  local entered = play(
+    function() return widgets.text_box("box", "Name", "") end,
+    { lines, { kind = "key", text = "Return" } }
+  )
+  test.equal(entered, "a()   b() ")
+end)
+
 test("random edits keep the text valid, and undo retraces them", function()
   local KEYS =
     { "left", "right", "backspace", "delete", "ctrl+left", "ctrl+backspace", "home", "end", "ctrl+x", "ctrl+v" }

@@ -76,7 +76,8 @@ function session.caught_up() return session.applied >= waited_for end
 ---@return boolean
 function session.stalled()
   if session.abandoned then return false end
-  return (session.running() or not session.caught_up()) and host.seconds() - heard_at > PATIENCE
+  local awaited = session.running() and not session.hidden or not session.caught_up()
+  return awaited and host.seconds() - heard_at > PATIENCE
 end
 
 ---@return boolean

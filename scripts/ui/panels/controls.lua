@@ -29,6 +29,7 @@ local function draw_param(param)
   if not param.restart then return false end
   layout.space(-4)
   widgets.note("Takes effect on restart", session.changed[param.name] and theme.color.warning or nil)
+  layout.space(theme.touch and 8 or 2)
   return session.changed[param.name]
 end
 

@@ -62,7 +62,7 @@ end
 
 ---@param shown boolean
 function dock.show_gallery(shown)
-  state.gallery, input.focus = shown or not session.name, nil
+  state.gallery, state.more, input.focus = shown or not session.name, false, nil
   session.hide(state.gallery)
 end
 

@@ -10,7 +10,7 @@ local theme = require("ui.kit.theme")
 
 local figure = {}
 
-local KEY_WIDTH, KEY_SPACING = 190, 24
+local KEY_WIDTH, WIDEST_KEY, KEY_SPACING = 160, 220, 24
 
 local function key_height() return math.max(20, theme.TARGET) end
 
@@ -27,9 +27,11 @@ end
 
 local function draw_legend(id, plot, rect, sample)
   local across = keys_across(rect.w)
+  local width = across > 1 and #plot.curves > 1 and math.min((rect.w + KEY_SPACING) / across - KEY_SPACING, WIDEST_KEY)
+    or rect.w
   for i, curve in ipairs(plot.curves) do
-    local x, y = rect.x + (i - 1) % across * (KEY_WIDTH + KEY_SPACING), rect.y + (i - 1) // across * key_height()
-    local place = layout.rect(x, y, across > 1 and KEY_WIDTH or rect.w, math.max(16, theme.TARGET))
+    local x, y = rect.x + (i - 1) % across * (width + KEY_SPACING), rect.y + (i - 1) // across * key_height()
+    local place = layout.rect(x, y, width, math.max(16, theme.TARGET))
     local clicked = chart.key(id .. "/" .. curve.name, place, {
       name = text.title(curve.name),
       color = curve.color,
