@@ -146,3 +146,19 @@ test(
     same(Own.away_while + Own:spawn {}.away_while, 6.0)]]
   end
 )
+
+test("the nearest of a far pile is right while its members die, leave and come back", function()
+  scene.holds(BRUTE .. [[
+    local Dot = species "dot" { vars = { term = 0 }, away_while = "term" }
+    local fox, jail = species "fox" {}:spawn { pos = vec(90, 90) }, {}
+    for i = 1, 400 do Dot:spawn { pos = i % 2 == 0 and vec(1, 1) or vec(math.random(), math.random()) } end
+    function scene.update()
+      for i = 1, 500 do
+        local _, nearest = brute(Dot, fox.pos, 1000)
+        same(fox:nearest(1000, Dot), nearest)
+        if nearest and i % 2 == 0 then nearest:die() end
+        if nearest and i % 2 == 1 then nearest.term, jail[#jail + 1] = 1, nearest end
+        if i % 7 == 0 then table.remove(jail, math.random(#jail)).term = 0 end
+      end
+    end]])
+end)

@@ -97,23 +97,36 @@ static Nearness best_nearness(const Ranking *ranking, const KdNode *node) {
     return (Nearness){sqrt(bounds_least_square(ranking->space, &node->box, ranking->center)), node->least_id};
 }
 
-static void rank_node(const Walk *walk, const KdNode *node, Nearness best) {
-    if (!is_nearer(best, walk->ranking->limit)) return;
+static void raise_least_id(KdNode *node, double least_id) {
+    if (least_id > node->least_id) node->least_id = least_id;
+}
+
+static void rank_leaf(const Walk *walk, KdNode *node) {
+    double least_id = INFINITY;
+    for (uint32_t at = node->begin; at < node->end; at++) {
+        uint32_t row = walk->tree->rows.items[at];
+        KdVerdict verdict = walk->admits ? walk->admits(walk->context, row) : KD_OFFER;
+        if (verdict == KD_OFFER) ranking_offer(walk->ranking, row);
+        if (verdict != KD_GONE) least_id = MIN(least_id, walk->ranking->points.ids[row]);
+    }
+    raise_least_id(node, least_id);
+}
+
+static void rank_node(const Walk *walk, KdNode *node, Nearness best) {
+    if (node->least_id == INFINITY || !is_nearer(best, walk->ranking->limit)) return;
     if (!node->right) {
-        for (uint32_t at = node->begin; at < node->end; at++) {
-            uint32_t row = walk->tree->rows.items[at];
-            if (!walk->admits || walk->admits(walk->context, row)) ranking_offer(walk->ranking, row);
-        }
+        rank_leaf(walk, node);
         return;
     }
-    const KdNode *children[2] = {node + 1, &walk->tree->nodes.items[node->right]};
+    KdNode *children[2] = {node + 1, &walk->tree->nodes.items[node->right]};
     Nearness ranks[2] = {best_nearness(walk->ranking, children[0]), best_nearness(walk->ranking, children[1])};
     int nearer = is_nearer(ranks[1], ranks[0]);
     rank_node(walk, children[nearer], ranks[nearer]);
     rank_node(walk, children[!nearer], ranks[!nearer]);
+    raise_least_id(node, MIN(children[0]->least_id, children[1]->least_id));
 }
 
 void kd_tree_rank(const KdTree *tree, Ranking *ranking, KdFilter *admits, void *context) {
-    const KdNode *root = tree->nodes.items;
+    KdNode *root = tree->nodes.items;
     if (tree->nodes.count) rank_node(&(Walk){tree, ranking, admits, context}, root, best_nearness(ranking, root));
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     Bounds box;
-    double least_id;
+    double least_id; /* of the rows that are not known to be gone; infinite if all are */
     uint32_t begin, end; /* its run of the tree's rows */
     uint32_t right;      /* its second child, or 0 for a leaf; the first is the next node */
 } KdNode;
@@ -23,6 +23,9 @@ void kd_tree_free(KdTree *tree);
 double bounds_least_square(const Space *space, const Bounds *box, Vec from);
 double bounds_greatest_square(const Space *space, const Bounds *box, Vec from);
 
-/* Offers every row that the ranking might keep, if `admits` is NULL or agrees. */
-typedef bool KdFilter(void *context, uint32_t row);
+typedef enum { KD_OFFER, KD_SKIP, KD_GONE } KdVerdict;
+typedef KdVerdict KdFilter(void *context, uint32_t row);
+
+/* Offers every row that the ranking might keep, if `admits` is NULL or agrees. A row that is gone must stay so, and
+ * later searches pass by the nodes that have no others. While none is gone, many threads may search at once. */
 void kd_tree_rank(const KdTree *tree, Ranking *ranking, KdFilter *admits, void *context);

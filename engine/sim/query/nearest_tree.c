@@ -61,13 +61,13 @@ typedef struct {
     size_t tested, stale;
 } Filter;
 
-static bool admits(void *context, uint32_t row) {
+static KdVerdict admits(void *context, uint32_t row) {
     Filter *filter = context;
     const Species *species = filter->search->species;
     bool stale = species->nearest.is_moved.items[row] || !world_row_is_present(filter->world, species, row);
     filter->tested++;
     filter->stale += stale;
-    return !stale && row != filter->search->skip;
+    return stale ? KD_GONE : row == filter->search->skip ? KD_SKIP : KD_OFFER;
 }
 
 Status nearest_tree_search(const World *world, const Search *search, size_t most, Candidates *found) {
