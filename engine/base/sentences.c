@@ -216,6 +216,8 @@ static const struct {
              "'{name}' is nil, because nearest found nothing within reach. Check first: if {name} then ... end"),
     SENTENCE("run/nil", "'{name}' is nil here. Give it a value, or check first: if {name} then ... end"),
     SENTENCE("run/nil-result", "a function here gave nil. Keep its result in a local, and check that with if first."),
+    SENTENCE("run/unborn", "'{name}' is nil, because in a together rule a child is born after the rules. Give it its "
+                           "values in the call of hatch, or give the species order = \"random\"."),
     SENTENCE("run/nil-key", "the key in [ ] is nil. Give it a value first."),
     SENTENCE("run/needless-iterator", "this needs no {iterator}. Write: for fish in Fish:all() do"),
     SENTENCE("run/loop-over-species", "to go through a species, write: for fish in Fish:all() do"),

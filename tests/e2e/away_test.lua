@@ -147,8 +147,10 @@ test(
   end
 )
 
-test("the nearest of a far pile is right while its members die, leave and come back", function()
-  scene.holds(BRUTE .. [[
+test(
+  "the nearest of a far pile is right while its members die, leave and come back",
+  function()
+    scene.holds(BRUTE .. [[
     local Dot = species "dot" { vars = { term = 0 }, away_while = "term" }
     local fox, jail = species "fox" {}:spawn { pos = vec(90, 90) }, {}
     for i = 1, 400 do Dot:spawn { pos = i % 2 == 0 and vec(1, 1) or vec(math.random(), math.random()) } end
@@ -161,4 +163,5 @@ test("the nearest of a far pile is right while its members die, leave and come b
         if i % 7 == 0 then table.remove(jail, math.random(#jail)).term = 0 end
       end
     end]])
-end)
+  end
+)

@@ -259,3 +259,8 @@ test(
     end]]
   end
 )
+
+test("using the child of a together rule says why there is none yet", function()
+  local text = 'local A = species "a" {} A:spawn {}\nfunction A:step()\nlocal kid = self:hatch()\nkid.mass = 2 end'
+  test.contains(throng.attempt(throng.scene(text), { steps = 1 }).err, "scene.lua:4: 'kid' is nil, because")
+end)

@@ -39,6 +39,7 @@ local CASES = {
     "if catches(pos, SOUTH * 5) or catches(pos, EAST * 70) or catches(pos, UP * 3) then return 1 end",
   },
   { "the cells round a cell", "if self:around(pos + SOUTH * 2) > 0 then return 1 end" },
+  { "the cells beside it", "if self:around(pos, 4) > 0 then return 1 end" },
   { "a slope", "if self:gradient(pos - SOUTH * 2).y ~= 0 then return 1 end" },
   {
     "one fixed cell",
@@ -101,6 +102,6 @@ for _, case in ipairs(CASES) do
 end
 
 test("a fire resumes", function()
-  local text = STAGE:format("vec(150, 24)", CASES[8][2], "event = function() print(land:sum()) end")
+  local text = STAGE:format("vec(150, 24)", SPREAD, "event = function() print(land:sum()) end")
   resume.text(text, 5, 12)
 end)

@@ -5,7 +5,7 @@
 
 typedef struct {
     Bounds box;
-    double least_id; /* of the rows that are not known to be gone; infinite if all are */
+    double least_id;     /* of the rows that are not known to be gone; infinite if all are */
     uint32_t begin, end; /* its run of the tree's rows */
     uint32_t right;      /* its second child, or 0 for a leaf; the first is the next node */
 } KdNode;

@@ -137,6 +137,7 @@ local function explain_nil(fault)
   if name and before:find(" local [%w_, ]*%f[%w_]" .. name .. " [%w_, ]*= [%w_]+ : nearest") then
     return { "run/nothing-near", name }
   end
+  if name and before:find(" local " .. name .. " = [%w_]+ : hatch ") then return { "run/unborn", name } end
   return name and { "run/nil", name } or unknown_name(fault) or { "run/nil-result" }
 end
 
