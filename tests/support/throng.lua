@@ -50,8 +50,9 @@ function throng.attempt(scene, options)
   if options.backend then environment = environment .. "THRONG_BACKEND=" .. options.backend .. " " end
   local result = shell.run(environment .. throng.command(throng.run_words(scene, options)))
   result.slow_notes = {}
-  result.err = result.err:gsub("[^\n]*: note: step runs slowly[^\n]*\n", function(note)
-    table.insert(result.slow_notes, note)
+  result.err = result.err:gsub("[^\n]+\n?", function(line)
+    if not line:find(": note: step runs slowly", 1, true) then return line end
+    table.insert(result.slow_notes, line)
     return ""
   end)
   if result.status == 0 then setmetatable(result, { __index = json.decode(result.out) }) end
