@@ -20,8 +20,10 @@ end
 ---@param play boolean also go on, if the code is taken
 ---@param name? string a new one for the scene
 function draft.apply(play, name)
+  name = name or session.name
+  if not name then return end
   doubtful = session.fault ~= nil
-  session.reload(name or session.name, draft.source or session.source, play)
+  session.reload(name, draft.source or session.source, play)
 end
 
 session.listen(function(frame)

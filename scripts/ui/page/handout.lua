@@ -35,8 +35,8 @@ end
 
 local function arrange(layout)
   local function wanted(name)
-    if type(layout[name]) == "boolean" then return layout[name] end
-    return usual[name]
+    if type(layout[name]) == "boolean" then return layout[name] == true end
+    return usual[name] == true
   end
   for _, id in ipairs(SHARED_PANELS) do
     state.open[id] = wanted(id)
