@@ -54,8 +54,8 @@ test("the tutorial ends with a flock that forms, and a hawk that eats, all compi
   local examples = examples_of(shell.root .. "/docs/tutorial.md")
   local run = throng.run(throng.scene(examples[#examples].text), { steps = 900 })
   test.equal(run.rules.bird .. " " .. run.rules.hawk, "compiled compiled")
-  test.equal(run.agents, 501 - run.measures.meals)
-  assert(run.measures.meals > 0 and run.measures.order > 0.2, run.out)
+  test.equal(run.agents, run.measures.birds + 1)
+  assert(run.measures.birds < 500 and run.measures.order > 0.2, run.out)
 end)
 
 test("every link leads to a file, and the README leads to every page", function()
