@@ -1,4 +1,4 @@
--- Draws docs/pictures/tutorial-NAME.png from the tutorial's own examples. The site carries them, so they have few colours.
+-- Draws docs/pictures/tutorial-NAME.png from the tutorial's own examples. Few colours keep the site small.
 -- usage: lua5.4 tools/tutorial_pictures.lua PROGRAM
 local COLORS, WORLD = 24, " --size 560x315 --png "
 

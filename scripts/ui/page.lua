@@ -14,6 +14,7 @@ local layout = require("ui.kit.layout")
 local main = require("ui.main")
 local mirror = require("ui.page.mirror")
 local preferences = require("ui.model.preferences")
+local records = require("ui.page.records")
 local session = require("ui.model.session")
 local snapshots = require("ui.shell.snapshots")
 local state = require("ui.model.state")
@@ -71,6 +72,11 @@ explain("screenshot", function()
 end)
 
 local requests = { focus = mirror.focus, operate = mirror.operate }
+for _, more in ipairs { records.requests, require("ui.page.sweeper") } do
+  for kind, answer in pairs(more) do
+    requests[kind] = answer
+  end
+end
 
 function requests.preferences(request) preferences.apply(request.text) end
 
@@ -211,6 +217,7 @@ function page.update()
     redraw()
   end
   see_stop_through()
+  records.watch()
   local wait = main.update()
   if wait > 0 then reflect() end
   -- A page does not quit, and a refused setting shows as the scene's fault.

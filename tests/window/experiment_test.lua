@@ -12,12 +12,13 @@ local noise = math.random()
 measure("height", function() return params.base + params.slope * world.steps + noise end)
 ]]
 
-local function start_and_await(window, said)
+-- Waits for the table to have that many runs, or for a failure with those words.
+local function start_and_await(window, awaited)
   window:click "experiment/start"
-  return window:await(
-    said,
-    function(seen) return not seen.experiment.running and seen.experiment.said:find(said) ~= nil end
-  )
+  return window:await(tostring(awaited), function(seen)
+    local experiment = seen.experiment
+    return not experiment.running and (experiment.done == awaited or (experiment.failure or ""):find(awaited) ~= nil)
+  end)
 end
 
 test("the window sweeps the open scene with its sliders' values, and charts the table", function()
@@ -27,7 +28,7 @@ test("the window sweeps the open scene with its sliders' values, and charts the 
   start_and_await(window, "from 0 to 4, not 9")
   window:enter("experiment/values", "1,3")
   window:enter("experiment/repeats/value", "2")
-  local spreads = start_and_await(window, "4 runs in scene%-sweep%.csv").experiment.measures[1].spreads
+  local spreads = start_and_await(window, 4).experiment.measures[1].spreads
 
   local rows = csv.decode(shell.read(shell.scratch "scene-sweep.csv"))
   test.near(tonumber(rows[3].height), 100 + 3 * 600 + 0.5, 0.5)
@@ -40,7 +41,7 @@ test("values that were probably meant otherwise are questioned", function()
   window:settled()
   window:click "plots/Experiment"
   window:enter("experiment/values", "0:1:4")
-  test.contains(start_and_await(window, "5 runs in").experiment.doubt, "Did you mean 0:4:1?")
+  test.contains(start_and_await(window, 5).experiment.doubt, "Did you mean 0:4:1?")
 end)
 
 test("the window reads numbers and writes a table as the command line does", function()

@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join, resolve } from "node:path";
 import { readAnnotations } from "./annotations";
 import { licences } from "./licences";
+import { renderTutorial } from "./tutorial";
 
 const [engineFolder = "build/wasm", siteFolder = "build/web"] = process.argv.slice(2);
 const site = new Map<string, Uint8Array | string>();
@@ -51,7 +52,9 @@ const links: Record<string, string> = {
   "style.css": publish("style.css", await bundle("style.css")),
   "icon.svg": publish("icon.svg", readFileSync("web/src/icon.svg")),
 };
-const html = readFileSync("web/src/index.html", "utf8");
+const html = readFileSync("web/src/index.html", "utf8").replace("<!-- docs/tutorial.md -->", () =>
+  renderTutorial(publish),
+);
 site.set(
   "index.html",
   html.replace(/(?<=(?:href|src)=")[^"]+/g, (name) => links[name] ?? name),

@@ -1,15 +1,17 @@
 -- Charts as widgets: the engine draws them, and this adds legends that can be clicked, and the values under the mouse.
+local Findings = require("ui.model.findings")
+local access = require("ui.kit.access")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
 local native = require("native.chart")
-local points = require("ui.model.points")
 local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 
 local chart = {}
 
 local SMALL_TEXT, LARGE_TEXT, LARGE_FROM, KEY_WIDTH = 10.5, 13, 420, 14
+local MOST_SPOKEN = 30
 
 --- Draws it into the rect, if that is in view.
 ---@param drawn Chart
@@ -87,19 +89,19 @@ end
 ---@param values string[]
 ---@param height number
 function chart.spreads(measure, param, values, height)
-  local numeric, packed, places = #values > 1, {}, {}
-  for _, value in ipairs(values) do
-    numeric = numeric and tonumber(value) ~= nil
-  end
+  local drawn, places = Findings.chart(measure, param, values)
+  local rect, means = layout.row(height), {}
   for i, spread in ipairs(measure.spreads) do
-    places[i] = numeric and tonumber(values[i]) or i - 1
-    packed[i] = points.pack(places[i], spread.mean, spread.deviation, spread.runs)
+    if spread.runs > 0 and #means < MOST_SPOKEN then
+      means[#means + 1] = ("%s at %s"):format(text.number(spread.mean), values[i])
+    end
   end
-  local x, y = chart.draw({
-    x = { label = param, names = not numeric and values or nil },
-    y = { label = measure.name },
-    lines = { { style = "marked", points = table.concat(packed) } },
-  }, layout.row(height))
+  access.add {
+    role = "image",
+    label = ("%s against %s: %s"):format(measure.name, param, table.concat(means, ", ")),
+    rect = rect,
+  }
+  local x, y = chart.draw(drawn, rect)
   local pointed = x and y and chart.pointed_at(x, y)
   if not (pointed and places[1]) then return end
   local nearest = 1
@@ -107,6 +109,7 @@ function chart.spreads(measure, param, values, height)
     if math.abs(place - pointed) < math.abs(places[nearest] - pointed) then nearest = i end
   end
   local spread = measure.spreads[nearest]
+  if spread.runs == 0 then return end
   chart.cursor(
     assert(x),
     assert(y),

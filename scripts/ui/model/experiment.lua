@@ -1,9 +1,11 @@
--- A sweep of the open scene over one parameter. `throng sweep` does the work, and this follows its table.
+-- A sweep of the open scene over one parameter. A sweeper does the work, and this follows the records that it prints,
+-- which engine/app/sweep/records.h describes.
+local Findings = require("ui.model.findings")
 local document = require("ui.model.document")
-local subprocess = require("native.subprocess")
 local files = require("ui.model.files")
-local host = require("native.host")
+local native = require("native.chart")
 local session = require("ui.model.session")
+local subprocess = require("native.subprocess")
 
 ---@class Design
 ---@field param? string
@@ -11,78 +13,59 @@ local session = require("ui.model.session")
 ---@field repeats integer
 ---@field steps integer
 
----@class Spread
----@field mean number
----@field deviation number
----@field runs integer
+---@class Sweeper
+---@field start fun(words: string[], going_on: boolean): string?, string? Gives the table's name, or else why not.
+---@field listen fun(): boolean, string Whether it still runs, and what it has printed since.
+---@field stop fun()
+---@field discard? fun(path: string) Removes a table that stayed empty.
+---@field download? fun() Hands over the table, where that is not a file already.
 
 local experiment = {
-  possible = subprocess.possible(),
   running = false,
+  stopped = false, -- by the user
   path = nil, ---@type string? the table
   scene = nil, ---@type string? whose it is
-  param = "",
-  said = "", -- the latest that the sweep has printed
-  doubt = nil, ---@type string? its note on values that were probably meant otherwise
-  rows = 0,
-  failures = 0,
-  values = {}, ---@type string[] those that the table has so far
-  measures = {}, ---@type { name: string, spreads: Spread[] }[] with a spread for each value
+  title = "",
+  starts = 0,
+  reads_every_step = false,
+  summary = "end", ---@type Summary what is charted
+  design = nil, ---@type Design? as it was at the start
+  about = "", -- its design and the other parameters, in words
+  findings = Findings.new(),
 }
 
-local READ_INTERVAL = 0.5
+--- A copy of the program, at work beside the window. A page puts its workers here.
+---@type Sweeper
+experiment.sweeper = {
+  start = function(words, going_on)
+    local path, problem = experiment.path, nil
+    if not going_on then
+      path, problem = files.create(document.stem .. "-sweep", ".csv", function(new) return files.write(new, "") end)
+      table.insert(words, "--overwrite")
+    end
+    if not path then return nil, problem end
+    table.insert(words, "--out=" .. path)
+    local started, reason = subprocess.start(table.unpack(words))
+    return started and path or nil, reason
+  end,
+  listen = subprocess.listen,
+  stop = subprocess.stop,
+  discard = function(path)
+    if files.read(path) == "" then os.remove(path) end
+  end,
+}
 
 local unfinished ---@type string? the command that was stopped, which can go on with its table
-local table_text, next_read = "", 0
 
---- The cells before a line's last, which is the error.
-local function cells_of(line, count)
-  local cells = {}
-  for cell in line:gsub('"[^"]*"', function(quoted) return (quoted:gsub(",", "\0")) end):gmatch("([^,]*),") do
-    if #cells ~= count then cells[#cells + 1] = cell:gsub("\0", ","):gsub('^"(.*)"$', "%1"):gsub('""', '"') end
+---@param design Design
+---@return string[] settings as --set takes them
+local function other_settings(design)
+  local settings = {}
+  for _, param in ipairs(session.report.params) do
+    local value = session.settings[param.name]
+    if value ~= nil and param.name ~= design.param then table.insert(settings, ("%s=%s"):format(param.name, value)) end
   end
-  return cells
-end
-
----@param numbers number[]
----@return Spread
-local function spread_of(numbers)
-  local sum, squares = 0, 0
-  for _, number in ipairs(numbers) do
-    sum = sum + number
-  end
-  for _, number in ipairs(numbers) do
-    squares = squares + (number - sum / #numbers) ^ 2
-  end
-  return { mean = sum / #numbers, deviation = math.sqrt(squares / math.max(#numbers - 1, 1)), runs = #numbers }
-end
-
-local function read_table()
-  local lines = table_text:gsub('"[^"]*"', function(quoted) return (quoted:gsub("\n", " ")) end):gmatch("[^\n]+")
-  local header, groups = cells_of(lines() or ""), {}
-  experiment.rows, experiment.failures, experiment.values, experiment.measures = 0, 0, {}, {}
-  for line in lines do
-    local cells = cells_of(line, #header)
-    if cells[1] ~= experiment.values[#groups] then
-      table.insert(experiment.values, cells[1])
-      table.insert(groups, {})
-    end
-    table.insert(groups[#groups], cells)
-    experiment.rows, experiment.failures = experiment.rows + 1, experiment.failures + (line:find(",$") and 0 or 1)
-  end
-  local is_measure = false
-  for column, name in ipairs(header) do
-    local spreads = {}
-    for i, group in ipairs(is_measure and groups or {}) do
-      local numbers = {}
-      for _, cells in ipairs(group) do
-        numbers[#numbers + 1] = tonumber(cells[column])
-      end
-      spreads[i] = spread_of(numbers)
-    end
-    if is_measure then table.insert(experiment.measures, { name = name, spreads = spreads }) end
-    is_measure = is_measure or name == "steps"
-  end
+  return settings
 end
 
 --- The other parameters keep the values that the user has given them.
@@ -91,17 +74,26 @@ end
 ---@return string[]
 local function command_for(design)
   local scene = document.path and document.path:gsub("^[^/]", "./%0") or document.stem
-  local words = { "sweep", scene, "--progress", "--confined", "--vary=" .. design.param .. "=" .. design.values }
+  local words = { "sweep", scene, "--records", "--confined", "--vary=" .. design.param .. "=" .. design.values }
   for _, option in ipairs { { "repeats", design.repeats }, { "steps", design.steps }, { "seed", session.seed } } do
     table.insert(words, ("--%s=%d"):format(table.unpack(option)))
   end
-  for _, param in ipairs(session.report.params) do
-    local value = session.settings[param.name]
-    if value ~= nil and param.name ~= design.param then
-      table.insert(words, ("--set=%s=%s"):format(param.name, value))
-    end
+  if Findings.needs_every_step(experiment.summary) then table.insert(words, "--summary=mean") end
+  for _, setting in ipairs(other_settings(design)) do
+    table.insert(words, "--set=" .. setting)
   end
   return words
+end
+
+local function in_words(design)
+  local words = ("%s = %s, with %d runs of %d steps for each, from seed %d"):format(
+    design.param,
+    design.values,
+    design.repeats,
+    design.steps,
+    session.seed
+  )
+  return table.concat({ words, table.unpack(other_settings(design)) }, "; ")
 end
 
 local function identity_of(design) return table.concat(command_for(design), "\n") .. session.source end
@@ -112,55 +104,59 @@ function experiment.can_go_on(design) return unfinished == identity_of(design) e
 
 ---@param design Design
 function experiment.start(design)
-  local words, path, problem = command_for(design), experiment.path, nil
-  if not experiment.can_go_on(design) then
-    path, problem = files.create(document.stem .. "-sweep", ".csv", function(new) return files.write(new, "") end)
-    table.insert(words, "--overwrite")
-  end
-  if path then
-    table.insert(words, "--out=" .. path)
-    experiment.running, problem = subprocess.start(table.unpack(words))
-  end
-  experiment.path, experiment.scene, experiment.param = path, session.name, design.param
-  experiment.said, unfinished = experiment.running and "" or tostring(problem), identity_of(design)
-  table_text, experiment.doubt = "", nil
-  read_table()
+  local path, problem = experiment.sweeper.start(command_for(design), experiment.can_go_on(design))
+  experiment.path, experiment.running, experiment.stopped = path, path ~= nil, false
+  experiment.scene, experiment.title, experiment.findings = session.name, session.title(), Findings.new()
+  experiment.starts, experiment.about = experiment.starts + 1, in_words(design)
+  experiment.design = { param = design.param, values = design.values, repeats = design.repeats, steps = design.steps }
+  experiment.reads_every_step = Findings.needs_every_step(experiment.summary)
+  experiment.findings.failure, unfinished = not path and tostring(problem) or nil, path and identity_of(design)
 end
 
-local function follow_table()
-  local text = files.read(experiment.path) or ""
-  if text == "" and not experiment.running then
-    os.remove(experiment.path)
-    experiment.path, unfinished = nil, nil
-  end
-  if text == table_text then return end
-  local began = host.seconds()
-  table_text = text
-  read_table()
-  next_read = began + math.max(READ_INTERVAL, (host.seconds() - began) * 20)
-end
-
-function experiment.stop()
-  subprocess.stop()
-  experiment.running, experiment.said = false, "Stopped."
-  follow_table()
+local function tidy_up()
+  if experiment.findings.planned > 0 then return end
+  if experiment.sweeper.discard then experiment.sweeper.discard(experiment.path) end
+  experiment.path, unfinished = nil, nil
 end
 
 --- Call it now and then.
 ---@return boolean changed
 function experiment.watch()
   if not experiment.running then return false end
-  local heard = ""
+  local findings = experiment.findings
   repeat
-    local said
-    experiment.running, said = subprocess.listen()
-    heard = heard .. said
-  until said == ""
-  experiment.doubt = experiment.doubt or heard:match("^note: ([^\n]+)")
-  experiment.said = heard:gsub("^throng: ", ""):match("([^\n]+)\n*$") or experiment.said
-  if not experiment.running then unfinished = nil end
-  if not experiment.running or host.seconds() >= next_read then follow_table() end
+    local printed
+    experiment.running, printed = experiment.sweeper.listen()
+    findings:read(printed)
+  until printed == ""
+  if experiment.running then return true end
+  unfinished = nil
+  if not findings:is_complete() then findings.failure = findings.failure or "The experiment ended early." end
+  tidy_up()
   return true
+end
+
+function experiment.stop()
+  experiment.watch()
+  if not experiment.running then return end
+  experiment.sweeper.stop()
+  experiment.running, experiment.stopped = false, true
+  tidy_up()
+end
+
+--- Writes a PNG file on white, with a chart for each measure.
+---@param path string
+---@param summary Summary
+---@return boolean written
+---@return string problem
+function experiment.save_png(path, summary)
+  local design, charts = assert(experiment.design), {}
+  for i, measure in ipairs(experiment.findings:measures(summary)) do
+    charts[i] = Findings.chart(measure, assert(design.param), experiment.findings.values)
+    charts[i].title = experiment.title
+    charts[i].subtitle = ("Mean and standard deviation, in runs of %d steps"):format(design.steps)
+  end
+  return native.save(path, charts)
 end
 
 return experiment

@@ -1,5 +1,6 @@
--- The history of a scene's runs: what each began with, and what came of it. It lasts as long as the window, and each
--- scene has its own. A run joins it with its first step. Only the latest few keep their curves.
+-- The history of a scene's runs: what each began with, and what came of it. Each scene has its own, which lasts as long
+-- as the window unless it is saved. A run joins it with its first step. Only the latest few keep their curves.
+local Series = require("ui.model.series")
 local clock = require("ui.model.clock")
 local session = require("ui.model.session")
 
@@ -23,6 +24,7 @@ local session = require("ui.model.session")
 local runs = {}
 
 local MAX_RUNS, MAX_WITH_CURVES = 500, 9
+local SAVED_FORMAT = 1
 
 local histories = {} ---@type table<string, History> by the scene's name
 local current, started_as, named ---@type Run?, integer?, string?
@@ -59,21 +61,63 @@ function runs.forget()
   if history().runs[1] then last.number = 1 end
 end
 
-local function join(run)
-  local list = runs.list()
+local function join(list, run)
   run.number = #list > 0 and list[#list].number + 1 or 1
   list[#list + 1] = run
   if #list > MAX_WITH_CURVES then list[#list - MAX_WITH_CURVES].series = nil end
   if #list > MAX_RUNS then table.remove(list, 1) end
 end
 
-local function note_code(run)
-  local known = history()
-  if not known.versions[session.source] then
+---@param known History
+local function version_in(known, source)
+  if not known.versions[source] then
     known.version_count = known.version_count + 1
-    known.versions[session.source] = known.version_count
+    known.versions[source] = known.version_count
   end
-  run.code = known.versions[session.source]
+  return known.versions[source]
+end
+
+--- The open scene's history as plain data, with fewer points in its curves.
+---@return table
+function runs.saved()
+  local known = history()
+  local saved = { format = SAVED_FORMAT, versions = known.versions, version_count = known.version_count, runs = {} }
+  for i, run in ipairs(known.runs) do
+    local copy = {}
+    for name, value in pairs(run) do
+      copy[name] = value
+    end
+    copy.series = run.series and { names = run.series.names, samples = run.series:outline() }
+    saved.runs[i] = copy
+  end
+  return saved
+end
+
+--- Puts saved runs before those that the scene has had since.
+---@param name string the scene's
+---@param saved table
+function runs.restore(name, saved)
+  if saved.format ~= SAVED_FORMAT then return end
+  local since, list, codes = histories[name] or { runs = {}, versions = {} }, saved.runs, {}
+  for _, run in ipairs(list) do
+    local outline = run.series
+    run.series = outline and Series.new(outline.names)
+    if outline then run.series:add(outline.samples) end
+  end
+  for source, code in pairs(since.versions) do
+    codes[code] = version_in(saved, source)
+  end
+  for _, run in ipairs(since.runs) do
+    run.code = codes[run.code]
+    join(list, run)
+  end
+  histories[name] = { runs = list, versions = saved.versions, version_count = saved.version_count }
+end
+
+--- Drops the runs of every scene, but for the one in the window.
+function runs.forget_all()
+  runs.forget()
+  histories = { [session.name or ""] = history() }
 end
 
 local function note_results(run, series)
@@ -130,9 +174,9 @@ local function follow(frame)
       if not param.restart or run.settings[param.name] == nil then run.settings[param.name] = param.value end
     end
   elseif frame.steps > run.steps then
-    if run.number == 0 then join(run) end
+    if run.number == 0 then join(runs.list(), run) end
     note_changes(run, run.steps)
-    note_code(run)
+    run.code = version_in(history(), session.source)
   end
   run.steps, run.time = frame.steps, frame.time
   note_results(run, session.series)

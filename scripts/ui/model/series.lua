@@ -13,6 +13,7 @@ local points = require("ui.model.points")
 ---@field low_at integer[][] the samples that those came from
 ---@field high_at integer[][]
 ---@field traces table<string, table> the curves that have been asked for, by their columns
+---@field outlined? { latest: number[], samples: string }
 ---@field least number[] by measure
 ---@field most number[]
 ---@field width integer samples to a bucket
@@ -180,6 +181,28 @@ function Series:curve(x, y)
   end
   trace.count, trace.points = self.count, point(1) .. table.concat(trace.parts) .. point(self.count)
   return trace.points
+end
+
+--- The samples that its curves against time are drawn from, so it does not grow with the run.
+---@return string samples as `add` takes them
+function Series:outline()
+  if self.outlined and self.outlined.latest == self.latest then return self.outlined.samples end
+  local chosen, packed = { [1] = true, [self.count] = true }, {}
+  for i = 1, #self.names do
+    for bucket = 1, #self.steps do
+      chosen[self.low_at[i][bucket]], chosen[self.high_at[i][bucket]] = true, true
+    end
+  end
+  local places = {}
+  for n in pairs(self.count > 0 and chosen or {}) do
+    places[#places + 1] = n
+  end
+  table.sort(places)
+  for i, n in ipairs(places) do
+    packed[i] = self.format:pack(table.unpack(self:sample(n)))
+  end
+  self.outlined = { latest = self.latest, samples = table.concat(packed) }
+  return self.outlined.samples
 end
 
 ---@return string samples all of them, as `add` takes them

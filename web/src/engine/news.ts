@@ -1,4 +1,7 @@
 // What passes between the page and scripts/ui/page.lua.
+import type { RecordNews, RecordRequest } from "../classroom/records";
+import type { SweepNews, SweepRequest } from "../experiment/experiment";
+
 type Settings = Record<string, string>;
 
 /** What differs from a scene's first view. Only scripts/ui/page/handout.lua knows what the names mean. */
@@ -7,6 +10,8 @@ export type Layout = Record<string, boolean | number | string>;
 type Start = { name: string; seed: string; settings: Settings; layout?: Layout; hide_code?: true; paused?: true };
 
 export type Request =
+  | RecordRequest
+  | SweepRequest
   | ({ kind: "open"; source: string } & Start)
   | ({ kind: "built_in" } & Start)
   /** The editor's code has changed, and has not been run. */
@@ -97,6 +102,8 @@ export type News =
   | { kind: "preferences"; text: string }
   | Status
   | Stopped
+  | RecordNews
+  | SweepNews
   /** Code that did not come from the editor: from the gallery, a snapshot, or a `linked` built-in scene. */
   | { kind: "opened"; name: string; source: string; built_in: boolean; linked?: boolean }
   | { kind: "run" }

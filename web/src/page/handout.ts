@@ -1,6 +1,7 @@
 // How a link presents its scene. None of this changes the run, except that a pupil may get a seed of their own.
 // To add an option, give it a name in Handout and a row in FIELDS. Links and My scenes then carry it.
 // For one that is long, write and read it with pack and unpack from packing.ts.
+import { QUESTIONS_FIELD, type Questions } from "../classroom/questions";
 import type { Layout } from "../engine/news";
 import { CUT } from "./packing";
 import { isRecord } from "./run";
@@ -10,6 +11,7 @@ export interface Handout {
   hideCode?: true;
   paused?: true;
   ownSeed?: true;
+  questions?: Questions;
 }
 
 interface Field<Value> {
@@ -53,6 +55,7 @@ const FIELDS: { [Key in keyof Handout]-?: Field<NonNullable<Handout[Key]>> } = {
   hideCode: flag("nocode"),
   paused: flag("paused"),
   ownSeed: flag("ownseed"),
+  questions: QUESTIONS_FIELD,
 };
 
 const ROWS = Object.entries(FIELDS) as [keyof Handout, Field<unknown>][];

@@ -1,13 +1,16 @@
 // The page: fetches the engine, opens the view, and wires up the buttons.
+import { Worksheet } from "../classroom/worksheet";
 import type { Data } from "../engine/codec";
 import type { News, Status } from "../engine/news";
 import { Program } from "../engine/program";
+import { Experiment } from "../experiment/experiment";
+import { followTutorial } from "../tutorial/tutorial";
 import { followKeys, moveFocus } from "../view/keys";
 import { followMouse } from "../view/mouse";
 import { followTouch } from "../view/touch";
 import { View, type ViewListener } from "../view/view";
 import { followDivider } from "./divider";
-import { download, element, notify, onClick, part, say, wordsOf } from "./elements";
+import { dialog, download, element, notify, onClick, part, say, wordsOf } from "./elements";
 import { followDownloads, followFiles } from "./files";
 import { findLoop } from "./find_loop";
 import { followFrame } from "./frame";
@@ -95,7 +98,12 @@ function followButtons(view: View, workspace: Workspace): void {
 async function start(): Promise<void> {
   const program = await Program.fetch();
   const listener: ViewListener = {
-    hear: (news) => void hear(news, program, view, workspace),
+    hear: (news) => {
+      if (news.kind === "sweep") experiment.hear(news);
+      else if (news.kind === "record") worksheet.hear(news);
+      else void hear(news, program, view, workspace);
+      worksheet.follow(workspace.handout.questions);
+    },
     saved: download,
     failed: (reason) => notify(`The view has stopped: ${reason} Your code is safe. Reload the page to go on.`),
   };
@@ -103,6 +111,8 @@ async function start(): Promise<void> {
   const view = await View.open(program, element("canvas", HTMLCanvasElement), listener, probed);
   const store = new SceneStore(() => localStorage);
   const workspace = new Workspace(program, view, store, embedded);
+  const experiment = new Experiment(program, view);
+  const worksheet = new Worksheet(view);
 
   followMouse(view, embedded);
   followTouch(view);
@@ -115,6 +125,8 @@ async function start(): Promise<void> {
   followMyScenes(store, workspace);
   followFiles(view, workspace, store);
   followDownloads(view, workspace);
+  dialog("share").addEventListener("close", () => worksheet.follow(workspace.handout.questions));
+  followTutorial(workspace);
   if (embedded) followFrame(workspace);
   addEventListener("hashchange", () => void workspace.visit());
   await workspace.visit();

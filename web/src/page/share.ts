@@ -1,5 +1,6 @@
 // Share: a link, its QR code and an <iframe>, and a word on whatever the link cannot hold.
 import { encode } from "uqr";
+import { QuestionBox } from "../classroom/question_box";
 import type { Program } from "../engine/program";
 import type { View } from "../view/view";
 import { sizeOf } from "./beside";
@@ -51,6 +52,7 @@ async function failureOf(program: Program, { name, source, seed, settings }: Run
 
 export function followShare(program: Program, view: View, workspace: Workspace): void {
   let showings = 0;
+  const questionBox = new QuestionBox(workspace, write);
 
   function warn(...warnings: (string | false | undefined)[]): void {
     part("share-warnings").append(...warnings.flatMap((warning) => (warning ? [make("li", warning)] : [])));
@@ -63,6 +65,7 @@ export function followShare(program: Program, view: View, workspace: Workspace):
       hideCode: isChecked("hide-code"),
       paused: isChecked("start-paused"),
       ownSeed: isChecked("own-seed"),
+      questions: questionBox.questions,
     };
     const fields = workspace.link(handout);
     const link = `${siteAddress()}#${fields}`;
@@ -76,6 +79,7 @@ export function followShare(program: Program, view: View, workspace: Workspace):
   onClick("share", async () => {
     const [run, showing] = [workspace.run, ++showings];
     if (!run) return;
+    questionBox.fill();
     try {
       write();
     } catch (error) {
