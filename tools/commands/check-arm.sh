@@ -1,8 +1,9 @@
-## check-arm: cross-compile for 64-bit Arm, and check the golden hashes under qemu-user (needs Debian)
+## check-arm: cross-compile for 64-bit Arm, and check the golden hashes and random rules under qemu-user (needs Debian)
 source tools/packages.sh
 source tools/build.sh
 
-LIBRARIES=(libc6-dev liblua5.4-dev libutf8proc-dev libsdl2-dev libsdl2-ttf-dev libpng-dev libcjson-dev libfontconfig-dev)
+LIBRARIES=(libc6-dev liblua5.4-dev libutf8proc-dev libsdl2-dev libsdl2-ttf-dev libpng-dev libcjson-dev libfontconfig-dev
+  libasmjit-dev)
 cache=$PWD/.cache/arm64
 
 # With apt's state in a folder of our own, the system learns of no new architecture and installs nothing.
@@ -37,3 +38,5 @@ printf '#!/usr/bin/env bash\nexec qemu-aarch64 -L %q %q "$@"\n' "$cache/root" "$
 chmod +x build/arm64/emulated
 build/arm64/emulated --version
 "$(lua_program)" tests/run.lua tests/e2e/determinism_test.lua build/arm64/emulated
+build/arm64/emulated check flock | grep neon
+THRONG_SEEDS=${THRONG_SEEDS:-1-40} "$(lua_program)" tests/run.lua tests/e2e/random_rules_test.lua build/arm64/emulated
