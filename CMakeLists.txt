@@ -17,7 +17,7 @@ include(cmake/Embed.cmake)
 
 throng_layer(base USES Threads::Threads m ${Iconv_LIBRARIES} ${CMAKE_DL_LIBS})
 target_link_libraries(throng_base PRIVATE PkgConfig::UTF8)
-throng_layer(sim USES PNG::PNG PkgConfig::JSON throng_base AVX512 index/grid_simd.c)
+throng_layer(sim USES PNG::PNG PkgConfig::JSON throng_base AVX512 index/grid_simd.c index/group_simd.c)
 throng_layer(rules USES throng_sim Lua::Lua AVX512 machine/machine_simd.c)
 include(cmake/Native.cmake)
 throng_layer(wire USES throng_base)

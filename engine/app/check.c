@@ -8,12 +8,20 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void print_diagnostic(const Diagnostic *note) {
     text_printf_line(stdout, "%s", diagnostic_words(note, (char[MESSAGE_SIZE]){0}));
 }
 
 static void print_note(void *unused, const char *line, size_t size) { text_show_line(stdout, line, size); }
+
+static void print_backend(const char *rule, const char *backend) {
+    if (strcmp(backend, "batch") == 0 || strcmp(backend, "reference") == 0)
+        text_printf_line(stdout, "%s: it runs on the %s machine, without machine code", rule, backend);
+    else
+        text_printf_line(stdout, "%s: it runs as machine code (%s)", rule, backend);
+}
 
 static Status report_rules(Scene *scene, bool show_ir) {
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
@@ -28,6 +36,7 @@ static Status report_rules(Scene *scene, bool show_ir) {
                              report.compiled_steps + report.interpreted_steps);
         if (report.slow_note) print_diagnostic(report.slow_note);
         for (size_t remark = 0; remark < report.remark_count; remark++) print_diagnostic(&report.remarks[remark]);
+        if (report.backend) print_backend(scene_rule_name(scene, i), report.backend);
         if (show_ir && report.ir) ir_print(stdout, report.ir);
     }
     return STATUS_OK;

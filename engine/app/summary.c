@@ -13,6 +13,7 @@ typedef struct {
     double steps, step_seconds, slowdown;
     double *measures;
     RuleMode *rules, update;
+    const char **backends;
 } Summary;
 
 static const char *mode_name(RuleMode mode) { return mode == RULE_COMPILED ? "compiled" : "interpreted"; }
@@ -21,12 +22,14 @@ static Status gather(Summary *summary) {
     Scene *scene = summary->scene;
     summary->measures = memory_new(scene_measure_count(scene), sizeof *summary->measures);
     summary->rules = memory_new(scene_rule_count(scene), sizeof *summary->rules);
-    if (!summary->measures || !summary->rules) return FAIL_NO_MEMORY();
+    summary->backends = memory_new(scene_rule_count(scene), sizeof *summary->backends);
+    if (!summary->measures || !summary->rules || !summary->backends) return FAIL_NO_MEMORY();
     for (size_t i = 0; i < scene_measure_count(scene); i++) TRY(scene_measure(scene, i, &summary->measures[i]));
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
         summary->rules[i] = report.mode;
+        summary->backends[i] = report.backend;
     }
     RuleReport update;
     TRY(scene_update_report(scene, &update));
@@ -55,6 +58,12 @@ static void print_json(FILE *file, const Summary *summary) {
         if (summary->rules[i] == RULE_NONE) continue;
         begin_entry(file, scene_rule_name(summary->scene, (size_t)i), &entries);
         write_json_text(file, mode_name(summary->rules[i]));
+    }
+    fputs("}, \"backends\": {", file);
+    for (int i = 0, entries = 0; i < (int)scene_rule_count(summary->scene); i++) {
+        if (!summary->backends[i]) continue;
+        begin_entry(file, scene_rule_name(summary->scene, (size_t)i), &entries);
+        write_json_text(file, summary->backends[i]);
     }
     fputs("}, ", file);
     if (summary->update != RULE_NONE) fprintf(file, "\"update\": \"%s\", ", mode_name(summary->update));
@@ -87,5 +96,6 @@ Status print_summary(FILE *file, Scene *scene, int64_t steps, double seconds, bo
     if (status == STATUS_OK) (json ? print_json : print_text)(file, &summary);
     memory_free(summary.measures);
     memory_free(summary.rules);
+    memory_free(summary.backends);
     return status;
 }

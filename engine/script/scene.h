@@ -76,6 +76,7 @@ typedef struct {
     bool may_change_lua;       /* though it is compiled */
     const Diagnostic *remarks; /* anything else that its author should know */
     size_t remark_count;
+    const char *backend; /* what runs it if it is compiled, as rules/backend.h names it; otherwise NULL */
     const struct Ir *ir; /* what it was compiled to, or NULL; it lasts until the next step or report */
 } RuleReport;
 

@@ -259,6 +259,7 @@ static void describe_rule(Scene *scene, StepOrder order, Rule *rule, bool gave_u
     report->may_change_lua = rule_may_change_lua(rule);
     report->remarks = rule_remarks(rule, &report->remark_count);
     report->ir = rule_ir(rule);
+    report->backend = compiled ? rule_backend(rule) : NULL;
 }
 
 static void report_rule(Scene *scene, void *context) {

@@ -51,8 +51,9 @@ static void find_lists(Translator *t, int begin, int end, const IrInstruction *l
 
 void plan_walks(Translator *t) {
     find_lists(t, 0, t->ir->length, NULL);
-    for (int list = 0; list < t->ir->lists && t->options.width > 1; list++)
-        t->walks[list].grouped = suits_group(t, &t->walks[list]);
+    /* The other indexes can serve a group too, should one be chosen later, but only by merging its lanes' lists. */
+    bool groups = t->options.width > 1 && t->ir->world->index.kind == INDEX_GRID;
+    for (int list = 0; list < t->ir->lists && groups; list++) t->walks[list].grouped = suits_group(t, &t->walks[list]);
 }
 
 bool translate_search(Translator *t, const IrInstruction *instruction, Reg when) {

@@ -25,7 +25,9 @@ static AsmOperand bytes(AsmOperand reg) { return as_kind(ASM_16B, reg); }
 static AsmOperand low(AsmOperand reg) { return as_kind(ASM_D, reg); }
 static AsmOperand upper(AsmOperand reg) { return (AsmOperand){ASM_D_LANE, reg.id, 1}; }
 static AsmOperand physical(LirClass class, int id) { return class == LIR_INTEGER ? general(id) : vector(id); }
-static AsmOperand scratch(LirClass class, int n) { return physical(class, class == LIR_INTEGER ? FIRST_SCRATCH + n : n); }
+static AsmOperand scratch(LirClass class, int n) {
+    return physical(class, class == LIR_INTEGER ? FIRST_SCRATCH + n : n);
+}
 
 static void add_offset(Emitter *e, AsmOperand to, AsmOperand base, int64_t offset) {
     bool fits = offset >= 0 && offset <= MAX_SCALED_OFFSET;
@@ -34,7 +36,8 @@ static void add_offset(Emitter *e, AsmOperand to, AsmOperand base, int64_t offse
 }
 
 static AsmOperand memory(Emitter *e, int base, int64_t offset, int size) {
-    if (offset >= 0 && offset % size == 0 && offset / size <= MAX_SCALED_OFFSET) return (AsmOperand){ASM_MEMORY, base, offset};
+    if (offset >= 0 && offset % size == 0 && offset / size <= MAX_SCALED_OFFSET)
+        return (AsmOperand){ASM_MEMORY, base, offset};
     EMIT("mov", general(SPARE), immediate(offset));
     return (AsmOperand){ASM_MEMORY, base, 0, ASM_R64, SPARE};
 }
@@ -72,7 +75,8 @@ static AsmOperand in_register(Emitter *e, Reg reg, int n) {
 /* The same, or an immediate if an addition or a comparison can hold it. */
 static AsmOperand addend(Emitter *e, Reg reg) {
     const LirRegister *info = register_info(e, reg);
-    return is_immediate(info) && info->bits <= MAX_SCALED_OFFSET ? immediate((int64_t)info->bits) : in_register(e, reg, 1);
+    return is_immediate(info) && info->bits <= MAX_SCALED_OFFSET ? immediate((int64_t)info->bits)
+                                                                 : in_register(e, reg, 1);
 }
 
 static void transfer_saved(Emitter *e, const char *name) {
@@ -100,8 +104,10 @@ void target_jump(Emitter *e, int label) { EMIT("b", label_operand(label)); }
 
 void target_branch(Emitter *e, const LirInstruction *instruction, bool outcome, int label) {
     /* After a NaN, none of the first of each pair holds. */
-    static const char *const JUMPS[][2] = {[LIR_LESS] = {"b.mi", "b.pl"}, [LIR_LESS_EQUAL] = {"b.ls", "b.hi"},
-                                           [LIR_EQUAL] = {"b.eq", "b.ne"}, [LIR_INT_LESS] = {"b.lt", "b.ge"},
+    static const char *const JUMPS[][2] = {[LIR_LESS] = {"b.mi", "b.pl"},
+                                           [LIR_LESS_EQUAL] = {"b.ls", "b.hi"},
+                                           [LIR_EQUAL] = {"b.eq", "b.ne"},
+                                           [LIR_INT_LESS] = {"b.lt", "b.ge"},
                                            [LIR_INT_EQUAL] = {"b.eq", "b.ne"}};
     AsmOperand x = in_register(e, instruction->in[0], 0);
     if (instruction->test == LIR_MASK_BITS) {
@@ -139,7 +145,8 @@ static void access_memory(Emitter *e, const LirInstruction *instruction, AsmOper
     if (op >= LIR_STORE) reg = in_register(e, instruction->in[2], 1);
     if (op == LIR_LOAD_HALVES || (op == LIR_LOAD_SPLAT && !is_scalar(e))) {
         if (instruction->offset) add_offset(e, general(FIRST_SCRATCH), base, instruction->offset);
-        EMIT("ld1r", as_kind(op == LIR_LOAD_HALVES ? ASM_4S : ASM_2D, reg), {ASM_MEMORY, instruction->offset ? FIRST_SCRATCH : base.id});
+        EMIT("ld1r", as_kind(op == LIR_LOAD_HALVES ? ASM_4S : ASM_2D, reg),
+             {ASM_MEMORY, instruction->offset ? FIRST_SCRATCH : base.id});
         return;
     }
     bool integer = reg.kind == ASM_R64;
@@ -236,7 +243,8 @@ static void calculate(Emitter *e, const LirInstruction *instruction, AsmOperand 
     LirOp op = instruction->op;
     const Reg *in = instruction->in;
     bool adds = to.kind == ASM_R64 && (op == LIR_INT_ADD || op == LIR_INT_SUBTRACT);
-    AsmOperand x = in_register(e, in[0], 0), y = {0}, spare = vector(2), mask = in[2] ? in_register(e, in[2], 2) : spare;
+    AsmOperand x = in_register(e, in[0], 0), y = {0}, spare = vector(2),
+               mask = in[2] ? in_register(e, in[2], 2) : spare;
     if (in[1]) y = adds ? addend(e, in[1]) : in_register(e, in[1], 1);
     if (op == LIR_SHIFT_LEFT || op == LIR_SHIFT_RIGHT) y = immediate(instruction->shift);
     if (to.kind == ASM_R64) {

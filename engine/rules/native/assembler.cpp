@@ -103,6 +103,7 @@ Assembler *assembler_create() {
     Assembler *assembler = new (memory) Assembler;
     note(assembler, assembler->code.init(asmjit::Environment::host()), "start");
     note(assembler, assembler->code.attach(&assembler->emitter), "start");
+    assembler->emitter.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
 #if defined(__x86_64__) && !defined(NDEBUG)
     assembler->emitter.addDiagnosticOptions(asmjit::DiagnosticOptions::kValidateAssembler);
 #endif

@@ -214,18 +214,24 @@ static AsmOperand operate_on_integers(Emitter *e, const LirInstruction *instruct
         [LIR_AND] = "and",           [LIR_OR] = "or",          [LIR_XOR] = "xor",
         [LIR_AND_NOT] = "and",       [LIR_INT_ADD] = "add",    [LIR_INT_SUBTRACT] = "sub",
         [LIR_INT_MULTIPLY] = "imul", [LIR_SHIFT_LEFT] = "shl", [LIR_SHIFT_RIGHT] = "shr"};
+    AsmOperand x = operand(e, instruction->in[0]);
     AsmOperand y = instruction->in[1] ? operand(e, instruction->in[1]) : immediate(instruction->shift);
     if (instruction->op == LIR_AND_NOT) {
         move(e, general(RCX), y);
         y = general(RCX);
         EMIT("not", y);
     }
-    if (is_same(to, y)) to = general(RAX);
-    move(e, to, operand(e, instruction->in[0]));
-    if (instruction->op == LIR_INT_MULTIPLY && y.kind == ASM_IMMEDIATE)
-        EMIT("imul", to, to, y);
-    else
+    if (is_same(to, y) && instruction->op == LIR_INT_SUBTRACT) to = general(RAX);
+    if (is_same(to, y)) {
+        y = x;
+        x = to;
+    }
+    if (instruction->op == LIR_INT_MULTIPLY && y.kind == ASM_IMMEDIATE) {
+        EMIT("imul", to, loaded(e, x, to), y);
+    } else {
+        move(e, to, x);
         EMIT(NAMES[instruction->op], to, y);
+    }
     return to;
 }
 

@@ -49,6 +49,7 @@ static void push_rules(Scene *scene) {
         put_text(lua, "species", scene_rule_name(scene, i));
         lua_pushboolean(lua, report.mode == RULE_COMPILED);
         lua_setfield(lua, -2, "compiled");
+        if (report.backend) put_text(lua, "backend", report.backend);
         lua_pushboolean(lua, report.may_change_lua);
         lua_setfield(lua, -2, "changes_lua");
         lua_newtable(lua);

@@ -12,10 +12,14 @@ typedef struct {
     uint64_t tested;
 } DistanceFilter;
 
-/* A distance that does not go round an edge is rounded less often, which matters in a very wide world. */
+/* Of a float or a vector of them. A distance that does not go round an edge is rounded less often, which matters in a
+ * very wide world. */
+#define FILTER_REACH(grid, radius, wrapping)                                                                           \
+    ((radius) * (1 + 4 * FLT_EPSILON) + (grid)->slack * ((wrapping) ? 1 : 0.45F))
+
 INLINE DistanceFilter filter_for(const Grid *grid, const Coarse coarse[3], const Probes *probes, int lane, int dims,
                                  bool wrapping) {
-    float reach = (float)probes->radius[lane] * (1 + 4 * FLT_EPSILON) + grid->slack * (wrapping ? 1 : 0.45F);
+    float reach = FILTER_REACH(grid, (float)probes->radius[lane], wrapping);
     DistanceFilter filter = {.limit = floats_all(reach * reach), .skip = (Ints){0} + (int32_t)probes->skip[lane]};
     UNROLLED_FOR (int a = 0; a < dims; a++) {
         filter.coarse[a] = coarse[a].items;

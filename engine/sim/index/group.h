@@ -8,6 +8,6 @@ enum { GROUP_LANES = 8 };
  * all: rising, and each once. A row that one probe skips may be there all the same. */
 Status index_collect_group(const Index *index, const Probes *probes, Candidates *found);
 
-/* Returns false, having done nothing, unless the probes lie close together and away from wrapping edges.
- * The list must have room for all the grid's rows, and padding. */
+/* The same in a grid, given room for all its rows and padding. Returns false, having done nothing, if there are more
+ * probes than a vector holds, or they touch very many runs of rows. */
 WIDEST_DECLARE(bool, grid_collect_group, const Grid *grid, const Probes *probes, Candidates *found);

@@ -8,7 +8,7 @@
 ---@field index string
 ---@field indexes string[]
 ---@field timing { step: number, frame: number, dt: number, phases: { name: string, seconds: number }[] }
----@field rules { species: string, compiled: boolean, changes_lua: boolean, notes: string[] }[]
+---@field rules { species: string, compiled: boolean, backend?: string, changes_lua: boolean, notes: string[] }[]
 ---@field measures string[]
 ---@field time_unit? string
 ---@field pace? number Units of time in a second, at a speed of 1.

@@ -22,7 +22,10 @@ local function draw()
   widgets.figure("Slowdown", ("%.3g"):format(timing.step / timing.dt))
   widgets.note("Slowdown is wall time over simulated time. Under 1, the scene keeps up.")
   for _, rule in ipairs(session.report.rules) do
-    widgets.figure("Rule of " .. rule.species, rule.compiled and "compiled" or "interpreted")
+    widgets.figure(
+      "Rule of " .. rule.species,
+      rule.backend and ("compiled (%s)"):format(rule.backend) or rule.compiled and "compiled" or "interpreted"
+    )
   end
   local index = widgets.chooser("timing/index", "Spatial index", session.report.index, session.report.indexes)
   if index then session.tell { kind = "index", name = index } end
