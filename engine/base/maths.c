@@ -129,3 +129,7 @@ double maths_square_limit(double length) {
     while (sqrt(double_of(bits_of(square) + 1)) <= length) square = double_of(bits_of(square) + 1);
     return square;
 }
+
+double maths_exact_at_quarters(double value, double angle) {
+    return fabs(value) < fmin(fabs(angle), 0x1p20) * 0x1p-50 ? 0 : value;
+}

@@ -21,5 +21,8 @@ double maths_tanh(double x);
 /* Lua's `^` calls this too, in place of the C library's pow: see cmake/Lua.cmake. */
 double maths_pow(double x, double y);
 
+/* The sine or cosine of an angle, or 0 if only the rounding of the angle keeps it from that. */
+double maths_exact_at_quarters(double value, double angle);
+
 /* The largest number whose square root is at most `length`, so that comparing squares is exact. -1 if there is none. */
 double maths_square_limit(double length);

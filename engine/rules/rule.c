@@ -164,6 +164,7 @@ static void run_batch(Rule *rule) {
     for (int i = 0; i < rule->backend.runner_count; i++) {
         Worker *worker = backend_worker(&rule->backend, i);
         worker->batch = &rule->batch;
+        value_map_clear(&worker->answers);
         worker->outbox = &world->runtime.outboxes[i];
         worker->tables = compilation->uses_lua_tables ? &rule->transaction.logs[i] : NULL;
     }

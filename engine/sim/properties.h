@@ -24,3 +24,7 @@ int species_find_member(const Species *species, const char *name);
 static inline bool property_is_option(int member) {
     return member >= VAR_POS && property_of(member)->type == TYPE_NUMBER;
 }
+
+static inline bool member_is_vector(const Species *species, int member) {
+    return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
+}

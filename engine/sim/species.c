@@ -46,6 +46,7 @@ void species_destroy(Species *species) {
     grid_free(&species->grid);
     index_free(&species->lookup);
     nearby_free(&species->nearby);
+    nearby_free(&species->occupants);
     nearest_tree_free(&species->nearest);
     footprints_free(&species->footprints);
     memory_free(species->name);
@@ -154,7 +155,7 @@ Value species_get(const Species *species, int variable, size_t row, Copy copy) {
 }
 
 void species_forget_places(Species *species) {
-    species->nearby.ready = species->footprints.ready = false;
+    species->nearby.ready = species->occupants.ready = species->footprints.ready = false;
     nearest_tree_forget(&species->nearest);
 }
 
@@ -163,6 +164,7 @@ static void note_place(Species *species, int variable, uint32_t row) {
     footprints_add(&species->footprints, row, pos, species_number(species, VAR_RADIUS, row));
     if (variable != VAR_POS) return;
     nearby_update(&species->nearby, row, pos);
+    nearby_update(&species->occupants, row, pos);
     nearest_tree_update(&species->nearest, row);
 }
 

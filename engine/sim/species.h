@@ -72,7 +72,7 @@ typedef struct Species {
     bool sorted;              /* the grid holds the rows as they are */
     _Atomic bool searched;    /* a hint that sorting early will pay; it never changes a result */
     /* Built when they are wanted, and then told of each change of place. */
-    Nearby nearby;
+    Nearby nearby, occupants; /* the second has the cells of neighborhood.h */
     NearestTree nearest;
     Footprints footprints;
 } Species;

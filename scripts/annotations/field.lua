@@ -59,8 +59,14 @@ function Field:gradient(pos) end
 
 ---The sum of the 8 cells round the one at a position, or 26 in 3D. Those behind a wall do not count.
 ---@param pos Vec
+---@param cells? 4|6|8|26 With 4, only those that share a side with it. In 3D these are 6, and either number will do.
 ---@return number
-function Field:around(pos) end
+function Field:around(pos, cells) end
+
+---How many cells hold a value.
+---@param value number
+---@return integer
+function Field:count(value) end
 
 ---The total of all cells.
 ---@return number

@@ -20,6 +20,8 @@ globals.vec.random = numbers.random_vec
 local lists = require "scene.api.lists"
 globals.math.pick, globals.math.shuffle, globals.stats = lists.pick, lists.shuffle, lists.stats
 
+require "scene.api.choosing" -- now, so that it holds the built-in functions whatever the scene does to them
+
 globals.params = params.view
 globals.steer = require "scene.api.steer"
 check.guard_reads(globals.steer, "steer has no behaviour")

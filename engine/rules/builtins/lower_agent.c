@@ -1,5 +1,6 @@
 #include "rules/builtins/lower_agent.h"
 
+#include "base/maths.h"
 #include "base/suggest.h"
 #include "rules/builtins/lower_vec.h"
 #include "rules/builtins/lowerings.h"
@@ -299,8 +300,10 @@ Syms lower_turn(Compiler *c, Syms arguments) {
     expect_self(c, nth(c, arguments, 0));
     Node *angle = number_argument(c, arguments, 1);
     check_below(c, c->graph.every, angle, INFINITY);
-    cell_set(c, VAR_FACING, vector_rotate(c, c->cells.items[VAR_FACING], angle));
-    cell_set(c, VAR_VEL, vector_rotate(c, c->cells.items[VAR_VEL], angle));
+    Node *cosine = apply(c, NAMED(maths_exact_at_quarters), unary(c, OP_COS, angle), angle);
+    Node *sine = apply(c, NAMED(maths_exact_at_quarters), unary(c, OP_SIN, angle), angle);
+    cell_set(c, VAR_FACING, vector_rotate(c, c->cells.items[VAR_FACING], cosine, sine));
+    cell_set(c, VAR_VEL, vector_rotate(c, c->cells.items[VAR_VEL], cosine, sine));
     return (Syms){0};
 }
 

@@ -110,11 +110,9 @@ static Sym checked_number(Compiler *c, const Parameter *parameter, Syms argument
 }
 
 static Sym checked_vector(Compiler *c, ParameterType type, Syms arguments, int n) {
+    if (type == TAKES_POSITION) return position_argument(c, arguments, n);
     Sym v = vector_argument(c, arguments, n);
     if (type == TAKES_FINITE_VECTOR) check_below(c, c->graph.every, vector_dot(c, v, v), INFINITY);
-    if (type != TAKES_POSITION) return v;
-    v = in_world(c, v.part + PART_X);
-    for (int part = PART_X; part < PARTS; part++) check_below(c, c->graph.every, v.part[part], INFINITY);
     return v;
 }
 

@@ -69,12 +69,25 @@ static Node *find_cell(Compiler *c, const Lattice *lattice, Sym pos) {
                           .in = {pos.part[PART_X], pos.part[PART_Y], z}});
 }
 
+static Node *is_either(Compiler *c, Node *x, double flat, double solid) {
+    Node *in_3d = c->world->space.dims == 3 ? compare(c, OP_EQUAL, x, constant(c, solid)) : c->graph.none;
+    return mask_or(c, compare(c, OP_EQUAL, x, constant(c, flat)), in_3d);
+}
+
+static Syms sum_around(Compiler *c, Node *field, Node *cell, Node *cells) {
+    Cases cases = cases_begin(c);
+    if (case_enter(c, &cases, is_either(c, cells, 4, 6)))
+        case_leave(c, &cases, one(c, sym_float(c, routine(c, &ROUTINE_FIELD_BESIDE, field, cell))));
+    if (case_enter(c, &cases, is_either(c, cells, 8, 26)))
+        case_leave(c, &cases, one(c, sym_float(c, routine(c, &ROUTINE_FIELD_AROUND, field, cell))));
+    return cases_end(c, &cases);
+}
+
 /* `field` is the index in each lane. */
 static Syms use_cell(Compiler *c, Use use, Node *field, const Lattice *lattice, Syms arguments) {
     Node *cell = find_cell(c, lattice, vector_argument(c, arguments, 1));
-    if (use == USE_GET || use == USE_AROUND)
-        return one(c,
-                   sym_float(c, routine(c, use == USE_GET ? &ROUTINE_FIELD_GET : &ROUTINE_FIELD_AROUND, field, cell)));
+    if (use == USE_GET) return one(c, sym_float(c, routine(c, &ROUTINE_FIELD_GET, field, cell)));
+    if (use == USE_AROUND) return sum_around(c, field, cell, optional_number(c, arguments, 2, 8));
     if (use == USE_GRADIENT) {
         Node slope = {.op = OP_ROUTINE, .routine = &ROUTINE_FIELD_GRADIENT, .in = {field, cell}};
         Node **parts = emit(c, slope)->out;

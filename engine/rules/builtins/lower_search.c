@@ -11,8 +11,7 @@
 
 #include <string.h>
 
-/* The number of the species in each lane. */
-static Node *species_number_of(Compiler *c, Sym value) {
+Node *species_number_of(Compiler *c, Sym value) {
     value = expect(c, value, KINDS(KIND_OBJECT));
     Node *number = NULL;
     Objects objects = reachable(c) ? candidates(c, value) : (Objects){0};
@@ -136,6 +135,25 @@ Syms lower_all(Compiler *c, Syms arguments) {
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, iterator.species, species) {
         emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LIST_ALL, .a = iterator.list, .b = (int)species});
+        case_leave(c, &cases, (Syms){0});
+    }
+    cases_end(c, &cases);
+    return iterator_result(c, iterator);
+}
+
+Syms lower_at(Compiler *c, Syms arguments) {
+    Node *number = species_number_of(c, nth(c, arguments, 0));
+    Sym pos = position_argument(c, arguments, 1);
+    if (!reachable(c)) return (Syms){0};
+    Iterator iterator = open_list(c, ITERATE_ALL, number);
+    iterator.maybe_self = true;
+    Cases cases = cases_begin(c);
+    EACH_SPECIES (c, &cases, number, species) {
+        emit(c, (Node){.op = OP_ROUTINE,
+                       .routine = &ROUTINE_SEARCH_CELL,
+                       .a = iterator.list,
+                       .b = (int)species,
+                       .in = {pos.part[PART_X], pos.part[PART_Y], pos.part[PART_Z]}});
         case_leave(c, &cases, (Syms){0});
     }
     cases_end(c, &cases);

@@ -58,8 +58,7 @@ static Node *products(Compiler *c, Node *a, Node *b, Op op, Node *d, Node *e) {
     return binary(c, op, first, binary(c, OP_MULTIPLY, d, e));
 }
 
-Sym vector_rotate(Compiler *c, Sym a, Node *angle) {
-    Node *cosine = unary(c, OP_COS, angle), *sine = unary(c, OP_SIN, angle);
+Sym vector_rotate(Compiler *c, Sym a, Node *cosine, Node *sine) {
     Node *x = products(c, a.X, cosine, OP_SUBTRACT, a.Y, sine);
     return sym_vector(c, x, products(c, a.X, sine, OP_ADD, a.Y, cosine), a.Z);
 }
@@ -111,7 +110,8 @@ static Syms lower_resize(Compiler *c, Syms arguments, bool only_if_longer) {
 
 Syms lower_rotate(Compiler *c, Syms arguments) {
     Sym a = vector_argument(c, arguments, 0);
-    return one(c, vector_rotate(c, a, number_argument(c, arguments, 1)));
+    Node *angle = number_argument(c, arguments, 1), *cosine = unary(c, OP_COS, angle);
+    return one(c, vector_rotate(c, a, cosine, unary(c, OP_SIN, angle)));
 }
 
 Syms lower_angle(Compiler *c, Syms arguments) {

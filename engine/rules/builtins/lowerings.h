@@ -22,7 +22,10 @@ Lowering lower_die, lower_later, lower_turn;
 Lowering lower_hatch;
 
 /* lower_search.c */
-Lowering lower_all, lower_near, lower_nearest, lower_neighbors;
+Lowering lower_all, lower_at, lower_near, lower_nearest, lower_neighbors;
+
+/* lower_lattice.c */
+Lowering lower_cells_around, lower_field_count;
 
 /* lower_field.c, which finds many cells at once */
 Lowering lower_field_add, lower_field_around, lower_field_get, lower_field_gradient, lower_field_set;

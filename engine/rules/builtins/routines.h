@@ -9,6 +9,7 @@ extern const Routine
 extern const Routine ROUTINE_SEARCH_GROUP; /* the same, but it opens the list, and all lanes share lane 0's rows */
 extern const Routine
     ROUTINE_SEARCH_FEW; /* x, y, z, radius, row to skip, how many: adds the nearest of species b to list a */
+extern const Routine ROUTINE_SEARCH_CELL; /* x, y, z: adds those of species b in that cell to list a */
 extern const Routine ROUTINE_LIST_ALL; /* fills list a with species b, in order of id */
 extern const Routine
     ROUTINE_NEAREST; /* x, y, z, radius, row to skip -> the row in species b or 0, and whether there is one */
@@ -26,6 +27,7 @@ extern const Routine ROUTINE_WHICH_FIELD;    /* object -> field, its lattice */
 extern const Routine ROUTINE_FIND_CELL;      /* x, y, z -> cell of lattice a */
 extern const Routine ROUTINE_FIELD_GET;      /* field, cell -> number; if a, all lanes have one field and a safe cell */
 extern const Routine ROUTINE_FIELD_AROUND;   /* field, cell -> number */
+extern const Routine ROUTINE_FIELD_BESIDE;   /* field, cell -> number */
 extern const Routine ROUTINE_FIELD_GRADIENT; /* field, cell -> x, y, z */
 extern const Routine ROUTINE_FIELD_ADD;      /* field, cell, amount */
 extern const Routine ROUTINE_FIELD_SET;      /* field, cell, value */

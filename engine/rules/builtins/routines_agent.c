@@ -1,6 +1,7 @@
 #include "rules/builtins/routines.h"
 #include "rules/runtime/worker.h"
 #include "sim/index/group.h"
+#include "sim/query/neighborhood.h"
 #include "sim/query/search.h"
 
 #include <string.h>
@@ -79,20 +80,38 @@ static bool run_search(Worker *worker, const Operands *operands, Mask lanes) {
 const Routine ROUTINE_SEARCH = {"search",   "nnnnr",       "",           EFFECT, run_search, NULL,
                                 FIXED_LIST, FIXED_SPECIES, OP_HAS_NUMBER};
 
+static bool give_lane(Candidates *found, Mask lane, const Rows *rows) {
+    found->begin[lane] = (uint32_t)found->rows.count;
+    found->count[lane] = (uint32_t)rows->count;
+    for (size_t i = 0; i < rows->count; i++)
+        if (ARRAY_PUSH(found->rows, rows->items[i]) != STATUS_OK) return false;
+    return true;
+}
+
+static bool run_search_cell(Worker *worker, const Operands *operands, Mask lanes) {
+    if (!is_searchable(worker, operands)) return false;
+    const World *world = worker->batch->world;
+    Candidates *found = &worker->lists[operands->a].own;
+    radius_stats_add(outbox_radius_stats(worker->outbox, (size_t)operands->b), cell_reach(&world->space),
+                     (uint64_t)__builtin_popcountll(lanes));
+    EACH_LANE (lane, lanes)
+        if (cell_agents(world, world_species(world, (size_t)operands->b), IN_VEC(0, lane), true, &worker->scratch) ||
+            !give_lane(found, lane, &worker->scratch.rows))
+            return false;
+    return pad(found, worker->width);
+}
+const Routine ROUTINE_SEARCH_CELL = {"search_cell", "nnn", "", EFFECT, run_search_cell, NULL, FIXED_LIST, FIXED_SPECIES};
+
 static bool run_search_few(Worker *worker, const Operands *operands, Mask lanes) {
     if (!is_searchable(worker, operands)) return false;
     const World *world = worker->batch->world;
     Candidates *found = &worker->lists[operands->a].own;
-    const Rows *few = &worker->scratch.rows;
     found->crosses_edge = true;
     EACH_LANE (lane, lanes) {
         uint32_t skip = (uint32_t)((const LaneRow *)IN(4))[lane];
         Search search = {world_species(world, (size_t)operands->b), IN_VEC(0, lane), IN(3)[lane], skip, true};
         if (search_few(world, &search, floor(IN(5)[lane]), &worker->scratch) != STATUS_OK) return false;
-        found->begin[lane] = (uint32_t)found->rows.count;
-        found->count[lane] = (uint32_t)few->count;
-        for (size_t i = 0; i < few->count; i++)
-            if (ARRAY_PUSH(found->rows, few->items[i]) != STATUS_OK) return false;
+        if (!give_lane(found, lane, &worker->scratch.rows)) return false;
     }
     return pad(found, worker->width);
 }

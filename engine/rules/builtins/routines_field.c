@@ -59,6 +59,14 @@ static bool run_field_around(Worker *worker, const Operands *operands, Mask lane
 }
 const Routine ROUTINE_FIELD_AROUND = {"field_around", "nr", "n", PINNED, run_field_around};
 
+static bool run_field_beside(Worker *worker, const Operands *operands, Mask lanes) {
+    const World *world = worker->batch->world;
+    const double *fields = IN(0);
+    EACH_LANE (lane, lanes) OUT(0)[lane] = field_beside(FIELD(lane), (uint32_t)((const LaneRow *)IN(1))[lane]);
+    return true;
+}
+const Routine ROUTINE_FIELD_BESIDE = {"field_beside", "nr", "n", PINNED, run_field_beside};
+
 static bool run_field_gradient(Worker *worker, const Operands *operands, Mask lanes) {
     const World *world = worker->batch->world;
     const double *fields = IN(0);

@@ -1,5 +1,6 @@
 #include "rules/front/loops.h"
 
+#include "rules/builtins/lower_lattice.h"
 #include "rules/builtins/lower_search.h"
 #include "rules/builtins/lower_table.h"
 #include "rules/front/carry.h"
@@ -53,6 +54,8 @@ static void generic_turn(Compiler *c, const Loop *loop) {
         R(loop->base + 2) = index;
         more = is_kind(c, item, ~KINDS(KIND_NIL));
         values = two(c, index, narrowed(item, ~KINDS(KIND_NIL)));
+    } else if (iterator.kind == ITERATE_CELLS) {
+        values = iterate_cells(c, &iterator, &R(loop->base + 2), &more, &inside);
     } else {
         values = iterate_agents(c, &iterator, &more, &inside);
     }
@@ -89,6 +92,7 @@ static double prepare_generic(Compiler *c, int base) {
     if (iterator->kind != ITERATE_IPAIRS) {
         if (iterator->used || iterator->scope != c->graph.scope) usable(c, sym_special(c, KIND_UNUSABLE, 0));
         iterator->used = true;
+        if (iterator->kind == ITERATE_CELLS) R(base + 2) = cells_start(c, iterator);
         return INFINITY;
     }
     Value start;

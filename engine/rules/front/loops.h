@@ -2,7 +2,7 @@
 #pragma once
 #include "rules/front/graph.h"
 
-typedef enum { ITERATE_IPAIRS, ITERATE_NEIGHBORS, ITERATE_ALL } IteratorKind;
+typedef enum { ITERATE_IPAIRS, ITERATE_NEIGHBORS, ITERATE_ALL, ITERATE_CELLS } IteratorKind;
 
 typedef struct {
     IteratorKind kind;
@@ -10,6 +10,7 @@ typedef struct {
     bool used;
     int list;
     Node *species, *center[3], *limit;
+    Node *low[3], *high[3]; /* of a neighbourhood of cells */
     bool maybe_self;
 } Iterator;
 

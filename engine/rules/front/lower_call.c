@@ -18,6 +18,13 @@ Node *optional_number(Compiler *c, Syms arguments, int n, double otherwise) {
 
 Sym vector_argument(Compiler *c, Syms arguments, int n) { return expect(c, nth(c, arguments, n), KINDS(KIND_VECTOR)); }
 
+Sym position_argument(Compiler *c, Syms arguments, int n) {
+    Sym v = vector_argument(c, arguments, n);
+    v = sym_vector(c, v.part[PART_X], v.part[PART_Y], c->world->space.dims == 3 ? v.part[PART_Z] : NULL);
+    for (int part = PART_X; part < PARTS; part++) check_below(c, c->graph.every, v.part[part], INFINITY);
+    return v;
+}
+
 void expect_in_range(Compiler *c, Node *x, Range range) {
     if (!range.wanted) return;
     give_up_unless(c, compare(c, OP_LESS_EQUAL, constant(c, range.least), x));
@@ -57,10 +64,21 @@ static Syms call_summary(Compiler *c, Value function, Syms arguments) {
     return cases_end(c, &cases);
 }
 
+/* Whether the arguments after the first are constants, and none is a function. */
+static bool is_plain_summary(Compiler *c, Syms arguments) {
+    for (int n = 1; n <= 2; n++) {
+        Value value;
+        if (!pin(c, usable(c, nth(c, arguments, n)), &value)) return false;
+        if (value.kind == KIND_OBJECT && identify(c, value.x).is_function) return false;
+    }
+    return true;
+}
+
 static Syms call_builtin(Compiler *c, Value function, Thing thing, Syms arguments) {
     const Builtin *builtin = thing.builtin;
+    if (builtin && builtin->effects & SAME_FOR_ALL && (!builtin->lower || is_plain_summary(c, arguments)))
+        return call_summary(c, function, arguments);
     if (builtin && builtin->lower) return builtin->lower(c, arguments);
-    if (builtin && builtin->effects & SAME_FOR_ALL) return call_summary(c, function, arguments);
     if (builtin && (builtin->scalar || builtin->number)) return lower_builtin(c, thing, arguments);
     return one(c, cannot_compile(c, thing.name));
 }

@@ -10,6 +10,7 @@ Sym cannot_compile(Compiler *c, const char *what);
 Node *number_argument(Compiler *c, Syms arguments, int n);
 Node *optional_number(Compiler *c, Syms arguments, int n, double otherwise);
 Sym vector_argument(Compiler *c, Syms arguments, int n);
+Sym position_argument(Compiler *c, Syms arguments, int n); /* finite, and with no z in a flat world */
 
 /* These give up in the lanes where it is not so. */
 void expect_in_range(Compiler *c, Node *x, Range range);

@@ -16,5 +16,6 @@ void worker_free(Worker *worker) {
     ARRAY_FREE(worker->scratch.rows);
     ARRAY_FREE(worker->lengths);
     value_map_free(&worker->heap);
+    value_map_free(&worker->answers);
     *worker = (Worker){0};
 }

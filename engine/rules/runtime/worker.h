@@ -42,6 +42,7 @@ struct Worker {
     List *lists;
     int list_count;
     Candidates scratch;
+    ValueMap answers;        /* to questions that many agents ask (builtins/survey.h), for one run of the rule */
     ValueMap heap;           /* the tables that this block made */
     Rows lengths;            /* of each of them */
     size_t later_at[LANES];  /* where each lane's latest call keeps its values */

@@ -120,7 +120,8 @@ static int agent_turn(lua_State *lua) {
     Species *species = species_of(lua, agent);
     Copy copy;
     size_t row = readable_row(lua, agent, &copy);
-    double cosine = maths_cos(angle), sine = maths_sin(angle);
+    double cosine = maths_exact_at_quarters(maths_cos(angle), angle);
+    double sine = maths_exact_at_quarters(maths_sin(angle), angle);
     const int turned[] = {VAR_FACING, VAR_VEL};
     for (size_t i = 0; i < COUNT_OF(turned); i++) {
         Vec v = vec_rotate(value_vec(species_get(species, turned[i], row, copy)), cosine, sine);

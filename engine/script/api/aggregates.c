@@ -1,5 +1,5 @@
 #include "script/api/aggregates.h"
-#include "rules/builtins/lowerings.h"
+#include "rules/builtins/lower_choosing.h"
 #include "script/api/agent.h"
 #include "script/api/choosing.h"
 #include "script/api/members.h"
@@ -7,10 +7,6 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/values.h"
-
-static bool is_vector_member(const Species *species, int member) {
-    return member == MEMBER_HEADING || (member >= 0 && species->variables.items[member].type == TYPE_VECTOR);
-}
 
 static _Noreturn void not_summable(lua_State *lua) { SCRIPT_FAIL(lua, "api/cannot-sum", lua_tostring(lua, 2)); }
 
@@ -30,7 +26,7 @@ static bool values_equal(Value a, Value b) {
  * One NaN makes the result NaN, whoever holds it. An extreme comes with its first holder's place in `by_id`. */
 static Vec add_up(lua_State *lua, Species *species, const CachedAggregate *wanted) {
     World *world = scene_of(lua)->world;
-    Kinds allowed = is_vector_member(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
+    Kinds allowed = member_is_vector(species, wanted->member) ? KINDS(KIND_VECTOR) : type_accepts(TYPE_NUMBER);
     Vec total = {0};
     double seen = 0;
     for (size_t i = 0; i < species->by_id.count; i++) {
@@ -82,7 +78,7 @@ static int named_member(lua_State *lua, const Species *species, const char *meth
 static bool takes_function(lua_State *lua, const Species *species, const char *method) {
     lua_settop(lua, 3);
     bool named = !lua_isfunction(lua, 2);
-    lua_pushboolean(lua, named && is_vector_member(species, named_member(lua, species, method)));
+    lua_pushboolean(lua, named && member_is_vector(species, named_member(lua, species, method)));
     check_where(lua, 3, method);
     return !named || !lua_isnil(lua, 3);
 }
@@ -119,7 +115,7 @@ static int summarise(lua_State *lua, const char *method, bool mean) {
     if (member == MEMBER_ALIVE) not_summable(lua);
     Vec total = total_of(lua, species, (CachedAggregate){AGGREGATE_SUM, member});
     if (mean && species->living) total = vec_divide(total, (double)species->living);
-    push_value(lua, is_vector_member(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
+    push_value(lua, member_is_vector(species, member) ? value_of_vec(total) : value_of(KIND_FLOAT, total.x));
     return 1;
 }
 
@@ -157,13 +153,13 @@ static int species_values(lua_State *lua) {
 }
 
 const Builtin AGGREGATES[] = {
-    {"best", .effects = SAME_FOR_ALL, .binding = species_best, .arguments = 3},
+    {"best", .effects = SAME_FOR_ALL, .binding = species_best, .arguments = 3, .lower = lower_best},
     {"center", .effects = SAME_FOR_ALL, .binding = species_center, .arguments = 1},
-    {"count", .effects = SAME_FOR_ALL, .binding = species_count, .arguments = 3},
-    {"max", .effects = SAME_FOR_ALL, .binding = species_max, .arguments = 3},
-    {"mean", .effects = SAME_FOR_ALL, .binding = species_mean, .arguments = 3},
-    {"min", .effects = SAME_FOR_ALL, .binding = species_min, .arguments = 3},
-    {"sum", .effects = SAME_FOR_ALL, .binding = species_sum, .arguments = 3},
-    {"values", .binding = species_values, .arguments = 3},
+    {"count", .effects = SAME_FOR_ALL, .binding = species_count, .arguments = 3, .lower = lower_count},
+    {"max", .effects = SAME_FOR_ALL, .binding = species_max, .arguments = 3, .lower = lower_greatest},
+    {"mean", .effects = SAME_FOR_ALL, .binding = species_mean, .arguments = 3, .lower = lower_mean},
+    {"min", .effects = SAME_FOR_ALL, .binding = species_min, .arguments = 3, .lower = lower_least},
+    {"sum", .effects = SAME_FOR_ALL, .binding = species_sum, .arguments = 3, .lower = lower_sum},
+    {"values", .binding = species_values, .arguments = 3, .lower = lower_values},
     {NULL},
 };

@@ -1,5 +1,5 @@
 #include "script/api/choosing.h"
-#include "rules/builtins/lowerings.h"
+#include "rules/builtins/lower_choosing.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
 #include "script/api/species_library.h"
@@ -57,9 +57,9 @@ static int species_random(lua_State *lua) {
     check_where(lua, 2, "random");
     lua_settop(lua, 2);
     if (!lua_isnil(lua, 2)) return survey_species(lua, "random");
+    size_t rank = (size_t)(random_next(scene->random) * (double)species->living);
     if (!species->living) return 1;
     script_check(lua, rank_tree_prepare(scene->world, species));
-    size_t rank = (size_t)(random_next(scene->random) * (double)species->living);
     push_agent(lua, species->by_id.items[rank_tree_find(species, rank)]);
     return 1;
 }
@@ -97,11 +97,11 @@ static int engine_sort_numbers(lua_State *lua) {
 
 void open_choosing(lua_State *lua) {
     static const Builtin SPECIES[] = {
-        {"random", .binding = species_random, .arguments = 2},
-        {"sample", .binding = species_sample, .arguments = 3},
+        {"random", .binding = species_random, .arguments = 2, .lower = lower_random_agent},
+        {"sample", .binding = species_sample, .arguments = 3, .lower = lower_sample},
         {NULL},
     };
-    static const Builtin ENGINE[] = {{"sort_numbers", .binding = engine_sort_numbers}, {NULL}};
+    static const Builtin ENGINE[] = {{"sort_numbers", .binding = engine_sort_numbers, .lower = lower_sort_numbers}, {NULL}};
     push_table(lua, TABLE_SPECIES_META);
     lua_getfield(lua, -1, "__index");
     define_builtins(lua, "Species", SPECIES);

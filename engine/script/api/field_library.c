@@ -5,6 +5,7 @@
 #include "script/api/vec_library.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/notes.h"
 
 Field *to_field(lua_State *lua, int index) {
     if (!lua_istable(lua, index)) return NULL;
@@ -45,7 +46,7 @@ static double check_amount(lua_State *lua, int index, const Field *field, const 
 }
 
 static void method_get(Call *call) { call->out[0].number = call->in[0].field->values[call->in[1].cell]; }
-static void method_around(Call *call) { call->out[0].number = field_around(call->in[0].field, call->in[1].cell); }
+static void method_count(Call *call) { call->out[0].number = field_count_cached(call->in[0].field, call->in[1].number); }
 static void method_gradient(Call *call) { call->out[0].vec = field_gradient(call->in[0].field, call->in[1].cell); }
 static void method_min(Call *call) { call->out[0].number = field_extreme(call->in[0].field, false); }
 static void method_max(Call *call) { call->out[0].number = field_extreme(call->in[0].field, true); }
@@ -54,6 +55,17 @@ static void method_sum(Call *call) { call->out[0].number = field_sum(call->in[0]
 static void method_mean(Call *call) {
     Field *field = call->in[0].field;
     call->out[0].number = field_sum(field) / (double)field->lattice->cells;
+}
+
+/* Any other number only gets a note, since scenes that are older than this argument may pass one. */
+static int method_around(lua_State *lua) {
+    const Field *field = check_field(lua, "around");
+    uint32_t cell = check_cell(lua, field);
+    double cells = lua_isnoneornil(lua, 3) ? 8 : lua_type(lua, 3) == LUA_TNUMBER ? lua_tonumber(lua, 3) : 0;
+    bool solid = field->lattice->space.dims == 3, sides = cells == 4 || (solid && cells == 6);
+    if (!sides && cells != 8 && !(solid && cells == 26)) SCRIPT_NOTE(lua, "note/cells-around");
+    lua_pushnumber(lua, sides ? field_beside(field, cell) : field_around(field, cell));
+    return 1;
 }
 
 static int method_add(lua_State *lua) {
@@ -158,7 +170,13 @@ static int engine_series_color(lua_State *lua) {
 void open_fields(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"add", .binding = method_add, .arguments = 3, .lower = lower_field_add},
-        {"around", {{ON_FIELD}, {TAKES_CELL}}, {GIVES_NUMBER}, .scalar = method_around, .lower = lower_field_around},
+        {"around", .binding = method_around, .arguments = 3, .lower = lower_field_around},
+        {"count",
+         {{ON_FIELD}, {TAKES_NUMBER, "the value to count"}},
+         {GIVES_INTEGER},
+         .effects = SAME_FOR_ALL,
+         .scalar = method_count,
+         .lower = lower_field_count},
         {"fill", .binding = method_fill, .arguments = 2},
         {"get", {{ON_FIELD}, {TAKES_CELL}}, {GIVES_NUMBER}, .scalar = method_get, .lower = lower_field_get},
         {"gradient",

@@ -1,4 +1,5 @@
 #include "script/api/searches.h"
+#include "rules/builtins/lower_choosing.h"
 #include "rules/builtins/lowerings.h"
 #include "script/api/agent.h"
 #include "script/api/binding.h"
@@ -149,11 +150,11 @@ void open_searches(lua_State *lua) {
     static const Builtin AGENT[] = {
         {"nearest", .binding = agent_nearest, .arguments = 3, .lower = lower_nearest},
         {"neighbors", .binding = agent_neighbors, .arguments = 4, .lower = lower_neighbors},
-        {"random_neighbor", .binding = agent_random_neighbor, .arguments = 4},
+        {"random_neighbor", .binding = agent_random_neighbor, .arguments = 4, .lower = lower_random_neighbor},
         {NULL},
     };
     static const Builtin SPECIES[] = {
-        {"at", .binding = species_at, .arguments = 2},
+        {"at", .binding = species_at, .arguments = 2, .lower = lower_at},
         {"near", .binding = species_near, .arguments = 3, .lower = lower_near},
         {NULL},
     };

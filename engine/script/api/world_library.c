@@ -185,7 +185,7 @@ static int engine_add_measure(lua_State *lua) {
 void open_world(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"cell", {{ON_WORLD, "pos"}, {TAKES_POSITION, "the position"}}, {GIVES_DIRECTION}, .scalar = world_cell},
-        {"cells_around", .binding = world_cells_around, .arguments = 4},
+        {"cells_around", .binding = world_cells_around, .arguments = 4, .lower = lower_cells_around},
         {"free_cell", .binding = world_free_cell, .arguments = 3},
         {"offset",
          {{ON_WORLD, "from, to"}, {TAKES_VECTOR, "the first position"}, {TAKES_VECTOR, "the second position"}},

@@ -167,3 +167,27 @@ double field_around(const Field *field, uint32_t cell) {
                 if (x || y || z) sum += field->values[reach(lattice, cell, (int[]){x, y, z})];
     return sum;
 }
+
+double field_beside(const Field *field, uint32_t cell) {
+    const Lattice *lattice = field->lattice;
+    double sum = 0;
+    for (int a = 0; a < lattice->space.dims && cell != lattice->cells; a++)
+        for (int direction = -1; direction <= 1; direction += 2)
+            if (lattice_is_open(lattice, cell, a, direction))
+                sum += field->values[lattice_beside(lattice, cell, a, direction)];
+    return sum;
+}
+
+double field_count(const Field *field, double value) {
+    size_t count = 0;
+    for (size_t i = 0; i < field->lattice->cells; i++) count += field->values[i] == value;
+    return (double)count;
+}
+
+double field_count_cached(Field *field, double value) {
+    for (size_t i = 0; i < MIN(field->counted, FIELD_COUNTS_KEPT); i++)
+        if (field->counts[i].value == value) return field->counts[i].cells;
+    size_t at = field->counted++ % FIELD_COUNTS_KEPT;
+    field->counts[at].value = value;
+    return field->counts[at].cells = field_count(field, value);
+}

@@ -26,6 +26,8 @@ enum {
     BLOCK_AWAKE = 4,    /* it must this time */
 };
 
+enum { FIELD_COUNTS_KEPT = 16 };
+
 typedef struct {
     char *name;
     uint32_t index;
@@ -45,6 +47,10 @@ typedef struct {
     uint8_t *blocks;
     bool all_changed; /* whatever their flags say */
     bool rests;       /* its rule is running, and skips the blocks that are not awake */
+    struct {
+        double value, cells;
+    } counts[FIELD_COUNTS_KEPT];
+    size_t counted; /* values, since it last changed */
 } Field;
 
 typedef struct {
@@ -61,7 +67,10 @@ void fields_refresh(Fields *fields);
 /* The rules' writes and deposits, then diffusion and decay. */
 Status fields_advance(World *world);
 
-static inline void field_forget_sums(Field *field) { field->sum = field->least = NAN; }
+static inline void field_forget_sums(Field *field) {
+    field->sum = field->least = NAN;
+    field->counted = 0;
+}
 
 /* Call one of these after writing to `values`. */
 static inline void field_changed(Field *field) {
@@ -86,3 +95,10 @@ Vec field_gradient(const Field *field, uint32_t cell);
 
 /* The sum of the 8 cells round it, or 26 in 3D, less those that are walled off. */
 double field_around(const Field *field, uint32_t cell);
+
+/* The same for the 4 that share a side with it, or 6. */
+double field_beside(const Field *field, uint32_t cell);
+
+/* How many cells hold the value. The second remembers its latest answers until the field changes. */
+double field_count(const Field *field, double value);
+double field_count_cached(Field *field, double value);

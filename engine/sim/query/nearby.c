@@ -6,7 +6,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { FEW_ROWS = 24, MAX_CELLS = 1 << 30 };
+enum { FEW_ROWS = 24 };
 
 void nearby_free(Nearby *nearby) {
     ARRAY_FREE(nearby->heads);
@@ -98,7 +98,7 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
         collect_all(points, found);
         return STATUS_OK;
     }
-    double fitting = 1 / MAX(radius, longest / MAX_CELLS * 2);
+    double fitting = 1 / MAX(radius, longest / NEARBY_MAX_CELLS * 2);
     if (!nearby->ready) TRY(rebuild(nearby, space, points, fitting));
     if (nearby->wasted > points->count * 4) TRY(rebuild(nearby, space, points, nearby->wanted));
 
@@ -120,5 +120,17 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
                                                        : 0;
     nearby->wasted += wasted;
     if (wasted) nearby->wanted = fitting;
+    return STATUS_OK;
+}
+
+Status nearby_collect_cells(Nearby *nearby, const Space *space, const Points *points, Vec first, Vec last, Rows *found) {
+    found->count = 0;
+    TRY(ARRAY_RESERVE(*found, points->count));
+    if (!nearby->ready) TRY(rebuild(nearby, space, points, 1));
+    assert(nearby->per_length == 1);
+    for (int32_t z = (int32_t)first.z; z <= (int32_t)last.z; z++)
+        for (int32_t y = (int32_t)first.y; y <= (int32_t)last.y; y++)
+            for (int32_t x = (int32_t)first.x; x <= (int32_t)last.x; x++)
+                collect_cell(nearby, points, space->dims, (int32_t[]){x, y, z}, found);
     return STATUS_OK;
 }

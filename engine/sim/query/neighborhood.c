@@ -4,8 +4,6 @@
 
 const char *const NEIGHBORHOOD_NAMES[NEIGHBORHOOD_SHAPES] = {"square", "diamond"};
 
-static double cells_along(const Space *space, int axis) { return MAX(floor(space->size.axis[axis]), 1); }
-
 static Vec center_within(const Space *space, Vec pos) {
     Vec center = {0};
     for (int a = 0; a < space->dims; a++) center.axis[a] = MIN(floor(pos.axis[a]), cells_along(space, a) - 1) + 0.5;
@@ -46,24 +44,52 @@ bool neighborhood_next(const Space *space, const Neighborhood *around, Vec *offs
     return true;
 }
 
-Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, Candidates *found) {
+static bool is_last(const Space *space, Vec center, int axis) { return center.axis[axis] + 1.5 > space->size.axis[axis]; }
+
+static Status search_cell(const World *world, Species *species, Vec center, bool in_rule, Candidates *found) {
     const Space *space = &world->space;
-    Vec placed = space_place(space, pos), center = center_within(space, placed);
     Search search = {species, space_place(space, center), cell_reach(space), NO_ROW, in_rule};
-    found->rows.count = 0;
-    for (int a = 0; a < space->dims; a++) {
-        if (!space->wraps[a] && placed.axis[a] != pos.axis[a]) return STATUS_OK;
-        if (center.axis[a] + 1.5 > space->size.axis[a])
-            search.radius += fabs(space->size.axis[a] - cells_along(space, a));
-    }
+    for (int a = 0; a < space->dims; a++)
+        if (is_last(space, center, a)) search.radius += fabs(space->size.axis[a] - cells_along(space, a));
     TRY(search_candidates(world, &search, found));
     size_t kept = 0;
     for (size_t i = 0; i < found->rows.count; i++) {
         uint32_t row = found->rows.items[i];
-        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center))
-            found->rows.items[kept++] = row;
+        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center)) found->rows.items[kept++] = row;
     }
     found->rows.count = kept;
-    rows_sort_by_id(found->rows.items, kept, species_points(species).ids);
+    return STATUS_OK;
+}
+
+static Status list_occupants(const World *world, Species *species, Vec center, Rows *found) {
+    const Space *space = &world->space;
+    Vec last = center;
+    for (int a = 0; a < space->dims; a++) last.axis[a] += is_last(space, center, a);
+    Points points = species_points(species);
+    TRY(nearby_collect_cells(&species->occupants, space, &points, center, last, found));
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        uint32_t row = found->items[i];
+        if (!world_row_lives(world, species, row))
+            nearby_remove(&species->occupants, row);
+        else if (!species_is_away(species, row))
+            found->items[kept++] = row;
+    }
+    found->count = kept;
+    return STATUS_OK;
+}
+
+Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, Candidates *found) {
+    const Space *space = &world->space;
+    Vec placed = space_place(space, pos), center = center_within(space, placed);
+    bool vast = false;
+    found->rows.count = 0;
+    for (int a = 0; a < space->dims; a++) {
+        if (!space->wraps[a] && placed.axis[a] != pos.axis[a]) return STATUS_OK;
+        vast |= space->size.axis[a] >= NEARBY_MAX_CELLS;
+    }
+    TRY(in_rule || vast ? search_cell(world, species, center, in_rule, found)
+                        : list_occupants(world, species, center, &found->rows));
+    if (found->rows.count > 1) rows_sort_by_id(found->rows.items, found->rows.count, species_points(species).ids);
     return STATUS_OK;
 }

@@ -3,6 +3,8 @@
 #pragma once
 #include "sim/world.h"
 
+static inline double cells_along(const Space *space, int axis) { return MAX(floor(space->size.axis[axis]), 1); }
+
 /* The centre of the cell at a finite position, or of the nearest if that is beyond a wall. */
 Vec cell_center(const World *world, Vec pos);
 
@@ -26,6 +28,6 @@ bool neighborhood_next(const Space *space, const Neighborhood *around, Vec *offs
 /* How far from its centre a position in a cell may be, in a world of whole cells. */
 static inline double cell_reach(const Space *space) { return space->dims == 3 ? 0.875 : 0.71875; }
 
-/* Leaves in found->rows the living agents in the cell at a finite position, in order of id: none beyond a wall.
+/* Leaves in found->rows the agents that are present in the cell at a finite position, in order of id: none beyond a wall.
  * For a rule, the species must be ready to search. */
 Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, Candidates *found);

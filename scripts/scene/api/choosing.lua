@@ -28,6 +28,16 @@ function choosing.count(species, where)
   return found
 end
 
+-- What a compiled rule does for count(name, value), if the value is not the same for all.
+function choosing.count_equal(species, name, value)
+  local found = 0
+  if value == nil then value = true end
+  for agent in all(species) do
+    if agent[name] == value then found = found + 1 end
+  end
+  return found
+end
+
 -- Gives the total, and how many it is of.
 local function add_up(species, value, where, of_vectors)
   local number, numbers, vector, vectors = 0.0, 0, ZERO, 0
@@ -87,6 +97,16 @@ function choosing.values(species, value, where)
   end
   return list
 end
+
+-- These three let a compiled rule treat `stats.median(Person:values("age"))` as one question.
+choosing.IS_STATISTIC = {}
+for _, statistic in pairs(require("scene.api.lists").stats) do
+  choosing.IS_STATISTIC[statistic] = true
+end
+
+local values = choosing.values
+function choosing.statistic(species, value, where, statistic, q) return statistic(values(species, value, where), q) end
+function choosing.first(x) return x end
 
 -- Guessing is quick when many qualify. It ends when it has cost a good part of what asking everybody does.
 local function guesses(species) return count(species) // 4 end

@@ -7,12 +7,15 @@ local NAN = HUGE - HUGE
 
 local lists = { stats = {} }
 
--- A species or a field is a table too, with a name for its metatable.
+local spawn = engine.species_meta.__index.spawn
+
 local function length_of(list, name)
-  if type(list) ~= "table" or type(getmetatable(list)) == "string" then
-    error(name .. " needs a list, such as { 3, 1, 2 }, not " .. describe(list) .. ".")
+  if type(list) ~= "table" then error(name .. " needs a list, such as { 3, 1, 2 }, not " .. describe(list) .. ".") end
+  local length = #list
+  if length == 0 and list.spawn == spawn then
+    error(name .. ' needs a list, not a species. A species has words of its own, such as random() and values("age").')
   end
-  return #list
+  return length
 end
 
 local function total_weight(weights, length)
