@@ -98,6 +98,8 @@ static const struct {
              "not give the same run. Use numbers, strings or agents as keys."),
     SENTENCE("note/weak-table", "a table with __mode loses entries at different times in each run, so the same seed "
                                 "may not give the same run."),
+    SENTENCE("note/cells-around", "around takes 4, for the cells that share a side, or 8, for those at the corners "
+                                  "too. Anything else counts as 8."),
     SENTENCE(
         "note/no-room",
         "spawn found no free place, so solid agents will overlap. Make the world larger, or them smaller or fewer."),

@@ -24,7 +24,10 @@ local function yield_global(chunk_name, name, built_in)
   if names.set[name] then rawset(engine.globals, name, nil) end
 end
 
-local function assigns(text, owner, name) return text:find("%f[%w_]" .. owner .. "%." .. name .. "%s*=[^=]") end
+local function assigns(text, owner, name)
+  local target = "%f[%w_]" .. owner .. "%." .. name
+  return text:find(target .. "%s*=[^=]") or text:find(target .. " *,[%w_., %[%]]*=[^=]")
+end
 
 local function is_called(method)
   for _, text in pairs(engine.sources) do
