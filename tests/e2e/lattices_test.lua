@@ -129,3 +129,17 @@ test("Schelling's benchmark ends with nearly all content", function()
   local run = throng.run(shell.root .. "/tests/scenes/schelling_bench.lua", { steps = 20 })
   assert(run.measures.result > 0.99, run.out)
 end)
+
+test("at does not find an agent while it is away", function()
+  scene.holds_compiled [[
+    local Thief = species "thief" { vars = { jailed = false, found = 0 }, away_while = "jailed" }
+    local first, second = Thief:spawn { pos = vec(3, 3) }, Thief:spawn { pos = vec(3, 3), jailed = true }
+    function Thief:step() for thief in Thief:at(self.pos) do self.found = self.found + thief.id end end
+    function scene.update()
+      same(second.found, 1.0)
+      same(Thief:at(first.pos)(), first)
+      first.jailed, second.jailed = true, false
+      same(Thief:at(first.pos)(), second)
+    end
+  ]]
+end)
