@@ -259,8 +259,10 @@ interprets("a function that changes something", "also changes something") [[
   self.out = id + Bee:count(function(bee) if id < 0 then bee:die() end end)
 ]]
 
-test("in a step, a function sees the asking agent as it was, unless it names it", function()
-  scene.holds_compiled(DOTS .. [[
+test(
+  "in a step, a function sees the asking agent as it was, unless it names it",
+  function()
+    scene.holds_compiled(DOTS .. [[
     function scene.setup() for _ = 1, 70 do Dot:spawn { level = 1 } end end
     function Dot:step()
       self.level = 5
@@ -269,10 +271,13 @@ test("in a step, a function sees the asking agent as it was, unless it names it"
     end
     function scene.update() for dot in Dot:all() do same(dot.way, vec(70, 5 * 74)) same(dot.out, 5.0) end end
   ]])
-end)
+  end
+)
 
-test("an error that is caught inside a step leaves the agent free to change itself", function()
-  scene.holds(DOTS .. [[
+test(
+  "an error that is caught inside a step leaves the agent free to change itself",
+  function()
+    scene.holds(DOTS .. [[
     function scene.setup() make(2) end
     function Dot:step()
       fails(function() Dot:count(function() error "no" end) end, "no")
@@ -280,10 +285,13 @@ test("an error that is caught inside a step leaves the agent free to change itse
       same(self.out, 3.0)
     end
   ]])
-end)
+  end
+)
 
-test("picks are the same after a snapshot, though it leaves the dead out", function()
-  resume.text [[
+test(
+  "picks are the same after a snapshot, though it leaves the dead out",
+  function()
+    resume.text [[
     local Dot = species "dot" { order = "random" }
     local median, pick = stats.median, Dot.random
     function scene.setup() for _ = 1, 200 do Dot:spawn {} end end
@@ -292,10 +300,13 @@ test("picks are the same after a snapshot, though it leaves the dead out", funct
       if self.id % 50 == 0 then print(Dot:random(), median(Dot:values "id"), Dot:sample(2)[2], Dot:at(self.pos)()) end
     end
   ]]
-end)
+  end
+)
 
-test("a scene's own names win, even where it first tests them for nil", function()
-  resume.text [[
+test(
+  "a scene's own names win, even where it first tests them for nil",
+  function()
+    resume.text [[
     local Dot = species "dot" { vars = { at = 2, sample = 3 } }
     local grass = field "grass" {}
     function Dot:random() return 4 end
@@ -309,4 +320,5 @@ test("a scene's own names win, even where it first tests them for nil", function
       print(Dot.best, grass.count, stats[1])
     end
   ]]
-end)
+  end
+)

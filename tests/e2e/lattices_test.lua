@@ -80,8 +80,10 @@ for _, options in ipairs(WORLDS) do
 end
 
 for _, options in ipairs { "size = vec(7, 6)", 'size = vec(4, 3, 5), wrap = "xz"' } do
-  test("a field's sides and counts, with " .. options, function()
-    scene.holds_compiled("world { " .. options .. " }\n" .. [[
+  test(
+    "a field's sides and counts, with " .. options,
+    function()
+      scene.holds_compiled("world { " .. options .. " }\n" .. [[
       local state, sides, alike = field "state" {}, field "sides" {}, field "alike" {}
       function scene.setup() for pos in state:cells() do state:set(pos, math.random(0, 20)) end end
       function sides:step(pos) return state:around(pos, 4) + state:count(3) end
@@ -100,7 +102,8 @@ for _, options in ipairs { "size = vec(7, 6)", 'size = vec(4, 3, 5), wrap = "xz"
         same(state:count(99 + world.steps), 1)
       end
     ]], { steps = 2 })
-  end)
+    end
+  )
 end
 
 test("another number of cells around gets a note that names the valid ones", function()
@@ -109,8 +112,10 @@ test("another number of cells around gets a note that names the valid ones", fun
   test.contains(run.err, "8.0")
 end)
 
-test("quarter turns are exact, and other turns are not rounded", function()
-  scene.holds_compiled [[
+test(
+  "quarter turns are exact, and other turns are not rounded",
+  function()
+    scene.holds_compiled [[
     world { size = vec(900, 900), dt = 1 }
     local Ant = species "ant" {}
     local WAYS = { [0] = vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1) }
@@ -123,15 +128,18 @@ test("quarter turns are exact, and other turns are not rounded", function()
       for ant in Ant:all() do same(ant.vel, ant.id == 1 and vec(1, 1e-20) or WAYS[(ant.id - 100) % 4]) end
     end
   ]]
-end)
+  end
+)
 
 test("Schelling's benchmark ends with nearly all content", function()
   local run = throng.run(shell.root .. "/tests/scenes/schelling_bench.lua", { steps = 20 })
   assert(run.measures.result > 0.99, run.out)
 end)
 
-test("at does not find an agent while it is away", function()
-  scene.holds_compiled [[
+test(
+  "at does not find an agent while it is away",
+  function()
+    scene.holds_compiled [[
     local Thief = species "thief" { vars = { jailed = false, found = 0 }, away_while = "jailed" }
     local first, second = Thief:spawn { pos = vec(3, 3) }, Thief:spawn { pos = vec(3, 3), jailed = true }
     function Thief:step() for thief in Thief:at(self.pos) do self.found = self.found + thief.id end end
@@ -142,4 +150,5 @@ test("at does not find an agent while it is away", function()
       same(Thief:at(first.pos)(), second)
     end
   ]]
-end)
+  end
+)

@@ -8,7 +8,7 @@ local STAGE = [[
   local Wolf, Sheep, scent = species "wolf" { vars = { energy = 0, got = false } }, species "sheep" {}, field "scent" {}
   local function hungry(wolf) return wolf.energy < 5 end
   function scene.setup()
-    for i = 1, 70 do Wolf:spawn { energy = i % 9 } Sheep:spawn {} scent:set(Sheep:random().pos, 1) end
+    for i = 1, 70 do Wolf:spawn { energy = i // 8 } Sheep:spawn {} scent:set(Sheep:random().pos, 1) end
   end
   function Wolf:step()
     local other = self:nearest(99)
@@ -19,7 +19,9 @@ local STAGE = [[
 -- What a form gives is kept, so that the compiler cannot drop it.
 local function statement(form)
   if load("return " .. form) then
-    return ("local got = %s if type(got) == 'table' then self.energy = #got else self.got = got or false end"):format(form)
+    return ("local got = %s if type(got) == 'table' then self.energy = #got else self.got = got or false end"):format(
+      form
+    )
   end
   return (form:gsub("%.%.%.", "self.energy = self.energy + 1"))
 end

@@ -153,7 +153,8 @@ static Syms pick_agent(Compiler *c, Node *number) {
         must(c, rank_tree_prepare(c->world, species));
         Node *row = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_PICK_AGENT, .b = (int)index, .in = {draw}});
         Sym agent = sym_agent(c, row, constant(c, (double)index), true);
-        case_leave(c, &cases, one(c, sym_select(c, compare(c, OP_EQUAL, row->out[1], constant(c, 1)), agent, sym_nil(c))));
+        case_leave(c, &cases,
+                   one(c, sym_select(c, compare(c, OP_EQUAL, row->out[1], constant(c, 1)), agent, sym_nil(c))));
     }
     return cases_end(c, &cases);
 }

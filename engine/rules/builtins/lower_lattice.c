@@ -70,7 +70,8 @@ Syms iterate_cells(Compiler *c, const Iterator *iterator, Sym *offset, Node **mo
     }
     *offset = sym_vector(c, moved[0], moved[1], moved[2]);
     *more = negation(c, carry);
-    *inside = mask_and(c, compare(c, OP_LESS, constant(c, 0), steps), compare(c, OP_LESS_EQUAL, steps, iterator->limit));
+    *inside =
+        mask_and(c, compare(c, OP_LESS, constant(c, 0), steps), compare(c, OP_LESS_EQUAL, steps, iterator->limit));
     return one(c, sym_vector(c, cell[0], cell[1], cell[2]));
 }
 
@@ -80,7 +81,8 @@ static bool run_field_count(Worker *worker, const Operands *operands, Mask lanes
         MapKey key = map_key(operands->a, KIND_FLOAT, IN(0)[lane]);
         Value count = value_map_get(&worker->answers, key);
         if (count.kind == KIND_NIL) {
-            count = value_of(KIND_FLOAT, field_count(world_field(worker->batch->world, (size_t)operands->a), IN(0)[lane]));
+            count =
+                value_of(KIND_FLOAT, field_count(world_field(worker->batch->world, (size_t)operands->a), IN(0)[lane]));
             if (worker_must_stop(worker) || value_map_set(&worker->answers, key, count) != STATUS_OK) return false;
         }
         OUT(0)[lane] = count.x;
@@ -98,7 +100,8 @@ Syms lower_field_count(Compiler *c, Syms arguments) {
         Thing thing = identify(c, objects.items[i]);
         count.a = (int)thing.index;
         if (case_enter(c, &cases, case_mask(c, owner.part[PART_X], objects.items[i], i, objects.count)))
-            case_leave(c, &cases, one(c, thing.kind == THING_FIELD ? sym_integer(c, emit(c, count), false) : abandon(c)));
+            case_leave(c, &cases,
+                       one(c, thing.kind == THING_FIELD ? sym_integer(c, emit(c, count), false) : abandon(c)));
     }
     return cases_end(c, &cases);
 }

@@ -10,7 +10,7 @@ extern const Routine ROUTINE_SEARCH_GROUP; /* the same, but it opens the list, a
 extern const Routine
     ROUTINE_SEARCH_FEW; /* x, y, z, radius, row to skip, how many: adds the nearest of species b to list a */
 extern const Routine ROUTINE_SEARCH_CELL; /* x, y, z: adds those of species b in that cell to list a */
-extern const Routine ROUTINE_LIST_ALL; /* fills list a with species b, in order of id */
+extern const Routine ROUTINE_LIST_ALL;    /* fills list a with species b, in order of id */
 extern const Routine
     ROUTINE_NEAREST; /* x, y, z, radius, row to skip -> the row in species b or 0, and whether there is one */
 extern const Routine ROUTINE_FIND_AGENT;  /* id, slot -> its row or 0, and its id if it is gone or else 0 */

@@ -100,7 +100,8 @@ static bool run_search_cell(Worker *worker, const Operands *operands, Mask lanes
             return false;
     return pad(found, worker->width);
 }
-const Routine ROUTINE_SEARCH_CELL = {"search_cell", "nnn", "", EFFECT, run_search_cell, NULL, FIXED_LIST, FIXED_SPECIES};
+const Routine ROUTINE_SEARCH_CELL = {"search_cell",   "nnn", "",         EFFECT,
+                                     run_search_cell, NULL,  FIXED_LIST, FIXED_SPECIES};
 
 static bool run_search_few(Worker *worker, const Operands *operands, Mask lanes) {
     if (!is_searchable(worker, operands)) return false;

@@ -104,7 +104,8 @@ static Node *refine_question(Compiler *c, Node *question, Sym sym, int depth) {
         const Closure *closure = c->closures.items[sym.number];
         for (int i = 0; i < closure->function->upvalue_count && question; i++)
             if (closure->upvalues[i].captured)
-                question = refine_question(c, question, nth(c, c->cells, closure->upvalues[i].captured->cell), depth + 1);
+                question =
+                    refine_question(c, question, nth(c, c->cells, closure->upvalues[i].captured->cell), depth + 1);
         return question;
     }
     if (sym.type.kinds >> KIND_COUNT || is_unlisted(sym)) return NULL;
@@ -170,7 +171,8 @@ static Syms ask(Compiler *c, Sym function, Syms arguments, Node **question) {
 
 static Syms ask_once(Compiler *c, Sym function, Syms arguments, bool may_share) {
     Node *question = may_share ? constant(c, -1 - c->graph.nodes) : NULL;
-    for (int i = 0; i < arguments.count && question; i++) question = refine_question(c, question, arguments.items[i], 0);
+    for (int i = 0; i < arguments.count && question; i++)
+        question = refine_question(c, question, arguments.items[i], 0);
     if (!question) return ask(c, function, arguments, &question);
 
     Node *known = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RECALL, .in = {question}});

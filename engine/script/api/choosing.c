@@ -101,7 +101,8 @@ void open_choosing(lua_State *lua) {
         {"sample", .binding = species_sample, .arguments = 3, .lower = lower_sample},
         {NULL},
     };
-    static const Builtin ENGINE[] = {{"sort_numbers", .binding = engine_sort_numbers, .lower = lower_sort_numbers}, {NULL}};
+    static const Builtin ENGINE[] = {{"sort_numbers", .binding = engine_sort_numbers, .lower = lower_sort_numbers},
+                                     {NULL}};
     push_table(lua, TABLE_SPECIES_META);
     lua_getfield(lua, -1, "__index");
     define_builtins(lua, "Species", SPECIES);

@@ -46,7 +46,9 @@ static double check_amount(lua_State *lua, int index, const Field *field, const 
 }
 
 static void method_get(Call *call) { call->out[0].number = call->in[0].field->values[call->in[1].cell]; }
-static void method_count(Call *call) { call->out[0].number = field_count_cached(call->in[0].field, call->in[1].number); }
+static void method_count(Call *call) {
+    call->out[0].number = field_count_cached(call->in[0].field, call->in[1].number);
+}
 static void method_gradient(Call *call) { call->out[0].vec = field_gradient(call->in[0].field, call->in[1].cell); }
 static void method_min(Call *call) { call->out[0].number = field_extreme(call->in[0].field, false); }
 static void method_max(Call *call) { call->out[0].number = field_extreme(call->in[0].field, true); }

@@ -123,7 +123,8 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
     return STATUS_OK;
 }
 
-Status nearby_collect_cells(Nearby *nearby, const Space *space, const Points *points, Vec first, Vec last, Rows *found) {
+Status nearby_collect_cells(Nearby *nearby, const Space *space, const Points *points, Vec first, Vec last,
+                            Rows *found) {
     found->count = 0;
     TRY(ARRAY_RESERVE(*found, points->count));
     if (!nearby->ready) TRY(rebuild(nearby, space, points, 1));

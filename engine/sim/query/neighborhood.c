@@ -44,7 +44,9 @@ bool neighborhood_next(const Space *space, const Neighborhood *around, Vec *offs
     return true;
 }
 
-static bool is_last(const Space *space, Vec center, int axis) { return center.axis[axis] + 1.5 > space->size.axis[axis]; }
+static bool is_last(const Space *space, Vec center, int axis) {
+    return center.axis[axis] + 1.5 > space->size.axis[axis];
+}
 
 static Status search_cell(const World *world, Species *species, Vec center, bool in_rule, Candidates *found) {
     const Space *space = &world->space;
@@ -55,7 +57,8 @@ static Status search_cell(const World *world, Species *species, Vec center, bool
     size_t kept = 0;
     for (size_t i = 0; i < found->rows.count; i++) {
         uint32_t row = found->rows.items[i];
-        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center)) found->rows.items[kept++] = row;
+        if (vec_equal(center_within(space, species_vec(species, VAR_POS, row)), center))
+            found->rows.items[kept++] = row;
     }
     found->rows.count = kept;
     return STATUS_OK;

@@ -28,6 +28,6 @@ bool neighborhood_next(const Space *space, const Neighborhood *around, Vec *offs
 /* How far from its centre a position in a cell may be, in a world of whole cells. */
 static inline double cell_reach(const Space *space) { return space->dims == 3 ? 0.875 : 0.71875; }
 
-/* Leaves in found->rows the agents that are present in the cell at a finite position, in order of id: none beyond a wall.
- * For a rule, the species must be ready to search. */
+/* Leaves in found->rows the agents that are present in the cell at a finite position, in order of id: none beyond a
+ * wall. For a rule, the species must be ready to search. */
 Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, Candidates *found);
