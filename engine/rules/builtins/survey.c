@@ -29,33 +29,53 @@ static bool run_refine_question(Worker *worker, const Operands *operands, Mask l
 }
 static const Routine ROUTINE_REFINE_QUESTION = {"refine_question", "nw", "n", ORDERED, run_refine_question};
 
-/* An answer is kept with 1 added to its kind, since nil is one too. */
-static bool run_recall(Worker *worker, const Operands *operands, Mask lanes) {
-    double last = NAN;
-    Value answer = {0};
+/* What is known of a site's question only when the whole rule has been compiled. */
+typedef struct {
+    bool possible;
+    const bool *spoiled; /* if set: whether the rule changes tables, which the answer comes from */
+} Sharing;
+
+static bool is_shared(const Sharing *sharing, double question) {
+    return sharing->possible && !(sharing->spoiled && *sharing->spoiled) && question != NO_QUESTION;
+}
+
+static MapKey answer_key(double question) { return (MapKey){bits_of(question), ENTRY_ANSWER}; }
+
+/* a question -> 1 in the lanes that must work out the answer: for a shared one, only the first that ever asks */
+static bool run_claim(Worker *worker, const Operands *operands, Mask lanes) {
     EACH_LANE (lane, lanes) {
-        if (IN(0)[lane] != last) answer = value_map_get(&worker->answers, (MapKey){bits_of(IN(0)[lane]), ENTRY_ANSWER});
-        last = IN(0)[lane];
-        OUT(PART_KIND)[lane] = answer.kind - 1;
-        for (int part = PART_X; part < PARTS; part++) OUT(part)[lane] = answer.part[part];
+        double question = IN(0)[lane];
+        bool shared = is_shared(operands->context, question);
+        bool first = shared && value_map_get(&worker->answers, answer_key(question)).kind == KIND_NIL;
+        if (first && value_map_set(&worker->answers, answer_key(question), value_of(KIND_TRUE, 0)) != STATUS_OK)
+            return false;
+        OUT(0)[lane] = first || !shared;
     }
     return true;
 }
-static const Routine ROUTINE_RECALL = {"recall", "n", "nwnn", ORDERED, run_recall};
+static const Routine ROUTINE_CLAIM = {"claim", "n", "n", ORDERED, run_claim};
 
-/* The context, if there is one, says whether the rule changes tables: the answer came from one. */
+/* An answer is kept with 1 added to its kind, since nil is one too. */
 static bool run_remember(Worker *worker, const Operands *operands, Mask lanes) {
-    const bool *may_change = operands->context;
-    EACH_LANE (lane, may_change && *may_change ? 0 : lanes) {
+    EACH_LANE (lane, lanes) {
         Value answer = IN_VALUE(1, lane);
         answer.kind++;
-        if (IN(0)[lane] != NO_QUESTION &&
-            value_map_set(&worker->answers, (MapKey){bits_of(IN(0)[lane]), ENTRY_ANSWER}, answer) != STATUS_OK)
-            return false;
+        if (value_map_set(&worker->answers, answer_key(IN(0)[lane]), answer) != STATUS_OK) return false;
     }
     return true;
 }
 static const Routine ROUTINE_REMEMBER = {"remember", "nnwnn", "", EFFECT, run_remember};
+
+static bool run_recall(Worker *worker, const Operands *operands, Mask lanes) {
+    EACH_LANE (lane, lanes) {
+        Value answer = value_map_get(&worker->answers, answer_key(IN(0)[lane]));
+        assert(answer.kind > 0);
+        answer.kind--;
+        for (int part = 0; part < PARTS; part++) OUT(part)[lane] = answer.part[part];
+    }
+    return true;
+}
+static const Routine ROUTINE_RECALL = {"recall", "n", "nwnn", ORDERED, run_recall};
 
 static Node *is_asker(Compiler *c, Sym sym) {
     if (!(sym.type.kinds & KINDS(KIND_AGENT)) || !sym.type.maybe_self) return c->graph.none;
@@ -124,7 +144,7 @@ static unsigned effect_of(const Routine *routine) {
     /* How often a radius is asked for decides the next step's cells. */
     if (routine == &ROUTINE_SEARCH || routine == &ROUTINE_SEARCH_CELL) return SEARCHES;
     bool own = routine == &ROUTINE_OPEN_LIST || routine == &ROUTINE_LIST_ALL || routine == &ROUTINE_SEARCH_FEW ||
-               routine == &ROUTINE_TABLE_SET || routine->run == run_remember;
+               routine == &ROUTINE_TABLE_SET || routine == &ROUTINE_REMEMBER;
     return routine->purity == EFFECT && !own ? CHANGES : 0;
 }
 
@@ -137,18 +157,16 @@ static unsigned effects_from(const Node *node) {
     return effects;
 }
 
-static void remember(Compiler *c, Node *question, Sym answer, bool from_tables) {
-    Routine *routine = NEW(c, Routine, 1);
-    *routine = ROUTINE_REMEMBER;
-    routine->context = from_tables ? &c->result->changes_tables : NULL;
+static void remember(Compiler *c, Node *question, Sym answer) {
     Node *const *part = answer.part;
     emit(c, (Node){.op = OP_ROUTINE,
-                   .routine = routine,
+                   .routine = &ROUTINE_REMEMBER,
                    .in = {question, sym_kind(c, answer), part[PART_X], part[PART_Y], part[PART_Z]}});
 }
 
-/* With the asking agent as it was. Sets *question to NULL if the answer cannot be remembered. */
-static Syms ask(Compiler *c, Sym function, Syms arguments, Node **question) {
+/* With the asking agent as it was. */
+static Syms ask(Compiler *c, Sym function, Syms arguments, Sharing *sharing) {
+    sharing->possible = true;
     Syms own = state_save(c).cells;
     for (int i = 0; i < draws_cell(c); i++) cell_set(c, i, c->first_cells.items[i]);
     const Node *last = c->graph.scope->last;
@@ -157,15 +175,15 @@ static Syms ask(Compiler *c, Sym function, Syms arguments, Node **question) {
     if (!reachable(c)) effects |= SEARCHES;
     for (int i = 0; i < own.count && reachable(c); i++) {
         if (i >= draws_cell(c)) {
-            if (!sym_same(own.items[i], nth(c, c->cells, i))) *question = NULL;
+            if (!sym_same(own.items[i], nth(c, c->cells, i))) sharing->possible = false;
             continue;
         }
         if (!sym_same(c->cells.items[i], c->first_cells.items[i])) effects |= CHANGES;
         cell_set(c, i, own.items[i]);
     }
     if (effects & CHANGES) refuse(c, "a function that chooses or sums up agents also changes something");
-    if (effects & SEARCHES) *question = NULL;
-    if (*question) remember(c, *question, nth(c, results, 0), effects & READS_TABLES);
+    if (effects & SEARCHES) sharing->possible = false;
+    if (effects & READS_TABLES) sharing->spoiled = &c->result->changes_tables;
     return results;
 }
 
@@ -173,18 +191,27 @@ static Syms ask_once(Compiler *c, Sym function, Syms arguments, bool may_share) 
     Node *question = may_share ? constant(c, -1 - c->graph.nodes) : NULL;
     for (int i = 0; i < arguments.count && question; i++)
         question = refine_question(c, question, arguments.items[i], 0);
-    if (!question) return ask(c, function, arguments, &question);
+    Sharing *sharing = NEW(c, Sharing, 1);
+    if (!question) return ask(c, function, arguments, sharing);
 
-    Node *known = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RECALL, .in = {question}});
+    Routine *claim = NEW(c, Routine, 1);
+    *claim = ROUTINE_CLAIM;
+    claim->context = sharing;
+    Node *claimed = emit(c, (Node){.op = OP_ROUTINE, .routine = claim, .in = {question}});
     Speculation answer = {0};
     Cases cases = cases_begin(c);
-    if (case_enter(c, &cases, compare(c, OP_LESS, known, constant(c, 0)))) {
-        Syms results = ask(c, function, arguments, &question);
-        if (question) speculation_add(c, &answer, nth(c, results, 0));
+    if (case_enter(c, &cases, compare(c, OP_EQUAL, claimed, constant(c, 1)))) {
+        Syms results = ask(c, function, arguments, sharing);
+        if (sharing->possible) {
+            remember(c, question, nth(c, results, 0));
+            speculation_add(c, &answer, nth(c, results, 0));
+        }
         case_leave(c, &cases, results);
     }
-    if (question && case_enter(c, &cases, c->graph.every))
+    if (sharing->possible && case_enter(c, &cases, c->graph.every)) {
+        Node *known = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_RECALL, .in = {question}});
         case_leave(c, &cases, one(c, sym_of_speculation(c, &answer, known->out)));
+    }
     return cases_end(c, &cases);
 }
 
