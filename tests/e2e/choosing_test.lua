@@ -212,8 +212,10 @@ compiles "every aggregate, of a name or a function" [[
   local function calm(ant) return ant.mood == "calm" end
   local kind = self.kind
   self.out = self.pos.x + Ant:count(calm) + Ant:sum("speed", calm) + Ant:mean(function(ant) return ant.pos.y end)
-    + Ant:min("out", function(ant) return ant.kind == kind end) + Bee:max(function(bee) return bee.pos.x * params.gain end)
-    + Ant:count("kind", self.kind) + Ant:best("out").id + Ant:best("out", calm).pos.x + Bee:mean("way", function() return true end).y
+    + Ant:min("out", function(ant) return ant.kind == kind end)
+    + Bee:max(function(bee) return bee.pos.x * params.gain end)
+    + Ant:count("kind", self.kind) + Ant:best("out").id + Ant:best("out", calm).pos.x
+    + Bee:mean("way", function() return true end).y
 ]]
 
 compiles "a function from outside the rule, and one that names the agent" [[
@@ -243,7 +245,8 @@ compiles "lists and distributions" [[
   local list = Ant:values("speed", function(ant) return ant.id % 9 == 0 end)
   list[1] = self.pos.x
   self.out = stats.median(list) + stats.gini(list) + stats.deviation(list) + stats.quantile(math.shuffle(list), 0.3)
-    + math.pick(list, list) + math.pick { 1, 2 } + stats.quantile(Ant:values "out", 0.9) + stats.gini(Ant:values "speed")
+    + math.pick(list, list) + math.pick { 1, 2 } + stats.quantile(Ant:values "out", 0.9)
+    + stats.gini(Ant:values "speed")
     + math.random_poisson(self.id) + math.random_binomial(self.id, 0.3) + math.random_gamma(self.kind, 2)
 ]]
 
@@ -266,7 +269,8 @@ test(
     function scene.setup() for _ = 1, 70 do Dot:spawn { level = 1 } end end
     function Dot:step()
       self.level = 5
-      self.way = vec(Dot:sum(function(dot) return dot.level end), Dot:sum(function(dot) return dot.level * self.level end))
+      self.way = vec(Dot:sum(function(dot) return dot.level end),
+        Dot:sum(function(dot) return dot.level * self.level end))
       self.out = self.level
     end
     function scene.update() for dot in Dot:all() do same(dot.way, vec(70, 5 * 74)) same(dot.out, 5.0) end end

@@ -30,7 +30,9 @@ local BRUTE_FORCE = [[
     for i = 0, count.x * count.y * math.max(count.z, 1) - 1 do
       local cell = cell_of(vec(i % count.x, i // count.x % count.y, i // count.x // count.y))
       local x, y, z = steps(home, cell, "x"), steps(home, cell, "y"), steps(home, cell, "z")
-      if cell ~= home and (shape == "diamond" and x + y + z or math.max(x, y, z)) <= radius then total = total + code(cell) end
+      if cell ~= home and (shape == "diamond" and x + y + z or math.max(x, y, z)) <= radius then
+        total = total + code(cell)
+      end
     end
     return total
   end
@@ -63,7 +65,8 @@ local BRUTE_FORCE = [[
     for turn = 1, 60 do
       local dot = Dot:random()
       local from = dot.pos
-      if turn % 3 == 0 then dot:die() elseif turn % 3 == 1 then dot = Dot:spawn {} else dot.pos = from + vec.random(3) end
+      if turn % 3 == 0 then dot:die() elseif turn % 3 == 1 then dot = Dot:spawn {}
+      else dot.pos = from + vec.random(3) end
       same(listed(from), sharing(from))
       same(listed(dot.pos), sharing(dot.pos))
     end
