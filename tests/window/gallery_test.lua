@@ -35,6 +35,7 @@ test("the code opens at the rules", function()
   window:click("code", 0.9, 0.05)
   window:type "!"
   window:await("the comment above the rule", function(seen) return seen.code:find "Walks%.!" ~= nil end)
+  window:press "ctrl+z"
 end)
 
 test("scrolling, speed, seed and messages stay with their scene", function()
