@@ -26,6 +26,7 @@ foreach(file IN LISTS unit_tests)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(avx512)
 
 throng_embed(annotations_test ANNOTATION_FILES scripts/annotations/*.lua tests/unit/annotations.lua)
 

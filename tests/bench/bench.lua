@@ -20,10 +20,12 @@ end
 
 function bench.yardstick_path(file) return shell.root .. "/tests/bench/yardstick/" .. file end
 
--- Builds yardstick/NAME.c, and gives a function from its arguments to a command.
-function bench.yardstick(name)
+-- Builds yardstick/NAME.c with any further flags, and gives a function from its arguments to a command.
+function bench.yardstick(name, ...)
   local program = shell.scratch(name)
-  output_of(shell.command { "cc", "-O3", "-march=native", bench.yardstick_path(name .. ".c"), "-o", program, "-lm" })
+  output_of(
+    shell.command { "cc", "-O3", "-march=native", bench.yardstick_path(name .. ".c"), "-o", program, "-lm", ... }
+  )
   return function(...) return { program, ... } end
 end
 

@@ -3,9 +3,11 @@
 #include "base/os/system.h"
 #include "fuzz.h"
 #include "rules/ir/verify.h"
+#include "rules/native/native.h"
 #include "script/scene.h"
 
 #include <lauxlib.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { STEPS = 3 };
@@ -23,7 +25,7 @@ typedef struct {
     char message[MESSAGE_SIZE];
     uint64_t printed, hash;
     double digest;
-    bool unsteady;
+    bool unsteady, native;
 } Outcome;
 
 static void on_print(void *context, const char *line, size_t size) {
@@ -34,11 +36,12 @@ static void on_print(void *context, const char *line, size_t size) {
 static void on_note(void *outcome, const char *line, size_t size) { ((Outcome *)outcome)->unsteady = true; }
 
 /* The compiler asserts this too, but a build without assertions can still replay the corpus. */
-static Status verify_rules(Scene *scene) {
+static Status verify_rules(Scene *scene, Outcome *outcome) {
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
         TRY(scene_rule_report(scene, i, &report));
         REQUIRE(!report.ir || ir_verify(report.ir) != STATUS_ERROR);
+        outcome->native |= report.backend && strcmp(report.backend, "batch") != 0;
     }
     return STATUS_OK;
 }
@@ -47,7 +50,7 @@ static Status play(Scene *scene, Outcome *outcome) {
     for (int step = 0; step < STEPS; step++) TRY(scene_step(scene));
     if (scene_measure_count(scene)) TRY(scene_measure(scene, 0, &outcome->digest));
     TRY(scene_hash(scene, &outcome->hash));
-    return verify_rules(scene);
+    return verify_rules(scene, outcome);
 }
 
 static void ignore_stuck(void *context, const Diagnostic *reason) {}
@@ -73,7 +76,7 @@ static Outcome run(const SceneSource *source, bool interpret) {
 
 static bool is_comparable(const Outcome *outcome) { return outcome->status <= STATUS_ERROR && !outcome->unsteady; }
 
-/* Returns whether both ran to the end. */
+/* Returns whether both ran to the end, with machine code if there can be any. */
 static bool compare(const SceneSource *source) {
     Outcome compiled = run(source, false);
     if (!is_comparable(&compiled)) return false;
@@ -85,7 +88,7 @@ static bool compare(const SceneSource *source) {
     REQUIRE(compiled.printed == interpreted.printed);
     REQUIRE(bits_of(compiled.digest) == bits_of(interpreted.digest));
     REQUIRE(compiled.hash == interpreted.hash);
-    return compiled.status == STATUS_OK;
+    return compiled.status == STATUS_OK && (compiled.native || !native_width());
 }
 
 /* Most mutations are not Lua, and this tells so a hundred times sooner than a scene would. */
@@ -121,6 +124,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         limit_set(LIMIT_TIME, 2);
         limit_set(LIMIT_MEMORY, 256 << 20);
     }
+    static const char *const BACKENDS[] = {"native", "native", "scalar", "batch"};
+    setenv("THRONG_BACKEND", BACKENDS[size % COUNT_OF(BACKENDS)], true);
     if (is_lua(data, size)) compare_on_stage(stage, (const char *)data, size);
     return 0;
 }

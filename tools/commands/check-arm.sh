@@ -38,5 +38,5 @@ printf '#!/usr/bin/env bash\nexec qemu-aarch64 -L %q %q "$@"\n' "$cache/root" "$
 chmod +x build/arm64/emulated
 build/arm64/emulated --version
 "$(lua_program)" tests/run.lua tests/e2e/determinism_test.lua build/arm64/emulated
-build/arm64/emulated check flock | grep neon
+THRONG_EXPECT_BACKEND=neon "$(lua_program)" tests/run.lua tests/e2e/backends_test.lua build/arm64/emulated
 THRONG_SEEDS=${THRONG_SEEDS:-1-40} "$(lua_program)" tests/run.lua tests/e2e/random_rules_test.lua build/arm64/emulated
