@@ -11,7 +11,7 @@ local PICTURES = {
   room = { 8, "run", "--steps 400" .. WORLD },
   hawk = { 9, "run", "--steps 320" .. WORLD },
   birds = { 12, "run", "--steps 600 --plot birds=" },
-  flee = { 13, "run", "--steps 205" .. WORLD },
+  flee = { 13, "run", "--seed 2 --steps 120" .. WORLD },
   experiment = { 13, "sweep", "--vary alarm=0:20:2 --repeats 5 --overwrite --measure birds --chart " },
 }
 

@@ -57,12 +57,14 @@ test("answers and runs outlast a reload and a closed tab, and are handed in as t
   assert.deepEqual([await page.locator("script, b").count(), await page.locator("img").count()], [0, 1]);
 
   pupil.page.once("dialog", (dialog) => void dialog.accept());
+  const { runs } = await pupil.sees("the view", () => true);
   await pupil.page.click("#start-again");
+  await pupil.sees("a new run", (probe) => probe.runs > runs && probe.settled && probe.steps === 10 && !probe.running);
   await pupil.page.reload();
   await pupil.sees("the scene again", (probe) => probe.settled);
   assert.deepEqual([await pupil.page.inputValue("#pupil"), await pupil.page.inputValue("#answer-1")], ["", ""]);
   await pupil.page.fill("#pupil", "Next");
-  assert.equal(await (await handsIn(pupil)).locator("table").count(), 0);
+  assert.deepEqual(await columnOf(await handsIn(pupil), 0, "run"), ["1"]);
 });
 
 test("another worksheet has its own answers, and a link whose questions are cut is refused", async (t) => {

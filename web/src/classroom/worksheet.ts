@@ -133,8 +133,9 @@ export class Worksheet {
   private startAgain(): void {
     const { sheet } = this;
     for (const box of this.boxes) new Answers(sheet).set(box.id, "");
-    if (this.keeping === sheet) this.view.ask({ kind: "worksheet", sheet, histories: {} });
+    // The run in the window is never forgotten, so it is ended first.
     this.view.ask({ kind: "command", name: "restart" });
+    if (this.keeping === sheet) this.view.ask({ kind: "worksheet", sheet, histories: {} });
     this.records.clear(sheet);
     this.open(this.questions);
     this.name.focus();
