@@ -97,9 +97,10 @@ function chart.spreads(measure, param, values, height)
     end
   end
   access.add {
-    role = "image",
+    role = "text",
     label = ("%s against %s: %s"):format(measure.name, param, table.concat(means, ", ")),
     rect = rect,
+    clip = layout.clip,
   }
   local x, y = chart.draw(drawn, rect)
   local pointed = x and y and chart.pointed_at(x, y)
