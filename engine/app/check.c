@@ -23,6 +23,13 @@ static void print_backend(const char *rule, const char *backend) {
         text_printf_line(stdout, "%s: it runs as machine code (%s)", rule, backend);
 }
 
+static void print_details(const char *name, const RuleReport *report, bool show_ir) {
+    if (report->slow_note) print_diagnostic(report->slow_note);
+    for (size_t i = 0; i < report->remark_count; i++) print_diagnostic(&report->remarks[i]);
+    if (report->backend) print_backend(name, report->backend);
+    if (show_ir && report->ir) ir_print(stdout, report->ir);
+}
+
 static Status report_rules(Scene *scene, bool show_ir) {
     for (size_t i = 0; i < scene_rule_count(scene); i++) {
         RuleReport report;
@@ -34,10 +41,7 @@ static Status report_rules(Scene *scene, bool show_ir) {
             text_printf_line(stdout, "%s: it was interpreted in %" PRId64 " of %" PRId64 " steps",
                              scene_rule_name(scene, i), report.interpreted_steps,
                              report.compiled_steps + report.interpreted_steps);
-        if (report.slow_note) print_diagnostic(report.slow_note);
-        for (size_t remark = 0; remark < report.remark_count; remark++) print_diagnostic(&report.remarks[remark]);
-        if (report.backend) print_backend(scene_rule_name(scene, i), report.backend);
-        if (show_ir && report.ir) ir_print(stdout, report.ir);
+        print_details(scene_rule_name(scene, i), &report, show_ir);
     }
     return STATUS_OK;
 }
@@ -46,15 +50,38 @@ typedef struct {
     double all, measures;
 } Seconds;
 
-static void report_share(const char *what, double seconds, const Seconds *spent) {
-    if (seconds > 0) printf("%s: interpreted, in %.0f%% of the time\n", what, 100 * seconds / spent->all);
+static const char *mode_in_words(const RuleReport *report) {
+    return report->mode == RULE_COMPILED ? "compiled"
+           : report->too_short           ? "too short to gain by compiling"
+                                         : "interpreted";
 }
 
-static void report_sequence(const Scene *scene, const Seconds *spent) {
-    static const char *const NAMES[SEQUENCE_PARTS] = {"steps with an order", "later calls", "scene.update"};
-    for (int part = 0; part < SEQUENCE_PARTS; part++)
-        report_share(NAMES[part], scene_sequence_seconds(scene, (SequencePart)part), spent);
-    report_share("measures", spent->measures, spent);
+static void report_share(const char *what, const char *how, double seconds, const Seconds *spent) {
+    if (seconds > 0) printf("%s: %s%sin %.0f%% of the time\n", what, how, *how ? ", " : "", 100 * seconds / spent->all);
+}
+
+static void report_part(const char *what, const RuleReport *report, double seconds, const Seconds *spent,
+                        bool show_ir) {
+    report_share(what, mode_in_words(report), seconds, spent);
+    print_details(what, report, show_ir);
+}
+
+static Status report_sequence(Scene *scene, const Seconds *spent, bool show_ir) {
+    RuleReport report;
+    report_share("steps with an order", "", scene_sequence_seconds(scene, SEQUENCE_TURNS), spent);
+    TRY(scene_laters_report(scene, &report));
+    report_part("later calls", &report, scene_sequence_seconds(scene, SEQUENCE_LATERS), spent, show_ir);
+    TRY(scene_update_report(scene, &report));
+    report_part("scene.update", &report, scene_sequence_seconds(scene, SEQUENCE_UPDATE), spent, show_ir);
+    report_share("measures", "", spent->measures, spent);
+    for (size_t i = 0; i < scene_measure_count(scene); i++) {
+        TRY(scene_measure_report(scene, i, &report));
+        if (!report.too_short)
+            text_printf_line(stdout, "measure '%s': %s", scene_measure_name(scene, i), mode_in_words(&report));
+        report.backend = NULL;
+        print_details("", &report, show_ir && !report.too_short);
+    }
+    return STATUS_OK;
 }
 
 /* It takes the measures after each step, as the window does. One step finds most errors that loading does not. */
@@ -79,7 +106,7 @@ static Status check_scene(Scene *scene, int64_t steps, bool show_ir) {
     for (; taken < steps && !(taken && scene_world(scene)->stopped); taken++) TRY(take_step(scene, !taken, &spent));
     TRY(scene_note_slips(scene));
     TRY(report_rules(scene, show_ir));
-    report_sequence(scene, &spent);
+    TRY(report_sequence(scene, &spent, show_ir));
     if (taken > 1)
         printf("No errors in loading, setup and %" PRId64 " steps.\n", taken);
     else

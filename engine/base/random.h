@@ -47,6 +47,16 @@ typedef struct {
 
 static inline double random_next(Random *random) { return random_unit(random->key, random->draws++); }
 
+/* Fisher and Yates's, from the last item down. It takes one draw fewer than there are items. */
+static inline void random_shuffle(Random *random, uint32_t *items, size_t count) {
+    for (size_t left = count; left > 1; left--) {
+        size_t pick = (size_t)(int64_t)(random_next(random) * (double)(int64_t)left);
+        uint32_t picked = items[pick];
+        items[pick] = items[left - 1];
+        items[left - 1] = picked;
+    }
+}
+
 /* Each takes as many draws as it needs. Counts are whole numbers, and the scale of the gamma distribution is 1. */
 double random_gamma(Random *random, double shape);
 double random_binomial(Random *random, double trials, double chance);

@@ -91,6 +91,9 @@ static const struct {
     SENTENCE("note/not-unicode", "this line is not UTF-8, so the whole file is read as Windows-1252, and letters such "
                                  "as é may come out wrong. Check the line, and save the file as UTF-8."),
     SENTENCE("note/slow", "step runs slowly, because {reason}."),
+    SENTENCE("note/slow-code", "{what} runs slowly, because {reason}."),
+    SENTENCE("note/slow-code-value", "{what} runs slowly, because a value here needs the interpreter: an integer past "
+                                     "2^53, a string used as a number, or a list with gaps."),
     SENTENCE("note/slow-value", "step runs slowly, because a value here needs the interpreter: an integer past 2^53, a "
                                 "string used as a number, or a list with gaps."),
     SENTENCE("note/unordered-keys",

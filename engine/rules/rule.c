@@ -150,16 +150,10 @@ static void run_batch(Rule *rule) {
     const Compilation *compilation = &rule->compilation;
     for (size_t i = 0; i < world->species.count && compilation->needs_slots; i++)
         world_locate(world, world_species(world, i));
-    rule->batch = (Batch){.world = world,
-                          .species = rule->species,
-                          .field = rule->field,
-                          .object_fields = compilation->object_fields.items,
-                          .object_count = compilation->object_fields.count,
-                          .object_routes = compilation->object_routes.items,
-                          .object_route_count = compilation->object_routes.count,
-                          .inputs = compilation->fetches.inputs.items,
-                          .tables = &compilation->fetches.tables,
-                          .random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world)};
+    uint64_t random_key = rule->field ? world_field_key(world, rule->field) : world_step_key(world);
+    rule->batch = compilation_batch(compilation, world, random_key);
+    rule->batch.species = rule->species;
+    rule->batch.field = rule->field;
     backend_begin_batch(&rule->backend);
     for (int i = 0; i < rule->backend.runner_count; i++) {
         Worker *worker = backend_worker(&rule->backend, i);

@@ -6,6 +6,7 @@
 #include "script/libraries.h"
 #include "script/notes.h"
 #include "script/sandbox/sandbox.h"
+#include "script/sequence/calls.h"
 #include "script/step.h"
 
 static void call_params(Scene *scene, const char *function) {
@@ -26,7 +27,7 @@ static void load(Scene *scene, void *context) {
     lua_pop(lua, 1);
     check_callbacks(lua);
     call_params(scene, "check_settings");
-    if (!scene->options.skip_setup) call_scene_function(scene, "setup", false);
+    if (!scene->options.skip_setup) call_setup(scene);
     call_params(scene, "start");
     note_unsteady_code(lua);
     world_bury(scene->world);
@@ -86,6 +87,7 @@ void scene_close(Scene *scene) {
     scene->mode = MODE_WATCHING;
     scene->random = &scene->watching_random;
     guard_close(scene);
+    free_sequences(scene);
     for (size_t i = 0; i < scene->species.count; i++) rule_destroy(scene->species.items[i].rule);
     for (size_t i = 0; i < scene->fields.count; i++) {
         rule_destroy(scene->fields.items[i].rule);
@@ -124,10 +126,11 @@ typedef struct {
 static void take_reading(Scene *scene, void *context) {
     Reading *reading = context;
     lua_State *lua = scene->lua;
-    const Measure *measure = &scene->measures.items[reading->measure];
+    Measure *measure = &scene->measures.items[reading->measure];
     /* A measure's random numbers must not depend on how often it was read before. */
     scene->watching_random = (Random){hash_combine(~world_step_key(scene->world), reading->measure), 0};
     lua_rawgeti(lua, LUA_REGISTRYINDEX, measure->function);
+    if (call_once_compiled(scene, &measure->sequence, CALLS_MEASURE, &reading->value)) return;
     lua_pushvalue(lua, 1);
     lua_call(lua, 0, 1);
     int type = lua_type(lua, 2);

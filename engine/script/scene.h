@@ -72,6 +72,7 @@ typedef enum { RULE_NONE, RULE_COMPILED, RULE_INTERPRETED } RuleMode;
 typedef struct {
     RuleMode mode;
     const Diagnostic *slow_note; /* why it is interpreted, or often has been; may be NULL */
+    bool too_short;              /* it is interpreted because compiling would gain nothing */
     int64_t compiled_steps, interpreted_steps;
     bool may_change_lua;       /* though it is compiled */
     const Diagnostic *remarks; /* anything else that its author should know */
@@ -88,8 +89,10 @@ const char *scene_rule_name(const Scene *scene, size_t number);
 /* How a step runs now. The notes last until the next call into the scene. */
 Status scene_rule_report(Scene *scene, size_t number, RuleReport *report);
 
-/* The same for scene.update. */
+/* The same for scene.update, for the later calls if there have been any, and for a measure. */
 Status scene_update_report(Scene *scene, RuleReport *report);
+Status scene_laters_report(Scene *scene, RuleReport *report);
+Status scene_measure_report(Scene *scene, size_t measure, RuleReport *report);
 
 /* The wall time of the code in sequence, summed over all steps. A part that has never run has none. */
 typedef enum { SEQUENCE_TURNS, SEQUENCE_LATERS, SEQUENCE_UPDATE, SEQUENCE_PARTS } SequencePart;

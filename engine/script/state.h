@@ -2,6 +2,7 @@
 #pragma once
 #include "base/text.h"
 #include "rules/rule.h"
+#include "rules/sequence/sequence.h"
 #include "script/sandbox/guard.h"
 #include "script/scene.h"
 
@@ -90,6 +91,7 @@ typedef struct {
     StepOrder order;
     int table, members; /* references: the species' own table, and its properties' and variables' codes by name */
     Rule *rule;
+    Sequence *turns; /* its step, if that has an order */
     bool gave_up;
     CachedAggregate aggregates[8];
 } SpeciesScript;
@@ -97,6 +99,7 @@ typedef struct {
 typedef struct {
     StepOrder order;
     Rule *rule;
+    Sequence *turns;
     char *label; /* tells its rule from that of a species with the same name */
     bool stepped, gave_up;
     bool ran_compiled, committed; /* in the latest step */
@@ -112,6 +115,7 @@ typedef struct {
 typedef struct {
     char *name;
     int function;
+    Sequence *sequence;
 } Measure;
 
 /* How a layer above looks on while the scene's code runs. All zeros while none does. */
@@ -140,6 +144,7 @@ struct Scene {
     ARRAY(OrderedStep) ordered; /* by rank */
     ARRAY(Agent) players;       /* those of the species that is taking turns, in order of id */
     Rows turns;                 /* places in `players`, or cells, in the order in which they act */
+    Sequence *laters, *update, *setup;
 
     Mode mode;
     Agent self;       /* with an id of 0 in a field's rule */

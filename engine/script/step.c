@@ -8,6 +8,7 @@
 #include "script/errors.h"
 #include "script/libraries.h"
 #include "script/notes.h"
+#include "script/sequence/calls.h"
 #include "script/snapshot/chunks.h"
 #include "script/turns.h"
 #include "script/values.h"
@@ -32,12 +33,23 @@ bool push_step(Scene *scene, const Species *species) {
     return push_callback(scene->lua, species->name, "step");
 }
 
-bool call_scene_function(Scene *scene, const char *name, bool with_dt) {
+/* Returns whether the scene defines it. */
+static bool call_scene_function(Scene *scene, const char *name, Sequence **home, CallKind kind) {
     push_table(scene->lua, TABLE_SCENE);
     if (!push_callback(scene->lua, "the scene", name)) return false;
-    if (with_dt) lua_pushnumber(scene->lua, scene->world->dt);
-    lua_call(scene->lua, with_dt, 0);
+    if (call_once_compiled(scene, home, kind, &(double){0})) {
+        lua_pop(scene->lua, 1);
+        return true;
+    }
+    if (kind == CALLS_UPDATE) lua_pushnumber(scene->lua, scene->world->dt);
+    lua_call(scene->lua, kind == CALLS_UPDATE, 0);
     return true;
+}
+
+void call_setup(Scene *scene) {
+    call_scene_function(scene, "setup", &scene->setup, CALLS_SETUP);
+    sequence_destroy(scene->setup);
+    scene->setup = NULL;
 }
 
 typedef struct {
@@ -78,7 +90,10 @@ bool run_compiled(Scene *scene, Rule *rule) {
 }
 
 void note_interpreted(Scene *scene, Rule *rule) {
-    const Diagnostic *reason = scene->options.interpret ? NULL : rule_was_interpreted(rule);
+    if (!scene->options.interpret) tell_slowness(scene, rule_was_interpreted(rule));
+}
+
+void tell_slowness(Scene *scene, const Diagnostic *reason) {
     if (!reason || !scene->options.slow_note) return;
     char words[MESSAGE_SIZE];
     diagnostic_words(reason, words);
@@ -173,8 +188,13 @@ Laters deliver_requests(lua_State *lua) {
 void run_laters(lua_State *lua, Laters laters) {
     World *world = scene_of(lua)->world;
     Runtime *runtime = &world->runtime;
-    for (size_t i = laters.begin; i < laters.end; i++)
-        if (world_alive(world, runtime->laters.items[i].agent)) call_later(lua, &runtime->laters.items[i]);
+    Calls calls = {CALLS_LATERS, .count = laters.end - laters.begin, .owner = laters.begin, .random = &world->random};
+    Sequence *sequence = calls.count ? sequence_at(scene_of(lua), &scene_of(lua)->laters) : NULL;
+    Progress progress = {0};
+    for (size_t i; next_interpreted_call(lua, sequence, &calls, &progress, &i);) {
+        const Later *later = &runtime->laters.items[laters.begin + i];
+        if (world_alive(world, later->agent)) call_later(lua, later);
+    }
     runtime->laters.count = laters.count_before;
     runtime->later_values.count = laters.values_before;
 }
@@ -199,7 +219,7 @@ static void run_in_sequence(Scene *scene, void *unused) {
     publish_clock(scene);
     run_laters(scene->lua, laters);
     book(scene, SEQUENCE_LATERS, laters.end > laters.begin, &since);
-    book(scene, SEQUENCE_UPDATE, call_scene_function(scene, "update", true), &since);
+    book(scene, SEQUENCE_UPDATE, call_scene_function(scene, "update", &scene->update, CALLS_UPDATE), &since);
     world_bury(world);
     sweep_values(scene);
 }
@@ -245,9 +265,7 @@ typedef struct {
     RuleReport *report;
 } Inquiry;
 
-static void describe_rule(Scene *scene, StepOrder order, Rule *rule, bool gave_up, RuleReport *report) {
-    report->mode = RULE_INTERPRETED;
-    if (order != ORDER_TOGETHER) return;
+static void describe_rule(Scene *scene, Rule *rule, bool gave_up, RuleReport *report) {
     bool compiled = prepare_rule(scene, rule) && !gave_up;
     report->mode = compiled ? RULE_COMPILED : RULE_INTERPRETED;
     const RuleHistory *history = rule_history(rule);
@@ -266,9 +284,12 @@ static void report_rule(Scene *scene, void *context) {
     const Inquiry *inquiry = context;
     size_t number = inquiry->number;
     if (number < scene->species.count) {
-        const SpeciesScript *script = &scene->species.items[number];
-        if (push_step(scene, world_species(scene->world, number)))
-            describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
+        SpeciesScript *script = &scene->species.items[number];
+        if (!push_step(scene, world_species(scene->world, number))) return;
+        if (script->order == ORDER_TOGETHER)
+            describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+        else
+            describe_sequence(scene, &script->turns, (Calls){CALLS_AGENTS, .owner = number}, inquiry->report);
         return;
     }
     if (number >= scene->species.count + scene->fields.count) {
@@ -276,13 +297,17 @@ static void report_rule(Scene *scene, void *context) {
         const AppliedRule *applied = &scene->applied.items[place];
         push_table(scene->lua, TABLE_APPLIED);
         lua_rawgeti(scene->lua, -1, (lua_Integer)place + 1);
-        describe_rule(scene, ORDER_TOGETHER, applied->rule, applied->gave_up, inquiry->report);
+        describe_rule(scene, applied->rule, applied->gave_up, inquiry->report);
         return;
     }
-    const FieldScript *script = &scene->fields.items[number - scene->species.count];
-    push_field(scene->lua, number - scene->species.count);
-    if (push_callback(scene->lua, scene_rule_name(scene, number), "step"))
-        describe_rule(scene, script->order, script->rule, script->gave_up, inquiry->report);
+    size_t field = number - scene->species.count;
+    FieldScript *script = &scene->fields.items[field];
+    push_field(scene->lua, field);
+    if (!push_callback(scene->lua, scene_rule_name(scene, number), "step")) return;
+    if (script->order == ORDER_TOGETHER)
+        describe_rule(scene, script->rule, script->gave_up, inquiry->report);
+    else
+        describe_sequence(scene, &script->turns, (Calls){CALLS_CELLS, .owner = field}, inquiry->report);
 }
 
 size_t scene_rule_count(const Scene *scene) {
@@ -307,10 +332,33 @@ Status scene_rule_report(Scene *scene, size_t number, RuleReport *report) {
 
 static void report_update(Scene *scene, void *report) {
     push_table(scene->lua, TABLE_SCENE);
-    if (push_callback(scene->lua, "the scene", "update")) ((RuleReport *)report)->mode = RULE_INTERPRETED;
+    if (push_callback(scene->lua, "the scene", "update"))
+        describe_sequence(scene, &scene->update, (Calls){CALLS_UPDATE}, report);
 }
 
 Status scene_update_report(Scene *scene, RuleReport *report) {
     *report = (RuleReport){RULE_NONE};
     return script_protect(scene, MODE_WATCHING, report_update, report);
+}
+
+static void report_laters(Scene *scene, void *report) {
+    if (scene->sequence_seconds[SEQUENCE_LATERS] > 0)
+        describe_sequence(scene, &scene->laters, (Calls){CALLS_LATERS}, report);
+}
+
+Status scene_laters_report(Scene *scene, RuleReport *report) {
+    *report = (RuleReport){RULE_NONE};
+    return script_protect(scene, MODE_WATCHING, report_laters, report);
+}
+
+static void report_measure(Scene *scene, void *context) {
+    const Inquiry *inquiry = context;
+    Measure *measure = &scene->measures.items[inquiry->number];
+    lua_rawgeti(scene->lua, LUA_REGISTRYINDEX, measure->function);
+    describe_sequence(scene, &measure->sequence, (Calls){CALLS_MEASURE}, inquiry->report);
+}
+
+Status scene_measure_report(Scene *scene, size_t measure, RuleReport *report) {
+    *report = (RuleReport){RULE_NONE};
+    return script_protect(scene, MODE_WATCHING, report_measure, &(Inquiry){measure, report});
 }

@@ -30,5 +30,7 @@ void run_laters(lua_State *lua, Laters laters);
 /* Call once the interpreter has taken a step in the rule's place, to tell the user why. */
 void note_interpreted(Scene *scene, Rule *rule);
 
-/* Calls scene[name](dt) if the scene defines it, and says whether it does. */
-bool call_scene_function(Scene *scene, const char *name, bool with_dt);
+void tell_slowness(Scene *scene, const Diagnostic *reason); /* which may be NULL */
+
+/* Calls scene.setup, if there is one. */
+void call_setup(Scene *scene);

@@ -5,19 +5,16 @@
 #include "script/cell_rules.h"
 #include "script/errors.h"
 #include "script/libraries.h"
+#include "script/sequence/calls.h"
 #include "script/step.h"
+#include "script/values.h"
 
 /* Fills scene->turns with the numbers below `count`, in the order in which they act. */
 static void deal_turns(Scene *scene, StepOrder order, size_t count) {
     script_check(scene->lua, ARRAY_RESERVE(scene->turns, count));
     scene->turns.count = count;
     for (size_t i = 0; i < count; i++) scene->turns.items[i] = (uint32_t)i;
-    for (size_t left = count; left > 1 && order == ORDER_RANDOM; left--) {
-        size_t pick = (size_t)(random_next(&scene->world->random) * (double)left);
-        uint32_t picked = scene->turns.items[pick];
-        scene->turns.items[pick] = scene->turns.items[left - 1];
-        scene->turns.items[left - 1] = picked;
-    }
+    if (order == ORDER_RANDOM) random_shuffle(&scene->world->random, scene->turns.items, count);
 }
 
 /* They are copied because a turn may compact the species' own list. */
@@ -29,12 +26,24 @@ static void list_players(Scene *scene, const Species *species, int64_t last_id) 
             scene->players.items[scene->players.count++] = species->by_id.items[i];
 }
 
+/* For the step on top of the stack. */
+static Calls calls_of(Scene *scene, CallKind kind, size_t owner) {
+    Value step = scene->options.interpret ? (Value){0} : read_value(scene->lua, -1);
+    return (Calls){
+        kind, step, scene->turns.count, owner, scene->turns.items, scene->players.items, &scene->world->random};
+}
+
 static void run_agents(Scene *scene, const Species *species, int64_t last_id) {
     lua_State *lua = scene->lua;
     if (!push_step(scene, species)) return;
     list_players(scene, species, last_id);
     deal_turns(scene, scene->species.items[species->index].order, scene->players.count);
-    for (size_t i = 0; i < scene->turns.count; i++) {
+    /* An observer must see the calls that the step makes. */
+    bool observed = scene->observer.watches && scene->observer.watches(scene->observer.context, species);
+    Sequence *sequence = observed ? NULL : sequence_at(scene, &scene->species.items[species->index].turns);
+    Calls calls = calls_of(scene, CALLS_AGENTS, species->index);
+    Progress progress = {0};
+    for (size_t i; next_interpreted_call(lua, sequence, &calls, &progress, &i);) {
         scene->self = scene->players.items[scene->turns.items[i]];
         if (!world_alive(scene->world, scene->self)) continue;
         lua_pushvalue(lua, -1);
@@ -43,6 +52,7 @@ static void run_agents(Scene *scene, const Species *species, int64_t last_id) {
         lua_call(lua, 2, 0);
     }
     scene->self = (Agent){0};
+    note_interpreted_turns(scene, sequence);
     lua_pop(lua, 1);
 }
 
@@ -51,13 +61,17 @@ static void run_cells(Scene *scene, Field *field) {
     push_field(lua, field->index);
     if (!push_callback(lua, field->name, "step")) return;
     int step = lua_gettop(lua);
-    push_field(lua, field->index);
     deal_turns(scene, scene->fields.items[field->index].order, field->lattice->cells);
-    for (size_t i = 0; i < scene->turns.count; i++) {
+    Sequence *sequence = sequence_at(scene, &scene->fields.items[field->index].turns);
+    Calls calls = calls_of(scene, CALLS_CELLS, field->index);
+    Progress progress = {0};
+    push_field(lua, field->index);
+    for (size_t i; next_interpreted_call(lua, sequence, &calls, &progress, &i);) {
         double value;
         if (call_cell_rule(lua, step, field, scene->turns.items[i], &value))
             field_set(field, scene->turns.items[i], value);
     }
+    note_interpreted_turns(scene, sequence);
     lua_pop(lua, 2);
 }
 

@@ -3,6 +3,7 @@
 #include "script/api/vec_library.h"
 #include "script/apply.h"
 #include "script/errors.h"
+#include "script/sequence/calls.h"
 
 #include <string.h>
 
@@ -119,6 +120,7 @@ void sweep_values(Scene *scene) {
     }
     for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
     reset_applied(scene);
+    reset_sequences(scene);
     for (uint32_t number = 0; number < world->palette.count; number++) {
         if (!held[number]) free_number(scene, number);
         lua_settop(scene->lua, top);

@@ -7,6 +7,7 @@
 #include "script/errors.h"
 #include "script/libraries.h"
 #include "script/sandbox/sandbox.h"
+#include "script/sequence/calls.h"
 #include "script/snapshot/chunks.h"
 #include "script/snapshot/parts.h"
 
@@ -102,6 +103,7 @@ static void take_over(Scene *scene, void *context) {
         rule_reset(scene->species.items[i].rule);
     }
     for (size_t i = 0; i < scene->fields.count; i++) rule_reset(scene->fields.items[i].rule);
+    reset_sequences(scene);
     forget_applied(scene);
     /* The old functions have numbers, which hold on to them until the next sweep. */
     scene->sweep_at = 1;
@@ -139,6 +141,7 @@ static int engine_forget_measures(lua_State *lua) {
     Scene *scene = scene_of(lua);
     for (size_t i = 0; i < scene->measures.count; i++) {
         luaL_unref(lua, LUA_REGISTRYINDEX, scene->measures.items[i].function);
+        sequence_destroy(scene->measures.items[i].sequence);
         memory_free(scene->measures.items[i].name);
     }
     scene->measures.count = 0;

@@ -46,7 +46,7 @@ void species_destroy(Species *species) {
     grid_free(&species->grid);
     index_free(&species->lookup);
     nearby_free(&species->nearby);
-    nearby_free(&species->occupants);
+    cell_lists_free(&species->cells);
     nearest_tree_free(&species->nearest);
     footprints_free(&species->footprints);
     memory_free(species->name);
@@ -155,17 +155,24 @@ Value species_get(const Species *species, int variable, size_t row, Copy copy) {
 }
 
 void species_forget_places(Species *species) {
-    species->nearby.ready = species->occupants.ready = species->footprints.ready = false;
+    species->nearby.ready = species->cells.ready = species->footprints.ready = false;
     nearest_tree_forget(&species->nearest);
+}
+
+void species_note_move(Species *species, uint32_t row, Vec pos) {
+    if (species->footprints.ready)
+        footprints_add(&species->footprints, row, pos, species_number(species, VAR_RADIUS, row));
+    if (species->nearby.ready) nearby_update(&species->nearby, row, pos);
+    if (species->cells.ready) cell_lists_update(&species->cells, row, pos);
+    if (nearest_tree_is_ready(&species->nearest)) nearest_tree_update(&species->nearest, row);
 }
 
 static void note_place(Species *species, int variable, uint32_t row) {
     Vec pos = species_vec(species, VAR_POS, row);
-    footprints_add(&species->footprints, row, pos, species_number(species, VAR_RADIUS, row));
-    if (variable != VAR_POS) return;
-    nearby_update(&species->nearby, row, pos);
-    nearby_update(&species->occupants, row, pos);
-    nearest_tree_update(&species->nearest, row);
+    if (variable == VAR_POS)
+        species_note_move(species, row, pos);
+    else
+        footprints_add(&species->footprints, row, pos, species_number(species, VAR_RADIUS, row));
 }
 
 Status species_set(Species *species, int variable, size_t row, Copy copy, Value value) {

@@ -9,6 +9,7 @@
 #include "sim/index/index.h"
 #include "sim/index/radius_stats.h"
 #include "sim/motion/solver.h"
+#include "sim/query/cell_lists.h"
 #include "sim/query/footprints.h"
 #include "sim/query/nearby.h"
 #include "sim/query/nearest_tree.h"
@@ -72,7 +73,8 @@ typedef struct Species {
     bool sorted;              /* the grid holds the rows as they are */
     _Atomic bool searched;    /* a hint that sorting early will pay; it never changes a result */
     /* Built when they are wanted, and then told of each change of place. */
-    Nearby nearby, occupants; /* the second has the cells of neighborhood.h */
+    Nearby nearby;
+    CellLists cells;
     NearestTree nearest;
     Footprints footprints;
 } Species;
@@ -141,6 +143,9 @@ Status species_open_column(Species *species, Column *column);
 /* Records that a variable may hold these kinds, or this object; NaN stands for any object. */
 void species_note_kinds(Species *species, int variable, Kinds kinds);
 Status species_note_object(Species *species, int variable, double object);
+
+/* Tells what follows the places that a row has been given this one, other than through species_set. */
+void species_note_move(Species *species, uint32_t row, Vec pos);
 
 /* Call when rows, positions or radii change other than through species_set. */
 void species_forget_places(Species *species);

@@ -82,7 +82,7 @@ bool world_is_blocked(const World *world, Vec pos) {
 }
 
 /* Kernels count on these columns having memory. */
-static Status open_core_columns(const World *world, Species *species) {
+Status world_open_columns(const World *world, Species *species) {
     TRY(species_open_column(species, species_column(species, VAR_ID, PART_X)));
     TRY(species_open_column(species, species_column(species, VAR_SLOT, PART_X)));
     for (int variable = VAR_FACING; variable <= VAR_VEL; variable++)
@@ -91,21 +91,24 @@ static Status open_core_columns(const World *world, Species *species) {
     return STATUS_OK;
 }
 
-static Status place(World *world, Species *species, size_t row, Copy copy, Vec pos, bool is_new) {
-    Vec from = species_vec(species, VAR_POS, row), to = space_place(&world->space, pos);
+static inline void place(World *world, Species *species, size_t row, Vec to, bool is_new) {
     assert(space_holds(&world->space, to));
-    TRY(species_set(species, VAR_POS, row, copy, value_of_vec(to)));
+    if (world->runtime.occupancy.ready && world_row_is_present(world, species, row)) {
+        if (!is_new) occupancy_count(&world->runtime.occupancy, species_vec(species, VAR_POS, row), -1);
+        occupancy_count(&world->runtime.occupancy, to, 1);
+    }
+    Column *x = species_column(species, VAR_POS, PART_X);
+    for (int a = 0; a < world->space.dims; a++) x[a].now[row] = to.axis[a];
+    species_note_move(species, (uint32_t)row, to);
     world->obstacles.may_trap = true;
-    if (copy == COPY_NEXT || !world_row_is_present(world, species, row)) return STATUS_OK;
-    if (!is_new) occupancy_count(&world->runtime.occupancy, from, -1);
-    occupancy_count(&world->runtime.occupancy, to, 1);
-    return STATUS_OK;
 }
+
+void world_move(World *world, Species *species, size_t row, Vec to) { place(world, species, row, to, false); }
 
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent) {
     size_t held = world->slots.count - world->free_slots.count;
     TRY(limit_check(LIMIT_AGENTS, (double)(held - world->dead.count + 1)));
-    TRY(open_core_columns(world, species));
+    TRY(world_open_columns(world, species));
     TRY(ARRAY_RESERVE(world->slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(world->free_slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(species->by_id, species->by_id.count + 1));
@@ -120,12 +123,18 @@ Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *
     species->living++;
     species_column(species, VAR_ID, PART_X)->now[row] = (double)agent->id;
     species_column(species, VAR_SLOT, PART_X)->now[row] = slot;
-    TRY(species_set(species, VAR_FACING, row, COPY_NOW, value_of_vec(heading)));
-    return place(world, species, row, COPY_NOW, pos, true);
+    for (int a = 0; a < world->space.dims; a++)
+        species_column(species, VAR_FACING, PART_X + a)->now[row] = heading.axis[a];
+    place(world, species, row, space_place(&world->space, pos), true);
+    return STATUS_OK;
 }
 
 Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos) {
-    return place(world, species, row, copy, pos, false);
+    Vec to = space_place(&world->space, pos);
+    world->obstacles.may_trap = true;
+    if (copy == COPY_NEXT) return species_set(species, VAR_POS, row, copy, value_of_vec(to));
+    world_move(world, species, row, to);
+    return STATUS_OK;
 }
 
 Status world_set_variable(World *world, Species *species, int variable, size_t row, Copy copy, Value value) {
@@ -142,6 +151,7 @@ Status world_set_variable(World *world, Species *species, int variable, size_t r
 void world_set_away_while(World *world, Species *species, int variable) {
     if (species->away_while == variable) return;
     species->away_while = variable;
+    world->runtime.layout++;
     species_forget_places(species);
     world->runtime.occupancy.ready = false;
 }
@@ -166,6 +176,9 @@ static void compact_by_id(const World *world, Species *species) {
 }
 
 void world_bury(World *world) {
+    for (size_t i = 0; i < world->species.count && world->dead.count; i++)
+        if (world_species(world, i)->living < world_species(world, i)->rows)
+            species_forget_places(world_species(world, i));
     for (size_t i = 0; i < world->dead.count; i++) {
         Agent agent = world->dead.items[i];
         Species *species = world_species(world, agent.species);
@@ -173,7 +186,6 @@ void world_bury(World *world) {
         assert(species_agent(species, row).id == agent.id && !world_alive(world, agent));
         world->slots.items[species_agent(species, species->rows - 1).slot].row = (uint32_t)row;
         species_remove_row(species, row);
-        species_forget_places(species);
         world->slots.items[agent.slot] = (Slot){0};
         world->free_slots.items[world->free_slots.count++] = agent.slot;
         compact_by_id(world, species);

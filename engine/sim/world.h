@@ -62,9 +62,15 @@ Vec world_random_heading(const World *world, Random *random);
 /* Whether a position is inside an obstacle, or beyond a wall of the world. */
 bool world_is_blocked(const World *world, Vec pos);
 
+/* Gives memory to the columns that every agent needs, as the first spawn does. */
+Status world_open_columns(const World *world, Species *species);
+
 /* The new agent is in the species' last row. */
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent);
 Status world_teleport(World *world, Species *species, size_t row, Copy copy, Vec pos);
+
+/* The same at once, for a position that lies in the world. */
+void world_move(World *world, Species *species, size_t row, Vec to);
 
 /* As species_set, for a variable that may take the agent away or bring it back. */
 Status world_set_variable(World *world, Species *species, int variable, size_t row, Copy copy, Value value);

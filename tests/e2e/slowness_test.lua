@@ -83,7 +83,7 @@ test("check gives the share of each kind of code in sequence that ran", function
     )
   ).out
   for _, part in ipairs { "steps with an order", "later calls", "scene.update", "measures" } do
-    test.matches(out, "\n" .. part .. ": interpreted, in %d+%% of the time\n")
+    test.matches(out, "\n" .. part .. ": [%a, ]*in %d+%% of the time\n")
   end
   test.equal(throng.call("check", scene "self.n = 1").out:find "of the time", nil)
 end)

@@ -16,6 +16,28 @@ local rule, update = Ant.step, scene.update
 Ant.step = nil
 function scene.update() Ant:apply(rule) update() end]]
 
+-- Ways to run the step in sequence. Its later calls then happen at once, so they get a `note` that compiles.
+local IN_SEQUENCE = {
+  random = "",
+  id = "",
+  later = "local rule = Ant.step\nfunction Ant:step(dt) self:later(rule, dt) end",
+  update = [[
+local rule, update = Ant.step, scene.update
+Ant.step = nil
+function scene.update(dt) for ant in Ant:shuffled() do rule(ant, dt) end end
+local Judge = species "judge" { order = "id" }
+function Judge:step() update() end
+local setup = scene.setup
+function scene.setup() setup() Judge:spawn {} end]],
+}
+local PLAIN_NOTE = [[
+local noted, latest, births = 0, nil, 0
+local function note(ant, number, way, _, other, flag)
+  noted = noted * 3 + ant.id + tame(number or way and way.x or 0)
+  noted = (noted + (other and other.id or 0) + (flag and 1 or 0)) % 1009
+end
+measure("noted", function() absorb(noted, latest and latest.id, drift, LIST[1], LIST[3]) return digest >> 12 end)]]
+
 -- Sorted, because the order of `pairs` would make a seed's rule differ between runs.
 local KINDS = {}
 for kind in pairs(grammar.expressions) do
@@ -122,7 +144,8 @@ function Writer:function_body(parameters, result, length, nesting)
 end
 
 -- Gives the scene's text, and whether its rule may fail or fall back to the interpreter.
-return function(seed)
+-- `order` is nil for a together rule, or else a key of IN_SEQUENCE.
+return function(seed, order)
   math.randomseed(seed)
   local share = pick { 0.2, 0.5, 1 }
   local writer = setmetatable({
@@ -134,12 +157,19 @@ return function(seed)
     expressions = {},
     helpers = {},
   }, Writer)
+  for _, form in ipairs(order and some_of(grammar.sequence_statements, share) or {}) do
+    table.insert(writer.statements, form)
+  end
   for _, kind in ipairs(KINDS) do
     writer.expressions[kind] = some_of(grammar.expressions[kind], share)
   end
 
   local size, wrap = pick { "vec(9, 7)", "vec(9, 7)", "vec(5, 4, 4)" }, pick { "true", "false", '"x"' }
   local parts = { ("world { size = %s, wrap = %s, dt = 0.1 }"):format(size, wrap), STAGE }
+  if order then parts[#parts + 1] = PLAIN_NOTE end
+  if order == "random" or order == "id" then
+    parts[2] = STAGE:gsub('species "ant" {', '%0 order = "' .. order .. '",')
+  end
   for i = 1, math.random(0, 2) do
     local body =
       writer:function_body({ "given num", "whom agent" }, "return keep($num), $vec, $maybe", math.random(3), 1)
@@ -148,6 +178,6 @@ return function(seed)
   end
   parts[#parts + 1] = "function Ant:step(dt)"
   parts[#parts + 1] = writer:function_body({ "dt float" }, "return", math.random(3, 12), 3)
-  if seed % 7 == 0 then parts[#parts + 1] = APPLIED end
+  parts[#parts + 1] = IN_SEQUENCE[order] or seed % 7 == 0 and APPLIED or nil
   return table.concat(parts, "\n") .. "\n", writer.risk > 0
 end

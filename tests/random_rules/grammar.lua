@@ -356,6 +356,28 @@ grammar.statements = {
   "local @name = { $num, $num, $num }\n#1[$index] = $num\n$out = #1[$index] + # #1",
 }
 
+-- Only for code in sequence.
+grammar.sequence_statements = {
+  "$agent.a = $num",
+  "$agent.way = $vec",
+  "$agent.on, $agent.mood = $bool, $text",
+  "$agent.pos = $place",
+  "$agent.vel = steady($vec)",
+  "$agent.heading = steady($vec)",
+  "$agent.radius = 0.1 + $int % 3",
+  "do $agent:turn(tame($num)) end",
+  "if math.random() < 0.01 then $agent:die() end",
+  "if births < 20 and $bool then\nbirths = births + 1\n"
+    .. "local @name = Ant:spawn { pos = $bool and $place or nil, genes = self.genes, a = $num }\n#1.b = $num\nend",
+  "if births < 20 then births = births + 1 Bee:spawn { pos = world:free_cell(self.pos, 3), way = $vec } end",
+  "$agent.genes[$index] = keep($num)",
+  "drift = keep($num)",
+  "latest = $maybe or nil",
+  "LIST[$index] = tame($num)",
+  "WEATHER.rain = tame($num)",
+  "if self.id % 64 == 0 then $field:fill(tame($num)) end",
+}
+
 grammar.compounds = {
   "if $bool then\n$block\nend",
   "if $bool then\n$block\nelse\n$block\nend",
@@ -435,7 +457,9 @@ grammar.risky_statements = {
   "$agent:die()",
   "do $field:add($vec, $num) end",
   "do $field:set($vec, $num) end",
-  "if self.id % 32 == 3 then self:hatch { mass = $num, vel = $vec, color = $text } end",
+  "if self.id % 32 == 3 then self:hatch { mass = $num } end",
+  "if self.id % 32 == 3 then self:hatch { vel = $vec } end",
+  "if self.id % 32 == 3 then self:hatch { color = $text } end",
   "if self.id % 32 == 4 then $agent:hatch { wings = $bool and 2 or nil } end",
   "do $species:apply(note) end",
   "local @name = $field:get($vec)",

@@ -10,6 +10,7 @@
 #include "rules/front/lower_number.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "rules/sequence/lower.h"
 #include "sim/properties.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ Sym sym_self(Compiler *c) { return sym_agent(c, own_row(c), constant(c, c->speci
 int draws_cell(const Compiler *c) { return (int)c->species->variables.count; }
 
 Node *own_random_key(Compiler *c) {
+    if (c->sequence) return stream_key(c);
     Node *mask = c->graph.mask;
     c->graph.mask = c->graph.block;
     Node *id = c->first_cells.items[VAR_ID].part[PART_X];
@@ -70,13 +72,17 @@ void load_self(Compiler *c) {
     state_load(c, (PathState){c->graph.mask, {0}, c->first_cells});
 }
 
+void note_stored(Compiler *c, Species *species, int variable, Sym value) {
+    species_note_kinds(species, variable, value.type.kinds);
+    if (value.type.objects.unknown) must(c, species_note_object(species, variable, NAN));
+    for (size_t i = 0; i < value.type.objects.count; i++)
+        must(c, species_note_object(species, variable, value.type.objects.items[i]));
+}
+
 void store_self(Compiler *c) {
     for (int index = 0; index < draws_cell(c); index++) {
         Sym last = c->cells.items[index];
-        species_note_kinds(c->species, index, last.type.kinds);
-        if (last.type.objects.unknown) must(c, species_note_object(c->species, index, NAN));
-        for (size_t i = 0; i < last.type.objects.count; i++)
-            must(c, species_note_object(c->species, index, last.type.objects.items[i]));
+        note_stored(c, c->species, index, last);
         for (int part = 0; part < PARTS; part++) {
             if (!sym_uses(last, part) || last.part[part] == c->first_cells.items[index].part[part]) continue;
             must(c, species_open_column(c->species, species_column(c->species, index, part)));
@@ -92,6 +98,7 @@ void store_self(Compiler *c) {
 Node *safe_row(Compiler *c, Node *row, size_t species) {
     const Node *source = row->op == OP_RESULT ? row->in[0] : row;
     if ((source->op == OP_NEXT || source->routine == &ROUTINE_NEAREST) && source->b == (int)species) return row;
+    if (c->sequence && source == row && row->routine && row->routine->flags & OP_GIVES_ROW) return row;
     return emit(c, (Node){.op = OP_SAFE_ROW, .in = {row, c->graph.mask}});
 }
 
@@ -117,7 +124,7 @@ static Sym common_variable(Compiler *c, Sym agent, int variable) {
 
 Sym agent_position(Compiler *c, Sym agent) { return common_variable(c, agent, VAR_POS); }
 
-static Node *is_present(Compiler *c, Sym agent) { return compare(c, OP_EQUAL, agent.GONE_ID, constant(c, 0)); }
+Node *is_present(Compiler *c, Sym agent) { return compare(c, OP_EQUAL, agent.GONE_ID, constant(c, 0)); }
 
 static Node *agent_id(Compiler *c, Sym agent) {
     return ir_select(c, is_present(c, agent), common_variable(c, agent, VAR_ID).part[PART_X], agent.GONE_ID);
@@ -207,7 +214,7 @@ static Sym member(Compiler *c, Sym agent, size_t index, Value key) {
 Sym agent_index(Compiler *c, Sym agent, Value key) {
     int known = species_find_member(c->species, string_text(c, key));
     if (known == MEMBER_ID) return sym_integer(c, agent_id(c, agent), false);
-    if (known == MEMBER_ALIVE) return sym_boolean(c, is_present(c, agent));
+    if (known == MEMBER_ALIVE) return sym_boolean(c, (c->sequence ? is_alive_now : is_present)(c, agent));
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, agent.SPECIES, species) case_leave(c, &cases, one(c, member(c, agent, species, key)));
     return nth(c, cases_end(c, &cases), 0);
@@ -231,32 +238,48 @@ Sym placed_in_world(Compiler *c, Sym value) {
     return pos;
 }
 
-static void set_velocity(Compiler *c, Sym value) {
-    Sym velocity = flattened(c, value), facing = c->cells.items[VAR_FACING];
-    Node *square = vector_dot(c, velocity, velocity);
-    check_below(c, c->graph.every, square, INFINITY);
-    Node *stopped = compare(c, OP_EQUAL, square, constant(c, 0)), *outer = c->graph.mask;
-    c->graph.mask = mask_and(c, outer, stopped);
-    Sym last = heading_of(c, c->cells.items[VAR_VEL], facing);
-    c->graph.mask = outer;
-    cell_set(c, VAR_FACING, sym_select(c, stopped, last, facing));
-    cell_set(c, VAR_VEL, velocity);
+static const Species *species_of(const Compiler *c, Target target) {
+    return c->sequence ? world_species(c->world, target.species) : c->species;
 }
 
-static void set_heading(Compiler *c, Sym value) {
-    Sym direction = flattened(c, value), velocity = c->cells.items[VAR_VEL];
+static Sym get(Compiler *c, Target target, int variable) {
+    return c->sequence ? agent_variable(c, target.agent, target.species, variable) : c->cells.items[variable];
+}
+
+static void put(Compiler *c, Target target, int variable, Sym value) {
+    if (c->sequence)
+        write_variable(c, target, variable, value);
+    else
+        cell_set(c, variable, value);
+}
+
+static void set_velocity(Compiler *c, Target target, Sym value) {
+    Sym velocity = flattened(c, value), facing = get(c, target, VAR_FACING);
+    Node *square = vector_dot(c, velocity, velocity);
+    check_below(c, c->graph.every, square, INFINITY);
+    Sym before = get(c, target, VAR_VEL);
+    Node *stopped = compare(c, OP_EQUAL, square, constant(c, 0)), *outer = c->graph.mask;
+    c->graph.mask = mask_and(c, outer, stopped);
+    Sym last = heading_of(c, before, facing);
+    c->graph.mask = outer;
+    put(c, target, VAR_FACING, sym_select(c, stopped, last, facing));
+    put(c, target, VAR_VEL, velocity);
+}
+
+static void set_heading(Compiler *c, Target target, Sym value) {
+    Sym direction = flattened(c, value), velocity = get(c, target, VAR_VEL);
     Node *length = vector_length(c, direction);
     check_below(c, c->graph.every, length, INFINITY);
     Node *none = compare(c, OP_EQUAL, length, constant(c, 0));
     Sym heading = vector_divide(c, direction, length);
-    cell_set(c, VAR_FACING, sym_select(c, none, c->cells.items[VAR_FACING], heading));
-    cell_set(c, VAR_VEL, sym_select(c, none, velocity, vector_scale(c, heading, vector_length(c, velocity))));
+    put(c, target, VAR_FACING, sym_select(c, none, get(c, target, VAR_FACING), heading));
+    put(c, target, VAR_VEL, sym_select(c, none, velocity, vector_scale(c, heading, vector_length(c, velocity))));
 }
 
-static void set_speed(Compiler *c, Sym value) {
+static void set_speed(Compiler *c, Target target, Sym value) {
     Node *speed = expect(c, value, NUMBERS).part[PART_X];
     expect_in_range(c, speed, property_of(MEMBER_SPEED)->range);
-    set_velocity(c, vector_scale(c, heading_of(c, c->cells.items[VAR_VEL], c->cells.items[VAR_FACING]), speed));
+    set_velocity(c, target, vector_scale(c, heading_of(c, get(c, target, VAR_VEL), get(c, target, VAR_FACING)), speed));
 }
 
 static void check_color(Compiler *c, Sym value) {
@@ -268,46 +291,77 @@ static void check_color(Compiler *c, Sym value) {
     c->graph.mask = outer;
 }
 
-static void set_variable(Compiler *c, int index, Sym value) {
-    VariableType type = c->species->variables.items[index].type;
+static void set_variable(Compiler *c, Target target, int index, Sym value) {
+    VariableType type = species_of(c, target)->variables.items[index].type;
     value = type == TYPE_ANY ? to_stored(c, value) : expect(c, value, type_accepts(type));
     if (type == TYPE_NUMBER) value = sym_float(c, value.part[PART_X]);
     if (type == TYPE_COLOR) check_color(c, value);
     if (index < VAR_FIRST_DECLARED) expect_in_range(c, value.part[PART_X], property_of(index)->range);
-    cell_set(c, index, value);
+    put(c, target, index, value);
+}
+
+void assign_member(Compiler *c, Target target, int member, Sym value) {
+    if (member == VAR_POS)
+        put(c, target, VAR_POS, placed_in_world(c, value));
+    else if (member == VAR_VEL)
+        set_velocity(c, target, value);
+    else if (member >= 0)
+        set_variable(c, target, member, value);
+    else if (member == MEMBER_HEADING)
+        set_heading(c, target, value);
+    else
+        set_speed(c, target, value);
+}
+
+typedef void Change(Compiler *c, Target target, Sym first, Sym second);
+
+/* A together rule may change only its own agent, and code in sequence any. */
+static void change_agent(Compiler *c, Sym agent, Change *change, Sym first, Sym second) {
+    if (!c->sequence) {
+        expect_self(c, agent);
+        if (reachable(c)) change(c, (Target){agent, c->species->index}, first, second);
+        return;
+    }
+    agent = expect_present(c, agent);
+    may_change_world(c);
+    Cases cases = cases_begin(c);
+    EACH_SPECIES (c, &cases, agent.SPECIES, species) {
+        change(c, (Target){agent, species}, first, second);
+        case_leave(c, &cases, (Syms){0});
+    }
+    cases_end(c, &cases);
+}
+
+static void assign_by_name(Compiler *c, Target target, Sym key, Sym value) {
+    const char *name = string_text(c, value_of(KIND_STRING, key.part[PART_X]->number));
+    int member = species_find_member(species_of(c, target), name);
+    if (member == MEMBER_NONE || member == MEMBER_ID || member == MEMBER_ALIVE)
+        no_such_variable(c, species_of(c, target), name,
+                         member == MEMBER_NONE && (!c->sequence || is_constant(target.agent.SPECIES)));
+    else
+        assign_member(c, target, member, value);
 }
 
 void agent_assign(Compiler *c, Sym agent, Value key, Sym value) {
-    expect_self(c, agent);
-    if (!reachable(c)) return;
-    const char *name = string_text(c, key);
-    int variable = species_find_member(c->species, name);
-    if (variable == VAR_POS)
-        cell_set(c, VAR_POS, placed_in_world(c, value));
-    else if (variable == VAR_VEL)
-        set_velocity(c, value);
-    else if (variable >= 0)
-        set_variable(c, variable, value);
-    else if (variable == MEMBER_HEADING)
-        set_heading(c, value);
-    else if (variable == MEMBER_SPEED)
-        set_speed(c, value);
-    else
-        no_such_variable(c, c->species, name, variable == MEMBER_NONE);
+    change_agent(c, agent, assign_by_name, sym_constant(c, key), value);
+}
+
+static void turn(Compiler *c, Target target, Sym cosine, Sym sine) {
+    put(c, target, VAR_FACING, vector_rotate(c, get(c, target, VAR_FACING), cosine.part[PART_X], sine.part[PART_X]));
+    put(c, target, VAR_VEL, vector_rotate(c, get(c, target, VAR_VEL), cosine.part[PART_X], sine.part[PART_X]));
 }
 
 Syms lower_turn(Compiler *c, Syms arguments) {
-    expect_self(c, nth(c, arguments, 0));
     Node *angle = number_argument(c, arguments, 1);
     check_below(c, c->graph.every, angle, INFINITY);
     Node *cosine = apply(c, NAMED(maths_exact_at_quarters), unary(c, OP_COS, angle), angle);
     Node *sine = apply(c, NAMED(maths_exact_at_quarters), unary(c, OP_SIN, angle), angle);
-    cell_set(c, VAR_FACING, vector_rotate(c, c->cells.items[VAR_FACING], cosine, sine));
-    cell_set(c, VAR_VEL, vector_rotate(c, c->cells.items[VAR_VEL], cosine, sine));
+    change_agent(c, nth(c, arguments, 0), turn, sym_float(c, cosine), sym_float(c, sine));
     return (Syms){0};
 }
 
 Syms lower_die(Compiler *c, Syms arguments) {
+    if (c->sequence) return kill_now(c, arguments);
     expect_self(c, nth(c, arguments, 0));
     emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_DIE});
     return (Syms){0};
@@ -321,15 +375,12 @@ void post_value(Compiler *c, int place, Sym value) {
 }
 
 Syms lower_later(Compiler *c, Syms arguments) {
+    if (c->sequence) return call_later_now(c, arguments);
     expect_self(c, nth(c, arguments, 0));
     Syms values = arguments.count ? (Syms){arguments.items + 1, arguments.count - 1} : arguments;
     if (reachable(c) && nth(c, values, 0).type.kinds == KINDS(KIND_CLOSURE)) values = lift_closure(c, values);
-    Sym function = expect(c, nth(c, values, 0), KINDS(KIND_OBJECT));
+    expect_function(c, nth(c, values, 0));
     if (!reachable(c)) return (Syms){0};
-    Objects functions = candidates(c, function);
-    for (size_t i = 0; i < functions.count; i++)
-        if (!identify(c, functions.items[i]).is_function)
-            give_up_if(c, compare(c, OP_EQUAL, function.part[PART_X], constant(c, functions.items[i])));
     emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LATER, .a = values.count});
     for (int i = 0; i < values.count; i++) post_value(c, i, to_stored(c, values.items[i]));
     return (Syms){0};

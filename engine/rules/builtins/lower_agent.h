@@ -9,6 +9,7 @@ int draws_cell(const Compiler *c);
 Node *own_random_key(Compiler *c);
 Sym from_stored(Compiler *c, Sym sym);
 Sym to_stored(Compiler *c, Sym sym);
+Node *is_present(Compiler *c, Sym agent); /* it has not been buried */
 Sym expect_present(Compiler *c, Sym agent);
 void expect_self(Compiler *c, Sym agent);
 Node *safe_row(Compiler *c, Node *row, size_t species);
@@ -17,6 +18,18 @@ Sym placed_in_world(Compiler *c, Sym pos); /* as space_place does */
 Sym agent_position(Compiler *c, Sym agent);
 Sym agent_index(Compiler *c, Sym agent, Value key);
 void agent_assign(Compiler *c, Sym agent, Value key, Sym value);
+
+/* An agent that is being changed: in a together rule, its own. */
+typedef struct {
+    Sym agent;
+    size_t species;
+} Target;
+
+/* For a variable, the heading or the speed. */
+void assign_member(Compiler *c, Target target, int member, Sym value);
+
+/* Records that the variable may come to hold the value. */
+void note_stored(Compiler *c, Species *species, int variable, Sym value);
 
 /* Runs the statement that follows once for each species that x may be, with its number in `species`. */
 #define EACH_SPECIES(c, cases, x, number)                                                                              \

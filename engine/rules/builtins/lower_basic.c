@@ -64,20 +64,22 @@ Syms lower_type(Compiler *c, Syms arguments) {
     return cases_end(c, &cases);
 }
 
-/* Vectors, agents and species answer with the name of their kind, which is how a helper can check its arguments. */
+/* Vectors, agents, species and fields answer with the name of their kind, which is how a helper can check its
+ * arguments. */
 Syms lower_getmetatable(Compiler *c, Syms arguments) {
     if (!arguments.count) return one(c, abandon(c));
     Sym value = usable(c, arguments.items[0]);
     Objects objects = value.type.kinds & KINDS(KIND_OBJECT) ? candidates(c, value) : (Objects){0};
-    bool only_species = true;
-    for (size_t i = 0; i < objects.count; i++) only_species &= identify(c, objects.items[i]).kind == THING_SPECIES;
-    if (!only_species || value.type.kinds & KINDS(KIND_STRING)) return one(c, cannot_compile(c, "getmetatable"));
-    static const char *const NAMES[KIND_COUNT] = {
-        [KIND_VECTOR] = "vector", [KIND_AGENT] = "agent", [KIND_OBJECT] = "species"};
+    ThingKind first = objects.count ? identify(c, objects.items[0]).kind : THING_SPECIES;
+    bool alike = first == THING_SPECIES || first == THING_FIELD;
+    for (size_t i = 1; i < objects.count; i++) alike &= identify(c, objects.items[i]).kind == first;
+    if (!alike || value.type.kinds & KINDS(KIND_STRING)) return one(c, cannot_compile(c, "getmetatable"));
+    const char *const names[KIND_COUNT] = {
+        [KIND_VECTOR] = "vector", [KIND_AGENT] = "agent", [KIND_OBJECT] = first == THING_FIELD ? "field" : "species"};
     Sym name = sym_nil(c);
     for (int kind = 0; kind < KIND_COUNT; kind++)
-        if (NAMES[kind] && value.type.kinds & KINDS(kind))
-            name = sym_select(c, is_kind(c, value, KINDS(kind)), sym_constant(c, string_value(c, NAMES[kind])), name);
+        if (names[kind] && value.type.kinds & KINDS(kind))
+            name = sym_select(c, is_kind(c, value, KINDS(kind)), sym_constant(c, string_value(c, names[kind])), name);
     return one(c, name);
 }
 

@@ -9,6 +9,7 @@
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
 #include "rules/runtime/worker.h"
+#include "rules/sequence/routines.h"
 #include "sim/properties.h"
 
 static Sym script_function(Compiler *c, const char *name) {
@@ -149,9 +150,12 @@ static Syms pick_agent(Compiler *c, Node *number) {
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, number, index) {
         Species *species = world_species(c->world, index);
-        species->ranks.wanted = true;
+        species->ranks.wanted |= !c->sequence;
         must(c, rank_tree_prepare(c->world, species));
-        Node *row = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_PICK_AGENT, .b = (int)index, .in = {draw}});
+        Node *row = emit(c, (Node){.op = OP_ROUTINE,
+                                   .routine = c->sequence ? &ROUTINE_PICK_LIVING : &ROUTINE_PICK_AGENT,
+                                   .b = (int)index,
+                                   .in = {draw}});
         Sym agent = sym_agent(c, row, constant(c, (double)index), true);
         case_leave(c, &cases,
                    one(c, sym_select(c, compare(c, OP_EQUAL, row->out[1], constant(c, 1)), agent, sym_nil(c))));

@@ -4,6 +4,7 @@
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
 #include "rules/runtime/worker.h"
+#include "rules/sequence/lower.h"
 
 #define AMOUNT part[PART_X]
 #define HAS_FLOAT part[PART_Y]
@@ -88,6 +89,10 @@ static _Noreturn void begin_counting(Compiler *c, Fetch target, const char *name
 }
 
 void assign_outside(Compiler *c, Fetch target, const char *name, Sym value) {
+    if (c->sequence) {
+        assign_held(c, target, name, value);
+        return;
+    }
     Counted *counted = find_counted(c, &target);
     if (!counted && value.type.kinds & NUMBERS) begin_counting(c, target, name);
     if (!counted || value.type.kinds != KINDS(KIND_COUNTER) || counted != &c->counted.items[value.number] ||

@@ -8,6 +8,8 @@
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
 #include "rules/resting.h"
+#include "rules/sequence/lower.h"
+#include "rules/sequence/routines.h"
 
 typedef enum { USE_GET, USE_AROUND, USE_GRADIENT, USE_ADD, USE_SET } Use;
 
@@ -96,6 +98,7 @@ static Syms use_cell(Compiler *c, Use use, Node *field, const Lattice *lattice, 
     Node *amount = number_argument(c, arguments, 2);
     check_below(c, c->graph.every, amount, FIELD_LIMIT);
     const Routine *change = use == USE_ADD ? &ROUTINE_FIELD_ADD : &ROUTINE_FIELD_SET;
+    if (c->sequence && may_change_world(c)) change = use == USE_ADD ? &ROUTINE_ADD_TO_CELL : &ROUTINE_SET_CELL;
     emit(c, (Node){.op = OP_ROUTINE, .routine = change, .in = {field, cell, amount}});
     if (c->field) restless_if(c, c->graph.every);
     return (Syms){0};

@@ -5,6 +5,7 @@
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "rules/sequence/lower.h"
 #include "sim/outbox.h"
 #include "sim/properties.h"
 
@@ -44,6 +45,7 @@ static Syms read_given(Compiler *c, Sym values) {
 }
 
 Syms lower_hatch(Compiler *c, Syms arguments) {
+    if (c->sequence) return hatch_now(c, arguments);
     expect_self(c, nth(c, arguments, 0));
     Syms given = reachable(c) ? read_given(c, nth(c, arguments, 1)) : (Syms){0};
     if (!reachable(c)) return (Syms){0};

@@ -1,5 +1,6 @@
 #include "rules/builtins/lower_lattice.h"
 
+#include "rules/builtins/lower_agent.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
@@ -9,16 +10,22 @@
 #include "rules/runtime/worker.h"
 #include "sim/query/neighborhood.h"
 
-/* x, y, z, radius -> the centre, `low` or `high` of the neighbourhood, for an a of 0, 1 or 2 */
-static bool run_neighborhood(Worker *worker, const Operands *operands, Mask lanes) {
-    EACH_LANE (lane, lanes) {
-        Neighborhood around = neighborhood_of(worker->batch->world, IN_VEC(0, lane), IN(3)[lane], NEIGHBORHOOD_SQUARE);
-        Vec wanted = operands->a == 0 ? around.center : operands->a == 1 ? around.low : around.high;
-        for (int a = 0; a < 3; a++) OUT(a)[lane] = wanted.axis[a];
+/* As neighborhood_of does. */
+static void bound_neighborhood(Compiler *c, Iterator *iterator, Sym pos, Node *radius) {
+    const Space *space = &c->world->space;
+    Node *steps = unary(c, OP_FLOOR, radius);
+    pos = placed_in_world(c, pos);
+    for (int a = 0; a < 3; a++) iterator->center[a] = iterator->low[a] = iterator->high[a] = constant(c, 0);
+    for (int a = 0; a < space->dims; a++) {
+        Node *last = constant(c, cells_along(space, a) - 1);
+        Node *index = binary(c, OP_MIN, unary(c, OP_FLOOR, pos.part[PART_X + a]), last);
+        Node *before = space->wraps[a] ? constant(c, floor(last->number / 2))
+                                       : binary(c, OP_SUBTRACT, index, constant(c, floor(c->world->origin.axis[a])));
+        iterator->center[a] = binary(c, OP_ADD, index, constant(c, 0.5));
+        iterator->low[a] = unary(c, OP_NEGATE, binary(c, OP_MIN, steps, before));
+        iterator->high[a] = binary(c, OP_MIN, steps, binary(c, OP_SUBTRACT, last, space->wraps[a] ? before : index));
     }
-    return true;
 }
-static const Routine ROUTINE_NEIGHBORHOOD = {"neighborhood", "nnnn", "nnn", PINNED, run_neighborhood};
 
 static Node *is_shape(Compiler *c, Sym shape, NeighborhoodShape which) {
     return equal(c, shape, sym_constant(c, string_value(c, NEIGHBORHOOD_NAMES[which])));
@@ -36,14 +43,7 @@ Syms lower_cells_around(Compiler *c, Syms arguments) {
 
     Iterator iterator = {.kind = ITERATE_CELLS, .scope = c->graph.scope};
     iterator.limit = ir_select(c, diamond, radius, constant(c, INFINITY));
-    Node **parts[] = {iterator.center, iterator.low, iterator.high};
-    for (int n = 0; n < 3; n++) {
-        Node *found = emit(c, (Node){.op = OP_ROUTINE,
-                                     .routine = &ROUTINE_NEIGHBORHOOD,
-                                     .a = n,
-                                     .in = {pos.part[PART_X], pos.part[PART_Y], pos.part[PART_Z], radius}});
-        for (int a = 0; a < 3; a++) parts[n][a] = a < c->world->space.dims ? found->out[a] : constant(c, 0);
-    }
+    bound_neighborhood(c, &iterator, pos, radius);
     return one(c, sym_special(c, KIND_ITERATOR, PUSH(c, c->iterators, iterator)));
 }
 
@@ -59,19 +59,21 @@ static Node *wrapped(Compiler *c, Node *x, double count) {
 /* As neighborhood_next does. */
 Syms iterate_cells(Compiler *c, const Iterator *iterator, Sym *offset, Node **more, Node **inside) {
     const Space *space = &c->world->space;
-    Node *carry = c->graph.every, *steps = constant(c, 0), *moved[3] = {0}, *cell[3] = {0};
+    Node *carry = c->graph.every, *steps = NULL, *moved[3] = {0}, *cell[3] = {0};
     for (int a = 0; a < space->dims; a++) {
         Node *x = binary(c, OP_ADD, offset->part[PART_X + a], ir_select(c, carry, constant(c, 1), constant(c, 0)));
         carry = compare(c, OP_LESS, iterator->high[a], x);
         moved[a] = ir_select(c, carry, iterator->low[a], x);
-        steps = binary(c, OP_ADD, steps, unary(c, OP_ABS, moved[a]));
+        steps = a ? binary(c, OP_ADD, steps, unary(c, OP_ABS, moved[a])) : unary(c, OP_ABS, moved[a]);
         cell[a] = binary(c, OP_ADD, iterator->center[a], moved[a]);
         if (space->wraps[a]) cell[a] = wrapped(c, cell[a], cells_along(space, a));
+        cell[a]->is_finite = true;
     }
     *offset = sym_vector(c, moved[0], moved[1], moved[2]);
     *more = negation(c, carry);
-    *inside =
-        mask_and(c, compare(c, OP_LESS, constant(c, 0), steps), compare(c, OP_LESS_EQUAL, steps, iterator->limit));
+    *inside = compare(c, OP_LESS, constant(c, 0), steps);
+    if (!is_constant(iterator->limit) || iterator->limit->number < INFINITY)
+        *inside = mask_and(c, *inside, compare(c, OP_LESS_EQUAL, steps, iterator->limit));
     return one(c, sym_vector(c, cell[0], cell[1], cell[2]));
 }
 
@@ -91,9 +93,18 @@ static bool run_field_count(Worker *worker, const Operands *operands, Mask lanes
 }
 static const Routine ROUTINE_FIELD_COUNT = {"field_count", "n", "n", PINNED, run_field_count};
 
+/* The same in sequence, where the answer may change. */
+static bool run_field_count_now(Worker *worker, const Operands *operands, Mask lanes) {
+    *OUT(0) = field_count(world_field(worker->batch->world, (size_t)operands->a), *IN(0));
+    return true;
+}
+static const Routine ROUTINE_FIELD_COUNT_NOW = {"field_count_now", "n", "n", PINNED, run_field_count_now};
+
 Syms lower_field_count(Compiler *c, Syms arguments) {
     Sym owner = expect(c, nth(c, arguments, 0), KINDS(KIND_OBJECT));
-    Node count = {.op = OP_ROUTINE, .routine = &ROUTINE_FIELD_COUNT, .in = {number_argument(c, arguments, 1)}};
+    Node count = {.op = OP_ROUTINE,
+                  .routine = c->sequence ? &ROUTINE_FIELD_COUNT_NOW : &ROUTINE_FIELD_COUNT,
+                  .in = {number_argument(c, arguments, 1)}};
     Objects objects = reachable(c) ? candidates(c, owner) : (Objects){0};
     Cases cases = cases_begin(c);
     for (size_t i = 0; i < objects.count; i++) {

@@ -48,11 +48,7 @@ Sym index_lua_table(Compiler *c, Sym table, Sym key) {
                                          .b = (int)kinds,
                                          .in = {table.part[PART_X], sym_kind(c, key), key.part[PART_X]}});
     if (!kinds) return abandon(c);
-    Sym value = {.type = {.kinds = kinds, .objects.unknown = kinds & KINDS(KIND_OBJECT), .big = true}};
-    for (int part = 0; part < PARTS; part++)
-        value.part[part] = sym_uses(value, part) ? found->out[part] : constant(c, 0);
-    value.part[PART_KIND] = sym_kind(c, value);
-    return from_stored(c, value);
+    return from_stored(c, sym_of_kinds(c, kinds, found->out));
 }
 
 void assign_lua_table(Compiler *c, Sym table, Sym key, Sym value) {

@@ -8,6 +8,8 @@
 #include "rules/front/lower_call.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "rules/sequence/lower.h"
+#include "rules/sequence/routines.h"
 
 #include <string.h>
 
@@ -76,7 +78,7 @@ static int list_to_share(Compiler *c, const Node *search) {
 
 static Iterator open_list(Compiler *c, IteratorKind kind, Node *species) {
     Iterator iterator = {.kind = kind, .scope = c->graph.scope, .list = c->graph.lists++, .species = species};
-    emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OPEN_LIST, .a = iterator.list});
+    if (!c->sequence) emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_OPEN_LIST, .a = iterator.list});
     return iterator;
 }
 
@@ -108,8 +110,13 @@ static Syms list_found(Compiler *c, Query query, Node *most) {
         search.in[5] = most;
         search.a = iterator.list;
         search.number = shared ? list_to_share(c, &search) : -1;
-        Node *added = emit(c, search);
-        if (shared) PUSH(c, c->searches, added);
+        if (c->sequence) {
+            search.routine = most ? &ROUTINE_LIST_FEW : &ROUTINE_LIST_WITHIN;
+            fill_list_now(c, &iterator, search);
+        } else {
+            Node *added = emit(c, search);
+            if (shared) PUSH(c, c->searches, added);
+        }
         case_leave(c, &cases, (Syms){0});
     }
     cases_end(c, &cases);
@@ -134,7 +141,10 @@ Syms lower_all(Compiler *c, Syms arguments) {
     iterator.maybe_self = c->result->needs_slots = true;
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, iterator.species, species) {
-        emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LIST_ALL, .a = iterator.list, .b = (int)species});
+        emit(c, (Node){.op = OP_ROUTINE,
+                       .routine = c->sequence ? &ROUTINE_LIST_LIVING : &ROUTINE_LIST_ALL,
+                       .a = iterator.list,
+                       .b = (int)species});
         case_leave(c, &cases, (Syms){0});
     }
     cases_end(c, &cases);
@@ -150,7 +160,7 @@ Syms lower_at(Compiler *c, Syms arguments) {
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, number, species) {
         emit(c, (Node){.op = OP_ROUTINE,
-                       .routine = &ROUTINE_SEARCH_CELL,
+                       .routine = c->sequence ? &ROUTINE_LIST_AT : &ROUTINE_SEARCH_CELL,
                        .a = iterator.list,
                        .b = (int)species,
                        .in = {pos.part[PART_X], pos.part[PART_Y], pos.part[PART_Z]}});
@@ -160,8 +170,7 @@ Syms lower_at(Compiler *c, Syms arguments) {
     return iterator_result(c, iterator);
 }
 
-/* The offset to a row, and whether it is within the limit. */
-static Syms offset_to(Compiler *c, size_t species, Node *row, Node *const center[3], Node *limit, int list) {
+Syms offset_to(Compiler *c, size_t species, Node *row, Node *const center[3], Node *limit, int list) {
     Node *offset = emit(c, (Node){.op = OP_OFFSET,
                                   .a = (int)species,
                                   .b = list,
@@ -175,12 +184,14 @@ Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **i
     *more = emit(c, (Node){.op = OP_NEXT, .a = iterator->list, .b = only});
     Node *row = (*more)->out[1], *outer = c->graph.mask;
     Sym agent = sym_agent(c, row, iterator->species, iterator->maybe_self);
-    if (iterator->kind == ITERATE_ALL) return one(c, agent);
+    if (iterator->kind == ITERATE_ALL && !c->sequence) return one(c, agent);
 
     c->graph.mask = *more;
     Cases cases = cases_begin(c);
     EACH_SPECIES (c, &cases, iterator->species, species)
-        case_leave(c, &cases, offset_to(c, species, row, iterator->center, iterator->limit, iterator->list));
+        case_leave(c, &cases,
+                   c->sequence ? visit_listed(c, iterator, species, row)
+                               : offset_to(c, species, row, iterator->center, iterator->limit, iterator->list));
     Syms found = cases_end(c, &cases);
     *inside = is_kind(c, nth(c, found, 1), KINDS(KIND_TRUE));
     c->graph.mask = outer;
@@ -188,7 +199,7 @@ Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **i
 }
 
 static Syms nearest_of_species(Compiler *c, const Query *query, size_t species) {
-    Node search = probe(c, query, species, &ROUTINE_NEAREST);
+    Node search = probe(c, query, species, c->sequence ? &ROUTINE_NEAREST_NOW : &ROUTINE_NEAREST);
     Node *row = emit(c, search), *found = compare(c, OP_EQUAL, row->out[1], constant(c, 1)), *outer = c->graph.mask;
     c->graph.mask = mask_and(c, outer, found);
     Sym offset = offset_to(c, species, row, query->center.part + PART_X, constant(c, 0), -1).items[0];

@@ -7,6 +7,7 @@
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/outside.h"
+#include "rules/sequence/lower.h"
 
 enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 
@@ -140,7 +141,10 @@ Sym index_value(Compiler *c, Sym object, Sym key) {
 Sym changeable_table(Compiler *c, Sym table) {
     if (usable(c, table).type.kinds & OWN_TABLES) make_lasting(c, table.type.sites);
     table = expect(c, table, KINDS(KIND_OBJECT));
-    if (reachable(c) && is_constant(table.part[PART_X])) refuse(c, "it changes a table that all agents share");
+    if (reachable(c) && c->sequence)
+        note_table_changed(c, table);
+    else if (reachable(c) && is_constant(table.part[PART_X]))
+        refuse(c, "it changes a table that all agents share");
     return table;
 }
 

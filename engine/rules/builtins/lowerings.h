@@ -27,5 +27,8 @@ Lowering lower_all, lower_at, lower_near, lower_nearest, lower_neighbors;
 /* lower_lattice.c */
 Lowering lower_cells_around, lower_field_count;
 
+/* sequence/, for code in sequence only */
+Lowering lower_field_fill, lower_free_cell, lower_shuffled, lower_spawn, lower_stop;
+
 /* lower_field.c, which finds many cells at once */
 Lowering lower_field_add, lower_field_around, lower_field_get, lower_field_gradient, lower_field_set;

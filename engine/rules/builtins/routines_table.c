@@ -3,7 +3,7 @@
 
 enum { MAX_HEAP_ENTRIES = 1 << 22 };
 
-static MapKey key_of(const Operands *operands, Mask lane) {
+static inline MapKey key_of(const Operands *operands, Mask lane) {
     /* A look-up that was lifted out of a loop may meet rubbish. */
     double kind = IN(1)[lane];
     return map_key(IN(0)[lane], kind > 0 && kind <= KIND_COUNT ? (Kind)(int)kind : KIND_NIL, IN(2)[lane]);
@@ -24,7 +24,10 @@ static bool read_map(const Operands *operands, Mask lanes, const ValueMap *map) 
 }
 
 static bool run_look_up(Worker *worker, const Operands *operands, Mask lanes) {
-    return read_map(operands, lanes, worker->batch->tables);
+    if (lanes != 1) return read_map(operands, lanes, worker->batch->tables);
+    Value value = value_map_get(worker->batch->tables, key_of(operands, 0));
+    for (int part = 0; part < PARTS; part++) *OUT(part) = value.part[part];
+    return true;
 }
 const Routine ROUTINE_LOOK_UP = {"look_up", "nnw", "nnnn", FREE, run_look_up};
 

@@ -216,6 +216,7 @@ static Syms ask_once(Compiler *c, Sym function, Syms arguments, bool may_share) 
 }
 
 Syms survey(Compiler *c, Sym function, Syms arguments, bool may_share) {
+    if (c->sequence) return call(c, function, arguments);
     Node *personal = c->graph.none;
     for (int i = 1; i < arguments.count && reachable(c) && !c->field; i++)
         personal = mask_or(c, personal, names_asker(c, arguments.items[i]));

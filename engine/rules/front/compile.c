@@ -7,6 +7,8 @@
 #include "rules/front/lower_call.h"
 #include "rules/ir/verify.h"
 #include "rules/machine/schedule.h"
+#include "rules/sequence/lower.h"
+#include "rules/sequence/plan.h"
 
 #include <assert.h>
 
@@ -44,7 +46,10 @@ void refuse(Compiler *c, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    diagnostic_set_note(&c->result->slow_note, c->place->file, c->place->line, MESSAGE("note/slow", reason));
+    if (c->sequence)
+        plan_note_slowness(c->sequence, &c->result->slow_note, *c->place, reason);
+    else
+        diagnostic_set_note(&c->result->slow_note, c->place->file, c->place->line, MESSAGE("note/slow", reason));
     longjmp(c->escape, PASS_REFUSED);
 }
 
@@ -108,6 +113,7 @@ static void finish(Compiler *c) {
     for (size_t i = 0; i < c->counted.count; i++) PUSH(c, result->counters, c->counted.items[i].counter);
     result->ir = linearize(c);
     assert(is_sound(c, &result->ir));
+    if (c->sequence) return;
     must(c, schedule(&result->program, &result->ir, &result->arena));
     if (!result->program.code) refuse(c, "it is too large to compile");
 }
@@ -121,14 +127,16 @@ static Outcome run_pass(Compiler *c, Value step) {
     }
     begin_pass(c);
     load_self(c);
-    if (c->field)
+    if (c->sequence)
+        compile_sequence(c);
+    else if (c->field)
         compile_cell_rule(c, step);
     else
         call(c, sym_constant(c, step), two(c, sym_self(c), sym_constant(c, value_of(KIND_FLOAT, c->world->dt))));
     if (c->heap_changed) return PASS_AGAIN;
     if (c->results_padded && c->results_counted)
         refuse(c, "it counts the results of a function that returns different numbers of them");
-    if (reachable(c) && !c->field) store_self(c);
+    if (reachable(c) && !c->field && !c->sequence) store_self(c);
     assert(!c->frame && !c->depth);
     finish(c);
     return PASS_DONE;
@@ -142,6 +150,7 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
     c->species = species;
     c->field = field;
     c->result = result;
+    c->sequence = result->sequence;
     Outcome outcome = PASS_AGAIN;
     for (int pass = 0; pass < MAX_PASSES && outcome == PASS_AGAIN; pass++) {
         outcome = run_pass(c, step);
@@ -154,6 +163,17 @@ Status compile(Compilation *result, const Host *host, Species *species, const Fi
     }
     result->compiled = outcome == PASS_DONE;
     return outcome == PASS_NO_MEMORY ? FAIL_NO_MEMORY() : STATUS_OK;
+}
+
+Batch compilation_batch(const Compilation *compilation, World *world, uint64_t random_key) {
+    return (Batch){.world = world,
+                   .object_fields = compilation->object_fields.items,
+                   .object_count = compilation->object_fields.count,
+                   .object_routes = compilation->object_routes.items,
+                   .object_route_count = compilation->object_routes.count,
+                   .inputs = compilation->fetches.inputs.items,
+                   .tables = &compilation->fetches.tables,
+                   .random_key = random_key};
 }
 
 void compilation_free(Compilation *compilation) {

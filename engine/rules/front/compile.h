@@ -3,6 +3,7 @@
 #pragma once
 #include "rules/machine/program.h"
 #include "rules/runtime/fetch.h"
+#include "rules/runtime/worker.h"
 #include "rules/tables/counter.h"
 
 /* All zeros is an empty one. It owns its memory even if a Lua error cuts the compiler short. */
@@ -10,7 +11,8 @@ typedef struct {
     Arena arena;
     Fetches fetches; /* valid whether or not it compiled, to tell when another try might */
     ValueMap fetch_numbers;
-    Feedback *feedback; /* the rule's, which must be set before compiling */
+    Feedback *feedback;    /* the rule's, which must be set before compiling */
+    struct Plan *sequence; /* likewise, if it is code in sequence (sequence/plan.h) */
     bool compiled;
     Place first_line;
     bool uses_lua_tables, changes_tables; /* it needs a transaction; and that needs claims */
@@ -27,4 +29,7 @@ typedef struct {
 /* Also gives memory to the columns that the program writes. If that changes the species' layout, compile again.
  * With a field, it is that field's rule, and the species is one that has no agents. */
 Status compile(Compilation *result, const Host *host, Species *species, const Field *field, Value step);
+
+/* What its code runs with, but for the species or the field of its lanes. */
+Batch compilation_batch(const Compilation *compilation, World *world, uint64_t random_key);
 void compilation_free(Compilation *compilation);

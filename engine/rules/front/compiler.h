@@ -36,7 +36,8 @@ struct Compiler {
     const Host *host;
     World *world;
     Species *species;
-    const Field *field; /* if the rule is for its cells */
+    const Field *field;    /* if the rule is for its cells */
+    struct Plan *sequence; /* if it is code in sequence, whose species has no agents */
     Compilation *result;
     jmp_buf escape;
 

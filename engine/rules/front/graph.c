@@ -84,13 +84,22 @@ static Scope *place_node(Compiler *c, Node *node) {
     return scope;
 }
 
+/* Code in sequence changes the world as it goes, also further on in a loop that has opened since. */
+static bool is_stale(const Compiler *c, const Node *known) {
+    return c->sequence && known->purity == PINNED &&
+           (known->scope != c->graph.scope || known->effects != c->graph.effects);
+}
+
 Node *emit(Compiler *c, Node node) {
     describe(&node);
+    node.effects = c->graph.effects += node.purity == EFFECT;
     Scope *scope = place_node(c, &node);
     Node **bucket = &c->graph.buckets[hash_node(&node) % GRAPH_BUCKETS];
     bool reusable = node.purity <= PINNED || node.purity == GUARD;
     for (Node *known = *bucket; known && reusable; known = known->same_hash)
-        if (same_operation(known, &node) && !known->scope->closed && implies(c, node.when, known->when)) return known;
+        if (same_operation(known, &node) && !known->scope->closed && !is_stale(c, known) &&
+            implies(c, node.when, known->when))
+            return known;
 
     Node *added = node_in_scope(c, scope, node);
     if (op_info(node.op, node.routine).out[0] == IR_MASK) mask_within(c, added, node.when);
@@ -185,6 +194,7 @@ void give_up_if(Compiler *c, Node *mask) { emit_check(c, mask, (Node){.op = OP_G
 void give_up_unless(Compiler *c, Node *mask) { give_up_if(c, except(c, c->graph.mask, mask)); }
 
 void check_below(Compiler *c, Node *mask, Node *x, double limit) {
+    if (x->is_finite && limit == INFINITY) return;
     if (!is_constant(x))
         emit_check(c, mask, (Node){.op = OP_CHECK, .in = {x}, .number = limit});
     else if (!(fabs(x->number) < limit))

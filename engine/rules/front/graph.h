@@ -24,8 +24,10 @@ struct Node {
     Scope *scope, *body;    /* a variable's scope is its loop; `body` is that of an OP_LOOP */
     Node *next, *same_hash;
     const Place *place;
-    bool is_word; /* it is the x of a Lua value that may be an agent or something else */
-    bool needed;  /* these two are for linearize.c */
+    int effects;    /* how many came before it */
+    bool is_finite; /* known to be, so that it needs no check */
+    bool is_word;   /* it is the x of a Lua value that may be an agent or something else */
+    bool needed;    /* these two are for linearize.c */
     Ref ref;
 };
 
@@ -47,7 +49,7 @@ typedef struct {
     Node *buckets[GRAPH_BUCKETS];
     struct Decision *decisions[GRAPH_BUCKETS];
     struct Memo *memos;
-    int nodes, atoms, lists;
+    int nodes, atoms, lists, effects;
 } Graph;
 
 void graph_begin(Compiler *c);

@@ -5,6 +5,7 @@
 #include "rules/builtins/lower_table.h"
 #include "rules/front/carry.h"
 #include "rules/front/compiler.h"
+#include "rules/front/lower_call.h"
 #include "rules/front/lower_number.h"
 #include "rules/front/masks.h"
 #include "rules/front/walk.h"
@@ -43,7 +44,24 @@ static void numeric_turn(Compiler *c, const Loop *loop) {
     if (reachable(c)) R(loop->base) = arithmetic(c, BC_ADD, R(loop->base), R(loop->base + 2));
 }
 
+/* The loop of an iterator that the code has made itself. */
+static void closure_turn(Compiler *c, const Loop *loop) {
+    save_captured(c, c->frame->pc = loop->latch);
+    Syms values = call(c, R(loop->base), two(c, R(loop->base + 1), R(loop->base + 2)));
+    restore_captured(c, loop->latch);
+    if (!reachable(c)) return;
+    Sym first = usable(c, nth(c, values, 0));
+    divert(c, is_kind(c, first, ~KINDS(KIND_NIL)), loop->last + 1);
+    for (int i = 1; i < c->frame->function->code[loop->latch].c; i++) R(loop->base + 4 + i) = nth(c, values, i);
+    R(loop->base + 2) = R(loop->base + 4) = narrowed(first, ~KINDS(KIND_NIL));
+    run_body(c, loop);
+}
+
 static void generic_turn(Compiler *c, const Loop *loop) {
+    if (R(loop->base).type.kinds == KINDS(KIND_CLOSURE)) {
+        closure_turn(c, loop);
+        return;
+    }
     const Iterator iterator = c->iterators.items[R(loop->base).number];
     Node *more, *inside = c->graph.every;
     Syms values;
@@ -81,6 +99,10 @@ static double prepare_numeric(Compiler *c, int base) {
 }
 
 static double prepare_generic(Compiler *c, int base) {
+    if (R(base).type.kinds == KINDS(KIND_CLOSURE)) {
+        expect(c, R(base + 3), FALSY);
+        return INFINITY;
+    }
     if (usable(c, R(base)).type.kinds != KINDS(KIND_ITERATOR)) {
         if (R(base).type.kinds & (KINDS(KIND_OBJECT) | KINDS(KIND_CLOSURE)))
             refuse(c, "only loops over neighbors, all and ipairs can be compiled");

@@ -1,11 +1,13 @@
 #include "rules/front/lower_call.h"
 
 #include "rules/builtins/lower_builtin.h"
+#include "rules/builtins/lower_choosing.h"
 #include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/outside.h"
 #include "rules/front/walk.h"
+#include "rules/sequence/lower.h"
 
 Node *number_argument(Compiler *c, Syms arguments, int n) {
     return expect(c, nth(c, arguments, n), NUMBERS).part[PART_X];
@@ -39,6 +41,14 @@ void expect_table(Compiler *c, Sym sym) {
             give_up_if(c, compare(c, OP_EQUAL, sym.part[PART_X], constant(c, objects.items[i])));
 }
 
+void expect_function(Compiler *c, Sym sym) {
+    sym = expect(c, sym, KINDS(KIND_OBJECT));
+    Objects objects = reachable(c) ? candidates(c, sym) : (Objects){0};
+    for (size_t i = 0; i < objects.count; i++)
+        if (!identify(c, objects.items[i]).is_function)
+            give_up_if(c, compare(c, OP_EQUAL, sym.part[PART_X], constant(c, objects.items[i])));
+}
+
 Sym cannot_compile(Compiler *c, const char *what) {
     for (int i = 0; i < c->registers.count; i++) {
         Value value;
@@ -46,6 +56,7 @@ Sym cannot_compile(Compiler *c, const char *what) {
         const Builtin *builtin = identify(c, value.x).builtin;
         if (builtin && builtin->lower == lower_error) return abandon(c);
     }
+    if (c->sequence) return decline(c, "%s cannot be compiled", what);
     refuse(c, "%s cannot be compiled", what);
 }
 
@@ -59,7 +70,7 @@ static Syms call_summary(Compiler *c, Value function, Syms arguments) {
     for (size_t i = 0; i < owners.count; i++) {
         wanted.key = value_of(KIND_OBJECT, owners.items[i]);
         if (case_enter(c, &cases, case_mask(c, owner.part[PART_X], owners.items[i], i, owners.count)))
-            case_leave(c, &cases, one(c, fetch_wanted(c, wanted)));
+            case_leave(c, &cases, one(c, (c->sequence ? ask_now : fetch_wanted)(c, wanted)));
     }
     return cases_end(c, &cases);
 }
@@ -76,6 +87,8 @@ static bool is_plain_summary(Compiler *c, Syms arguments) {
 
 static Syms call_builtin(Compiler *c, Value function, Thing thing, Syms arguments) {
     const Builtin *builtin = thing.builtin;
+    if (c->sequence && builtin && builtin->lower == lower_count && nth(c, arguments, 1).type.kinds == KINDS(KIND_NIL))
+        return one(c, count_living(c, nth(c, arguments, 0)));
     if (builtin && builtin->effects & SAME_FOR_ALL && (!builtin->lower || is_plain_summary(c, arguments)))
         return call_summary(c, function, arguments);
     if (builtin && builtin->lower) return builtin->lower(c, arguments);

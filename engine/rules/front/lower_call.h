@@ -15,3 +15,4 @@ Sym position_argument(Compiler *c, Syms arguments, int n); /* finite, and with n
 /* These give up in the lanes where it is not so. */
 void expect_in_range(Compiler *c, Node *x, Range range);
 void expect_table(Compiler *c, Sym sym);
+void expect_function(Compiler *c, Sym sym);

@@ -4,6 +4,7 @@
 #include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
+#include "rules/sequence/lower.h"
 #include "rules/tables/lua_layout.h"
 
 #include <stdlib.h>
@@ -88,6 +89,7 @@ static int observation_of(Compiler *c, Fetch wanted) {
 }
 
 bool keeps_changing(Compiler *c, Fetch wanted) {
+    if (c->sequence && is_read_in_place(c, &wanted)) return true;
     int number = observation_of(c, wanted);
     return c->result->feedback->items[number].misfits >= MAX_MISFITS;
 }
@@ -129,8 +131,8 @@ Sym fetch(Compiler *c, FetchKind kind, Value from, Value key, Value argument) {
 }
 
 Sym fetch_wanted(Compiler *c, Fetch wanted) {
-    Sym counter;
-    if (read_counter(c, &wanted, &counter)) return counter;
+    Sym changing;
+    if ((c->sequence ? read_changing : read_counter)(c, &wanted, &changing)) return changing;
     size_t number = find_fetch(c, wanted);
     Fetch found = c->result->fetches.list.items[number];
     if (found.failed) return fetch_failed(c, wanted.kind);
@@ -172,6 +174,7 @@ static bool is_worth_mapping(Compiler *c, Objects tables, Fetch wanted) {
 }
 
 Sym look_up(Compiler *c, Sym table, Sym key) {
+    if (c->sequence) note_table_searched(c, table);
     Fetch wanted = {.kind = FETCH_CONTENTS};
     if (sym_known(key, &wanted.key))
         wanted.kind = FETCH_FIELD;

@@ -53,6 +53,13 @@ Sym sym_of_speculation(Compiler *c, const Speculation *speculation, Node *const 
     return sym;
 }
 
+Sym sym_of_kinds(Compiler *c, Kinds kinds, Node *const parts[PARTS]) {
+    Sym value = {.type = {.kinds = kinds, .objects.unknown = kinds & KINDS(KIND_OBJECT), .big = true}};
+    for (int part = 0; part < PARTS; part++) value.part[part] = sym_uses(value, part) ? parts[part] : constant(c, 0);
+    value.part[PART_KIND] = sym_kind(c, value);
+    return value;
+}
+
 Syms syms_new(Compiler *c, int count) { return (Syms){NEW(c, Sym, (size_t)count), count}; }
 Sym nth(Compiler *c, Syms syms, int n) {
     assert(n >= 0);

@@ -24,6 +24,7 @@ Sym sym_boolean(Compiler *c, Node *mask);
 Sym sym_agent(Compiler *c, Node *row, Node *species, bool maybe_self);
 Sym sym_special(Compiler *c, int kind, int number);
 Sym sym_of_speculation(Compiler *c, const Speculation *speculation, Node *const parts[PARTS]);
+Sym sym_of_kinds(Compiler *c, Kinds kinds, Node *const parts[PARTS]); /* with nothing else known of it */
 Syms syms_new(Compiler *c, int count);
 Syms one(Compiler *c, Sym sym);
 Syms two(Compiler *c, Sym first, Sym second);

@@ -134,7 +134,9 @@ typedef struct {
 typedef struct {
     int width;          /* 1, 2, 4 or 8 */
     const Field *field; /* if the lanes are its cells */
-    bool columns_move;  /* a routine may move columns and fields in memory, so their addresses are never held */
+    /* If it is code in sequence, what that runs with. Its routines may move columns and fields in memory, and the
+     * tables that it makes outlast the block. */
+    const struct Execution *execution;
 } LirOptions;
 
 /* Leaves the body empty if the rule is too large. Call lir_free whatever it returns. */

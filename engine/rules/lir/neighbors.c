@@ -184,18 +184,45 @@ static void prepare_group(Translator *t, Walk *walk, Reg lanes, bool breaks) {
     walk->limit = lir_under(b, LIR_SELECT, given, lir_number(b, -1), lanes);
 }
 
+void list_bounds(Translator *t, int list, Reg from, Reg to) {
+    Builder *b = &t->builder;
+    Reg source = list_source(t, list), rows = source_rows(b, source);
+    Reg begin = lir_load(b, LIR_LOAD, FIELD_AT(source, Candidates, begin), sizeof(uint32_t));
+    Reg count = lir_load(b, LIR_LOAD, FIELD_AT(source, Candidates, count), sizeof(uint32_t));
+    lir_set(b, from, LIR_INT_ADD, rows, lir_shift(b, LIR_SHIFT_LEFT, begin, 2), NO_REG);
+    lir_set(b, to, LIR_INT_ADD, from, lir_shift(b, LIR_SHIFT_LEFT, count, 2), NO_REG);
+}
+
+/* Sets the cursor, and returns where it ends. */
+static Reg begin_walk(Translator *t, Walk *walk) {
+    Builder *b = &t->builder;
+    if (walk->listed_from) {
+        walk->cursor = walk->listed_from;
+        return walk->listed_to;
+    }
+    Reg end = lir_variable(b, LIR_INTEGER);
+    walk->cursor = lir_variable(b, LIR_INTEGER);
+    list_bounds(t, walk->next->a, walk->cursor, end);
+    walk->crosses_edge = crosses_edge(b, list_source(t, walk->next->a));
+    return lir_freeze(b, end);
+}
+
+static bool has_routine_or_loop(const IrInstruction *first, const IrInstruction *end) {
+    while (first < end && first->op != OP_ROUTINE && first->op != OP_LOOP) first++;
+    return first < end;
+}
+
+bool is_walked_at_once(Translator *t, const IrInstruction *filler) {
+    const Walk *walk = &t->walks[filler->a];
+    return walk->fillers == 1 && follows_list(t, walk) && !has_routine_or_loop(filler + 1, walk->loop);
+}
+
 /* The turns that have a row come first. Then comes the one that has none, in which the lanes that are left leave. */
 static void translate_walk(Translator *t, Walk *walk) {
     Builder *b = &t->builder;
     const IrInstruction *loop = walk->loop, *repeat = &t->ir->code[loop->match];
     bool breaks = repeat->when != walk->next->out[0];
-    Reg lanes = t->values[loop->when].reg, source = list_source(t, walk->next->a), rows = source_rows(b, source);
-    Reg begin = lir_load(b, LIR_LOAD, FIELD_AT(source, Candidates, begin), sizeof(uint32_t));
-    Reg count = lir_load(b, LIR_LOAD, FIELD_AT(source, Candidates, count), sizeof(uint32_t));
-    walk->cursor = lir_variable(b, LIR_INTEGER);
-    lir_set(b, walk->cursor, LIR_INT_ADD, rows, lir_shift(b, LIR_SHIFT_LEFT, begin, 2), NO_REG);
-    Reg end = lir_op(b, LIR_INT_ADD, walk->cursor, lir_shift(b, LIR_SHIFT_LEFT, count, 2));
-    walk->crosses_edge = crosses_edge(b, source);
+    Reg lanes = t->values[loop->when].reg, end = begin_walk(t, walk);
     if (walk->grouped) prepare_group(t, walk, lanes, breaks);
     walk->more = t->options.width == 1 ? b->all : breaks ? lanes : lir_snapshot(b, lanes);
 
@@ -203,7 +230,8 @@ static void translate_walk(Translator *t, Walk *walk) {
     lir_if(b, rows_left);
     lir_loop(b);
     walk->walking = true;
-    if (cost_of(t, loop + 1, repeat) > MAX_GROUP_COST) give_up_if_stopped(t, repeat->place);
+    if (t->options.execution ? has_routine_or_loop(loop + 1, repeat) : cost_of(t, loop + 1, repeat) > MAX_GROUP_COST)
+        give_up_if_stopped(t, repeat->place);
     translate_turn(t, loop, walk->next->out[0]);
     walk->walking = false;
     lir_set(b, walk->cursor, LIR_INT_ADD, walk->cursor, lir_integer(b, sizeof(uint32_t)), NO_REG);

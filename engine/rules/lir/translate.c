@@ -45,8 +45,7 @@ Reg load_pointer(Translator *t, Address address) {
 }
 
 Reg load_storage(Translator *t, Address address) {
-    return t->options.columns_move ? lir_load(&t->builder, LIR_LOAD, address, sizeof(void *))
-                                   : load_pointer(t, address);
+    return t->options.execution ? lir_load(&t->builder, LIR_LOAD, address, sizeof(void *)) : load_pointer(t, address);
 }
 
 Reg column_address(Translator *t, int species, int column, Copy copy) {
@@ -111,7 +110,8 @@ static void translate_routine(Translator *t, const IrInstruction *instruction, R
         bind_value(t, instruction->out[0], expand_random_key(t, lanes_of(t, in[0])));
     } else if (instruction->routine == &ROUTINE_RANDOM) {
         bind_value(t, instruction->out[0], expand_random(t, in_class(t, in[0], row_class(t)), lanes_of(t, in[1])));
-    } else if (!translate_search(t, instruction, when) && !expand_field_routine(t, instruction, when)) {
+    } else if (!translate_search(t, instruction, when) && !expand_field_routine(t, instruction, when) &&
+               !(t->options.execution && expand_sequence_routine(t, instruction, when))) {
         call_routine(t, instruction, instruction->routine, when);
         for (int n = 0; n < MAX_OUTPUTS && instruction->out[n]; n++)
             bind_value(t, instruction->out[n], call_result(t, n, class_of(t, instruction->out[n])));
@@ -355,11 +355,11 @@ static void translate_blocks(Translator *t) {
     lir_move(b, row, lir_load(b, LIR_LOAD, FIELD_AT(LIR_FRAME, LirFrame, begin), sizeof(uint64_t)));
     lir_loop(b);
     t->first_row = lir_snapshot(b, row);
-    if (calls_routines(ir)) {
+    if (calls_routines(ir) && !t->options.execution) {
         lir_store(b, FIELD_AT(t->worker, Worker, first_row), t->first_row, sizeof(size_t));
         forget_last_blocks_tables(t);
     }
-    if (t->ir->lists)
+    if (t->ir->lists && !t->options.execution)
         give_up_if_stopped(t, ir->length > ir->uniform_length ? ir->code[ir->uniform_length].place : &NOWHERE);
     t->values[MASK_BLOCK].reg = t->options.width == 1 ? b->all : lir_op(b, LIR_INT_LESS, row_numbers(t), ends);
     Known block = {MASK_BLOCK};

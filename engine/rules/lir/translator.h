@@ -23,6 +23,7 @@ typedef struct {
     bool grouped; /* it is one sequence of rows, which all lanes go through together */
     bool walking; /* the loop's body is being written, and has a real row that all lanes share */
     Reg more, cursor, crosses_edge, skip, limit;
+    Reg listed_from, listed_to; /* the addresses of its rows, if those were not put in the list */
 } Walk;
 
 typedef struct {
@@ -61,8 +62,10 @@ int cost_of(const Translator *t, const IrInstruction *first, const IrInstruction
 bool needs_lanes(const Translator *t, const IrInstruction *instruction); /* it must not run under an empty mask */
 
 /* neighbors.c */
+bool is_walked_at_once(Translator *t, const IrInstruction *filler); /* before any other routine runs */
 void plan_walks(Translator *t);
 bool translate_search(Translator *t, const IrInstruction *instruction, Reg when); /* false for other routines */
+void list_bounds(Translator *t, int list, Reg from, Reg to); /* sets two variables to the addresses of its rows */
 void translate_loop(Translator *t, const IrInstruction *loop);
 void translate_next(Translator *t, const IrInstruction *instruction, Reg when);
 void translate_offset(Translator *t, const IrInstruction *instruction, Reg when);
@@ -80,3 +83,6 @@ void call_function(Translator *t, const IrInstruction *instruction, const NamedF
 
 /* expand_fields.c: false if it must be called. */
 bool expand_field_routine(Translator *t, const IrInstruction *instruction, Reg when);
+
+/* expand_sequence.c: likewise. */
+bool expand_sequence_routine(Translator *t, const IrInstruction *instruction, Reg when);

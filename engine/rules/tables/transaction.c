@@ -233,7 +233,21 @@ static void apply_changes(const Commit *commit, const TableLog *log) {
     }
 }
 
+static void number_in_place(void *commit, double *object) {
+    if (*object < 0) *object = number_handle(commit, *object);
+}
+
+static void number_rules_writes(void *species, HandleVisitor *unused, void *context) {
+    const Commit *commit = context;
+    number_columns(commit, species);
+    EACH_LOG(log, commit->transaction) number_outbox(commit, log);
+}
+
 void transaction_commit(Transaction *transaction, Species *species) {
+    transaction_commit_with(transaction, number_rules_writes, species);
+}
+
+void transaction_commit_with(Transaction *transaction, HandleFinder *find, void *context) {
     lua_State *lua = transaction->host->lua;
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_createtable(lua, 1, 0);
@@ -241,8 +255,7 @@ void transaction_commit(Transaction *transaction, Species *species) {
     Commit commit = {transaction, lua, lua_gettop(lua) - 1, lua_gettop(lua)};
     EACH_LOG(log, transaction) make_tables(&commit, log);
     EACH_LOG(log, transaction) fill_tables(&commit, log);
-    number_columns(&commit, species);
-    EACH_LOG(log, transaction) number_outbox(&commit, log);
+    find(context, number_in_place, &commit);
     EACH_LOG(log, transaction) keep_alive(&commit, log);
     EACH_LOG(log, transaction) apply_changes(&commit, log);
     lua_pop(lua, 2);

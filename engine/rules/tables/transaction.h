@@ -107,6 +107,11 @@ Status transaction_learn(Transaction *transaction, int attempt, Retry *retry);
 
 /* Also turns handles into numbers in what the rule wrote to the species' columns and the world's outboxes. */
 void transaction_commit(Transaction *transaction, Species *species);
+
+/* The same for other places: `find` is to pass the x of each object that the code has stored to `visit`. */
+typedef void HandleVisitor(void *commit, double *object);
+typedef void HandleFinder(void *context, HandleVisitor *visit, void *commit);
+void transaction_commit_with(Transaction *transaction, HandleFinder *find, void *context);
 void transaction_free(Transaction *transaction);
 
 /* access.c, for workers. Each returns false to give up. Values are as columns store them. */

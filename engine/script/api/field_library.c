@@ -179,7 +179,7 @@ void open_fields(lua_State *lua) {
          .effects = SAME_FOR_ALL,
          .scalar = method_count,
          .lower = lower_field_count},
-        {"fill", .binding = method_fill, .arguments = 2},
+        {"fill", .binding = method_fill, .arguments = 2, .lower = lower_field_fill},
         {"get", {{ON_FIELD}, {TAKES_CELL}}, {GIVES_NUMBER}, .scalar = method_get, .lower = lower_field_get},
         {"gradient",
          {{ON_FIELD}, {TAKES_CELL}},

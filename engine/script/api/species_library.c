@@ -117,8 +117,8 @@ static int meta_tostring(lua_State *lua) {
 void open_species(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"all", .binding = species_all, .arguments = 1, .lower = lower_all},
-        {"shuffled", .binding = species_shuffled, .arguments = 1},
-        {"spawn", .binding = species_spawn, .arguments = 2},
+        {"shuffled", .binding = species_shuffled, .arguments = 1, .lower = lower_shuffled},
+        {"spawn", .binding = species_spawn, .arguments = 2, .lower = lower_spawn},
         {NULL},
     };
     push_table(lua, TABLE_SPECIES_META);

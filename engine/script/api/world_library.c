@@ -186,13 +186,13 @@ void open_world(lua_State *lua) {
     static const Builtin METHODS[] = {
         {"cell", {{ON_WORLD, "pos"}, {TAKES_POSITION, "the position"}}, {GIVES_DIRECTION}, .scalar = world_cell},
         {"cells_around", .binding = world_cells_around, .arguments = 4, .lower = lower_cells_around},
-        {"free_cell", .binding = world_free_cell, .arguments = 3},
+        {"free_cell", .binding = world_free_cell, .arguments = 3, .lower = lower_free_cell},
         {"offset",
          {{ON_WORLD, "from, to"}, {TAKES_VECTOR, "the first position"}, {TAKES_VECTOR, "the second position"}},
          {GIVES_VECTOR},
          .scalar = world_offset,
          .lower = lower_world_offset},
-        {"stop", .binding = world_stop, .arguments = 1},
+        {"stop", .binding = world_stop, .arguments = 1, .lower = lower_stop},
         {NULL},
     };
     static const luaL_Reg ENGINE[] = {

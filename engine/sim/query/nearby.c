@@ -122,16 +122,3 @@ Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, 
     if (wasted) nearby->wanted = fitting;
     return STATUS_OK;
 }
-
-Status nearby_collect_cells(Nearby *nearby, const Space *space, const Points *points, Vec first, Vec last,
-                            Rows *found) {
-    found->count = 0;
-    TRY(ARRAY_RESERVE(*found, points->count));
-    if (!nearby->ready) TRY(rebuild(nearby, space, points, 1));
-    assert(nearby->per_length == 1);
-    for (int32_t z = (int32_t)first.z; z <= (int32_t)last.z; z++)
-        for (int32_t y = (int32_t)first.y; y <= (int32_t)last.y; y++)
-            for (int32_t x = (int32_t)first.x; x <= (int32_t)last.x; x++)
-                collect_cell(nearby, points, space->dims, (int32_t[]){x, y, z}, found);
-    return STATUS_OK;
-}

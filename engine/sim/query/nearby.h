@@ -31,7 +31,3 @@ void nearby_remove(Nearby *nearby, uint32_t row);
 
 /* Lists each row within the radius once, among others. `points` are the rows as they are now. */
 Status nearby_collect(Nearby *nearby, const Space *space, const Points *points, Vec center, double radius, Rows *found);
-
-/* For one that is asked nothing else, and so keeps cells of size 1. Lists the rows in the cells from `first` to `last`,
- * whose indexes are below NEARBY_MAX_CELLS. */
-Status nearby_collect_cells(Nearby *nearby, const Space *space, const Points *points, Vec first, Vec last, Rows *found);

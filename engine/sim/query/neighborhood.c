@@ -64,35 +64,15 @@ static Status search_cell(const World *world, Species *species, Vec center, bool
     return STATUS_OK;
 }
 
-static Status list_occupants(const World *world, Species *species, Vec center, Rows *found) {
-    const Space *space = &world->space;
-    Vec last = center;
-    for (int a = 0; a < space->dims; a++) last.axis[a] += is_last(space, center, a);
-    Points points = species_points(species);
-    TRY(nearby_collect_cells(&species->occupants, space, &points, center, last, found));
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        uint32_t row = found->items[i];
-        if (!world_row_lives(world, species, row))
-            nearby_remove(&species->occupants, row);
-        else if (!species_is_away(species, row))
-            found->items[kept++] = row;
-    }
-    found->count = kept;
-    return STATUS_OK;
-}
-
 Status cell_agents(const World *world, Species *species, Vec pos, bool in_rule, Candidates *found) {
     const Space *space = &world->space;
-    Vec placed = space_place(space, pos), center = center_within(space, placed);
-    bool vast = false;
+    Vec placed = space_place(space, pos);
     found->rows.count = 0;
-    for (int a = 0; a < space->dims; a++) {
+    for (int a = 0; a < space->dims; a++)
         if (!space->wraps[a] && placed.axis[a] != pos.axis[a]) return STATUS_OK;
-        vast |= space->size.axis[a] >= NEARBY_MAX_CELLS;
-    }
-    TRY(in_rule || vast ? search_cell(world, species, center, in_rule, found)
-                        : list_occupants(world, species, center, &found->rows));
+    bool served = false;
+    if (!in_rule) TRY(cell_lists_at(world, species, placed, &found->rows, &served));
+    if (!served) TRY(search_cell(world, species, center_within(space, placed), in_rule, found));
     if (found->rows.count > 1) rows_sort_by_id(found->rows.items, found->rows.count, species_points(species).ids);
     return STATUS_OK;
 }

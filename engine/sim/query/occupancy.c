@@ -88,8 +88,9 @@ Status occupancy_prepare(World *world) {
             if (cell < cells && world_row_is_present(world, species, row)) holders[cell]++;
         }
     }
+    bool has_bars = world->obstacles.last_id || !vec_equal(world->origin, vec(0, 0, 0));
     for (size_t cell = 0; cell < cells; cell++) {
-        holders[cell] += is_barred(world, center_of(occupancy, world->space.dims, cell));
+        if (has_bars) holders[cell] += is_barred(world, center_of(occupancy, world->space.dims, cell));
         if (!holders[cell]) count_free(occupancy, cell, 1);
     }
     occupancy->obstacles_version = world->obstacles.version;
