@@ -39,26 +39,50 @@ static bool scales_exactly(double count, double size) {
     return true;
 }
 
-static Reg plain_cell(Translator *t, const IrInstruction *instruction, const Lattice *lattice, Reg *inside) {
+/* The greatest coordinate that is in the last cell without being wrapped or clamped. */
+static double last_coordinate(const Lattice *lattice, int a) {
+    double size = lattice->space.size.axis[a], count = lattice->count[a], last = nextafter(size, 0);
+    while (last * count / size >= count) last = nextafter(last, 0);
+    return last;
+}
+
+static Reg in_cells(Builder *b, const Lattice *lattice, int a, Reg x) {
+    double size = lattice->space.size.axis[a], count = lattice->count[a];
+    if (scales_exactly(count, size)) return lir_with(b, LIR_MULTIPLY, x, count / size);
+    return lir_with(b, LIR_DIVIDE, lir_with(b, LIR_MULTIPLY, x, count), size);
+}
+
+/* These two set the cell, and give the test for a position that is not inside the world. */
+static Test find_in_lanes(Translator *t, const Ref *pos, const Lattice *lattice, Reg when, Reg cell) {
     Builder *b = &t->builder;
-    Reg sum = NO_REG;
+    Reg sum = NO_REG, inside = b->all;
     for (int a = 0; a < lattice->space.dims; a++) {
-        double size = lattice->space.size.axis[a], count = lattice->count[a], last = nextafter(size, 0);
-        while (last * count / size >= count) last = nextafter(last, 0);
-        Reg x = lanes_of(t, instruction->in[a]), from_zero = lir_op(b, LIR_LESS_EQUAL, lir_number(b, 0), x);
-        *inside = lir_op(b, LIR_AND, *inside, lir_op(b, LIR_AND, from_zero, lir_with(b, LIR_LESS_EQUAL, x, last)));
-        Reg index = scales_exactly(count, size) ? lir_with(b, LIR_MULTIPLY, x, count / size)
-                                                : lir_with(b, LIR_DIVIDE, lir_with(b, LIR_MULTIPLY, x, count), size);
-        if (t->options.width == 1) {
-            index = lir_op(b, LIR_TO_INTEGER, index, NO_REG);
-            sum =
-                a ? lir_op(b, LIR_INT_ADD, sum, lir_with_bits(b, LIR_INT_MULTIPLY, index, lattice->stride[a])) : index;
-        } else {
-            index = lir_op(b, LIR_FLOOR, index, NO_REG);
-            sum = a ? lir_op(b, LIR_ADD, sum, lir_with(b, LIR_MULTIPLY, index, lattice->stride[a])) : index;
-        }
+        Reg x = lanes_of(t, pos[a]), from_zero = lir_op(b, LIR_LESS_EQUAL, lir_number(b, 0), x);
+        Reg within = lir_op(b, LIR_AND, from_zero, lir_with(b, LIR_LESS_EQUAL, x, last_coordinate(lattice, a)));
+        inside = lir_op(b, LIR_AND, inside, within);
+        Reg index = lir_op(b, LIR_FLOOR, in_cells(b, lattice, a, x), NO_REG);
+        sum = a ? lir_op(b, LIR_ADD, sum, lir_with(b, LIR_MULTIPLY, index, lattice->stride[a])) : index;
     }
-    return t->options.width == 1 ? sum : lir_under(b, LIR_KEEP, whole_to_row(t, sum), NO_REG, *inside);
+    lir_set(b, cell, LIR_KEEP, whole_to_row(t, sum), NO_REG, inside);
+    return lir_any(b, lir_op(b, LIR_AND_NOT, when, inside));
+}
+
+/* Doubles from +0 up are in the order of their bits, and NaN comes after them. */
+static Test find_in_one_lane(Translator *t, const Ref *pos, const Lattice *lattice, Reg cell) {
+    Builder *b = &t->builder;
+    Reg signs = NO_REG;
+    for (int a = 0; a < lattice->space.dims; a++) {
+        Reg x = lanes_of(t, pos[a]), bits = lir_op(b, LIR_LANE_BITS, x, NO_REG);
+        Reg beyond = lir_with_bits(b, LIR_INT_ADD, bits, INT64_MAX - bits_of(last_coordinate(lattice, a)));
+        Reg sign = lir_op(b, LIR_OR, beyond, bits),
+            index = lir_op(b, LIR_TO_INTEGER, in_cells(b, lattice, a, x), NO_REG);
+        signs = a ? lir_op(b, LIR_OR, signs, sign) : sign;
+        if (a)
+            lir_set(b, cell, LIR_INT_ADD, cell, lir_with_bits(b, LIR_INT_MULTIPLY, index, lattice->stride[a]), NO_REG);
+        else
+            lir_move(b, cell, index);
+    }
+    return (Test){LIR_INT_LESS, signs, lir_integer(b, 0)};
 }
 
 static Reg find_cell(Translator *t, const IrInstruction *instruction, Reg when) {
@@ -68,13 +92,13 @@ static Reg find_cell(Translator *t, const IrInstruction *instruction, Reg when) 
     for (int a = 0; a < lattice->space.dims; a++) own &= t->values[instruction->in[a]].reg == t->own_center[a];
     if (own) return t->own_cell;
 
-    Reg inside = b->all, cell = lir_variable(b, row_class(t));
-    lir_move(b, cell, plain_cell(t, instruction, lattice, &inside));
-    lir_if_seldom(b, lir_any(b, lir_op(b, LIR_AND_NOT, when, inside)));
+    Reg cell = lir_variable(b, row_class(t));
+    lir_if_seldom(b, t->options.width == 1 ? find_in_one_lane(t, instruction->in, lattice, cell)
+                                           : find_in_lanes(t, instruction->in, lattice, when, cell));
     call_instead(t, instruction, when, &cell);
     lir_end_if(b);
-    lir_if(b,
-           lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
+    lir_if_seldom(
+        b, lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
     lir_if_seldom(b, any_flagged(t, lattice, cell, CELL_CUT, when));
     call_instead(t, instruction, when, &cell);
     lir_end_if(b);

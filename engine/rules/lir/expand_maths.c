@@ -44,7 +44,7 @@ static Reg power_of_two(Builder *b, Reg whole) {
     return lir_shift(b, LIR_SHIFT_LEFT, lir_with_bits(b, LIR_INT_ADD, lir_with(b, LIR_ADD, whole, ROUNDER), 1023), 52);
 }
 
-Reg expand_exp(Builder *b, Reg x) {
+static Reg compute_exp(Builder *b, Reg x) {
     x = lir_with(b, LIR_MIN, lir_with(b, LIR_MAX, x, EXP_LEAST), EXP_GREATEST);
     Reg twos = rounded_product(b, x, LOG2_E);
     Reg rest = less_times(b, less_times(b, x, twos, LN2_HIGH), twos, LN2_LOW);
@@ -53,6 +53,23 @@ Reg expand_exp(Builder *b, Reg x) {
     value = lir_op(b, LIR_MULTIPLY, value, power_of_two(b, half));
     return lir_op(b, LIR_MULTIPLY, value, power_of_two(b, lir_op(b, LIR_SUBTRACT, twos, half)));
 }
+
+/* The series is one long chain of steps, with no other lanes to share the wait. Models on lattices ask for the same few
+ * values again and again, and for others the look costs little. */
+static Reg cached_exp(Builder *b, Reg x) {
+    Reg key = lir_with_bits(b, LIR_XOR, lir_op(b, LIR_LANE_BITS, x, NO_REG), UINT64_MAX);
+    Reg hash = lir_op(b, LIR_XOR, key, lir_shift(b, LIR_SHIFT_RIGHT, key, 32));
+    Reg index = lir_shift(b, LIR_SHIFT_RIGHT, lir_with_bits(b, LIR_INT_MULTIPLY, hash, MIX_STEP), 64 - LIR_CACHE_BITS);
+    Reg entry = lir_op(b, LIR_INT_ADD, lir_with_bits(b, LIR_INT_MULTIPLY, index, sizeof(CachedResult)), LIR_FRAME);
+    Address argument = FIELD_AT(entry, LirFrame, exps[0].argument), result = FIELD_AT(entry, LirFrame, exps[0].result);
+    lir_if(b, (Test){LIR_INT_EQUAL, key, lir_load(b, LIR_LOAD, argument, sizeof(uint64_t)), true});
+    lir_store(b, argument, key, sizeof(uint64_t));
+    lir_store(b, result, lir_with_bits(b, LIR_XOR, compute_exp(b, x), UINT64_MAX), 0);
+    lir_end_if(b);
+    return lir_with_bits(b, LIR_XOR, lir_load(b, LIR_LOAD_LANES, result, 0), UINT64_MAX);
+}
+
+Reg expand_exp(Builder *b, Reg x) { return b->lir->width == 1 ? cached_exp(b, x) : compute_exp(b, x); }
 
 static bool run_function(Worker *worker, const Operands *operands, Mask lanes) {
     const NamedFunction *function = operands->context;

@@ -12,7 +12,7 @@
 #include "rules/ir/ir.h"
 #include "rules/runtime/worker.h"
 
-enum { LIR_MAX_WIDTH = OPERAND_PADDING };
+enum { LIR_MAX_WIDTH = OPERAND_PADDING, LIR_CACHE_BITS = 7 };
 
 typedef int32_t Reg;
 enum { NO_REG, LIR_FRAME /* holds the address of the LirFrame */ };
@@ -122,10 +122,16 @@ typedef struct {
     ARRAY(Operands) calls; /* as the frame has them, but without their pointers */
 } Lir;
 
-/* One thread's memory. A back end may keep more of its own after lir_frame_size bytes. */
+/* Both have their bits flipped, so that zeros say only that a NaN gives a NaN. */
+typedef struct {
+    uint64_t argument, result;
+} CachedResult;
+
+/* One thread's memory, zeroed at first. A back end may keep more of its own after lir_frame_size bytes. */
 typedef struct {
     alignas(CACHE_LINE) double in[MAX_INPUTS][LIR_MAX_WIDTH], out[MAX_OUTPUTS][LIR_MAX_WIDTH];
     int64_t lane_numbers[LIR_MAX_WIDTH];
+    CachedResult exps[1 << LIR_CACHE_BITS];
     uint64_t begin, end; /* the rows for `body`: at least one, from a multiple of the width */
     Worker *worker;
     Operands calls[];

@@ -3,7 +3,7 @@
 #include "rules/lir/translator.h"
 
 /* What a region must cost before jumping past it is worth a branch that may be mispredicted. */
-enum { VECTOR_BRANCH_COST = 24, SCALAR_BRANCH_COST = 4, MAX_KNOWN_TRIED = 6 };
+enum { VECTOR_BRANCH_COST = 24, SCALAR_BRANCH_COST = 4, MAX_KNOWN_TRIED = 6, MAX_LOGIC_DEPTH = 4 };
 
 static const Place NOWHERE = {"", 0};
 
@@ -126,6 +126,34 @@ static Reg select_value(Translator *t, LirClass class, Reg x, Reg y, Reg mask) {
     return lir_op(b, LIR_XOR, lir_op(b, LIR_AND, lir_op(b, LIR_XOR, x, y), ones), y);
 }
 
+/* With one lane, a choice that an earlier branch has made is a branch too. The processor predicts it from that one, and
+ * so need not wait for the mask. */
+static Reg select_by_branch(Translator *t, LirClass class, Reg x, Reg y, Reg mask) {
+    Builder *b = &t->builder;
+    if (mask == b->all || mask == b->none) return mask == b->all ? x : y;
+    Reg result = lir_variable(b, class);
+    lir_move(b, result, y);
+    lir_if(b, lir_any(b, mask));
+    lir_move(b, result, x);
+    lir_end_if(b);
+    return lir_freeze(b, result);
+}
+
+/* Notes that a branch has tested a mask, and so the masks that it is made of. */
+static void note_branch(Translator *t, Ref mask) {
+    if (t->values[mask].tested) return;
+    t->values[mask].tested = true;
+    const IrInstruction *maker = ir_maker(t->ir, mask);
+    if (maker && ir_info(maker).flags & OP_IS_LOGIC) EACH_REF(input, maker->in) note_branch(t, *input);
+}
+
+static bool is_predictable(const Translator *t, Ref mask, int depth) {
+    if (mask < FIXED_VALUES || t->values[mask].tested) return true;
+    const IrInstruction *maker = ir_maker(t->ir, mask);
+    return depth > 0 && ir_info(maker).flags & OP_IS_LOGIC && is_predictable(t, maker->in[0], depth - 1) &&
+           is_predictable(t, maker->in[1], depth - 1);
+}
+
 #define X(n) lanes_of(t, instruction->in[n])
 
 static Reg binary(Translator *t, const IrInstruction *instruction, LirOp op, int first) {
@@ -171,7 +199,9 @@ static Reg compute_value(Translator *t, const IrInstruction *instruction, Reg wh
         return select_value(t, row_class(t), x, lir_constant(b, row_class(t), 0), mask_of(t, in[1]));
     case OP_SELECT:
         x = in_class(t, in[0], class);
-        return select_value(t, class, x, in_class(t, in[1], class), mask_of(t, in[2]));
+        y = in_class(t, in[1], class);
+        bool branches = t->options.width == 1 && is_predictable(t, in[2], MAX_LOGIC_DEPTH);
+        return (branches ? select_by_branch : select_value)(t, class, x, y, mask_of(t, in[2]));
     case OP_COPY: return t->values[in[0]].reg;
     case OP_ADD: return binary(t, instruction, LIR_ADD, 0);
     case OP_SUBTRACT: return binary(t, instruction, LIR_SUBTRACT, 0);
@@ -286,6 +316,7 @@ static void branch_round(Translator *t, const IrInstruction *first, const IrInst
         lir_move(b, value->outside, b->none);
     }
     lir_if(b, lir_any(b, mask_of(t, first->when)));
+    note_branch(t, first->when);
     t->known = &known;
     translate_instruction(t, first);
     t->known = known.outer;
@@ -294,7 +325,7 @@ static void branch_round(Translator *t, const IrInstruction *first, const IrInst
         Binding *value = &t->values[*result];
         if (!value->outside) continue;
         value->reg = maker->op == OP_MASK_VARIABLE ? value->outside : lir_freeze(b, value->outside);
-        if (value->outermost == &known) *value = (Binding){value->reg, value->last_use};
+        if (value->outermost == &known) value->outside = NO_REG;
     }
 }
 

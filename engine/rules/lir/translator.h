@@ -12,6 +12,7 @@ typedef struct {
     Reg reg;
     int last_use;
     bool assigned;          /* it is a variable, and something other than a sum changes it */
+    bool tested;            /* it is a mask that a branch has depended on */
     Reg outside;            /* a mask that outlives the branch which makes it is also put here */
     const Known *outermost; /* of those branches */
 } Binding;

@@ -5,7 +5,7 @@
 #if defined(THRONG_NATIVE) && defined(__x86_64__)
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R12 = 12, R13, R14, R15 };
-enum { EQUAL_QUIET = 0, LESS_QUIET = 0x11, LESS_EQUAL_QUIET = 0x12, ROUND_DOWN_QUIET = 9 };
+enum { EQUAL_QUIET = 0, LESS_QUIET = 0x11, LESS_EQUAL_QUIET = 0x12, ROUND_DOWN_QUIET = 9, HIGH_HALVES = 0xf5 };
 static const int PRESERVED[] = {RBX, RBP, R12, R13, R14, R15};
 
 int target_width(void) { return simd_level() == SIMD_AVX512 ? 8 : simd_level() == SIMD_AVX2 ? 4 : 0; }
@@ -239,9 +239,9 @@ static AsmOperand operate_on_integers(Emitter *e, const LirInstruction *instruct
 static void multiply_integers(Emitter *e, const LirInstruction *instruction, AsmOperand to) {
     AsmOperand x = operand(e, instruction->in[0]), y = operand(e, instruction->in[1]);
     AsmOperand sum = scratch(e, LIR_LANES, 0), part = scratch(e, LIR_LANES, 1);
-    EMIT("vpsrlq", sum, loaded(e, x, sum), immediate(32));
+    EMIT("vpshufd", sum, x, immediate(HIGH_HALVES));
     EMIT("vpmuludq", sum, sum, y);
-    EMIT("vpsrlq", part, loaded(e, y, part), immediate(32));
+    EMIT("vpshufd", part, y, immediate(HIGH_HALVES));
     EMIT("vpmuludq", part, part, x);
     EMIT("vpaddq", sum, sum, part);
     EMIT("vpsllq", sum, sum, immediate(32));
