@@ -24,6 +24,7 @@ struct Rule {
     uint64_t layout;      /* of the world, when it was */
     Compilation compilation;
     Backend backend;
+    IndexKind fitted_for; /* INDEX_KINDS while the back end does not have this compilation */
     Resting resting;
     Batch batch;
     Feedback feedback;
@@ -88,12 +89,22 @@ static Status recompile(Rule *rule, Value step) {
     compilation_free(&rule->compilation);
     rule->compilation.feedback = &rule->feedback;
     rule->tried = false;
+    rule->fitted_for = INDEX_KINDS;
     rule->resting.known = false;
     rule->step = step.x;
     rule->layout = rule->host->world->runtime.layout;
     TRY(compile(&rule->compilation, rule->host, rule->species, rule->field, step));
-    if (rule->compilation.compiled) TRY(backend_fit(&rule->backend, &rule->compilation, rule->field));
     rule->tried = true;
+    return STATUS_OK;
+}
+
+/* Only the last of several tries gets machine code. Its neighbour loops are made to suit the index. */
+static Status fit_backend(Rule *rule) {
+    IndexKind index = rule->host->world->index.kind;
+    if (rule->fitted_for == index) return STATUS_OK;
+    rule->fitted_for = INDEX_KINDS;
+    TRY(backend_fit(&rule->backend, &rule->compilation, rule->field));
+    rule->fitted_for = index;
     return STATUS_OK;
 }
 
@@ -105,6 +116,7 @@ Status rule_prepare(Rule *rule, Value step, bool *compiled) {
         if (fit) break;
         TRY(recompile(rule, step));
     }
+    if (fit && rule->compilation.compiled) TRY(fit_backend(rule));
     *compiled = fit && rule->compilation.compiled;
     if (!fit && rule->compilation.compiled)
         diagnostic_set_note(&rule->gave_up_note, rule->compilation.first_line.file, rule->compilation.first_line.line,

@@ -51,7 +51,7 @@ static void find_lists(Translator *t, int begin, int end, const IrInstruction *l
 
 void plan_walks(Translator *t) {
     find_lists(t, 0, t->ir->length, NULL);
-    /* The other indexes can serve a group too, should one be chosen later, but only by merging its lanes' lists. */
+    /* The other indexes can serve a group only by merging its lanes' lists. */
     bool groups = t->options.width > 1 && t->ir->world->index.kind == INDEX_GRID;
     for (int list = 0; list < t->ir->lists && groups; list++) t->walks[list].grouped = suits_group(t, &t->walks[list]);
 }
@@ -230,7 +230,7 @@ static void translate_walk(Translator *t, Walk *walk) {
     lir_if(b, rows_left);
     lir_loop(b);
     walk->walking = true;
-    if (t->options.execution ? has_routine_or_loop(loop + 1, repeat) : cost_of(t, loop + 1, repeat) > MAX_GROUP_COST)
+    if (has_routine_or_loop(loop + 1, repeat) || cost_of(t, loop + 1, repeat) > MAX_GROUP_COST)
         give_up_if_stopped(t, repeat->place);
     translate_turn(t, loop, walk->next->out[0]);
     walk->walking = false;

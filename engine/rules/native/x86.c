@@ -204,7 +204,10 @@ static void store(Emitter *e, const LirInstruction *instruction) {
         EMIT(is_scalar(e) ? "vmovsd" : "vmovupd", to, in_register(e, instruction->in[2], 0));
         return;
     }
-    assert(!instruction->in[1] || operand(e, instruction->in[1]).kind == ASM_R64); /* or it is in RAX */
+    if (to.index_kind && to.index == RAX) { /* which the value may need */
+        EMIT("lea", general(RCX), to);
+        to = (AsmOperand){ASM_MEMORY, RCX};
+    }
     EMIT("mov", to, as_kind(instruction->size == 4 ? ASM_R32 : ASM_R64, in_register(e, instruction->in[2], 0)));
 }
 
