@@ -1,6 +1,5 @@
 -- Charts as widgets: the engine draws them, and this adds legends that can be clicked, and the values under the mouse.
 local Findings = require("ui.model.findings")
-local access = require("ui.kit.access")
 local gfx = require("native.gfx")
 local input = require("ui.kit.input")
 local layout = require("ui.kit.layout")
@@ -96,12 +95,8 @@ function chart.spreads(measure, param, values, height)
       means[#means + 1] = ("%s at %s"):format(text.number(spread.mean), values[i])
     end
   end
-  access.add {
-    role = "text",
-    label = ("%s against %s: %s"):format(measure.name, param, table.concat(means, ", ")),
-    rect = rect,
-    clip = layout.clip,
-  }
+  local label = ("%s against %s: %s"):format(measure.name, param, table.concat(means, ", "))
+  layout.describe(rect, { role = "text", label = label })
   local x, y = chart.draw(drawn, rect)
   local pointed = x and y and chart.pointed_at(x, y)
   if not (pointed and places[1]) then return end
