@@ -8,10 +8,9 @@
 
 enum { REORDER_GRAIN = 4096 };
 
-#define EACH_COLUMN(column, species)                                                                                   \
-    for (size_t variable_ = 0; variable_ < (species)->variables.count; variable_++)                                    \
-        for (Column *column = (species)->variables.items[variable_].columns, *end_ = column + PARTS; column < end_;    \
-             column++)
+#define EACH_COLUMN(column, species) \
+    for (Variable *variable_ = (species)->variables.items, *end_ = variable_ ? variable_ + (species)->variables.count : NULL; variable_ != end_; variable_++) \
+        _Pragma("GCC unroll 4") for (Column *column = variable_->columns; column != variable_->columns + PARTS; column++)
 
 Status species_create(Species **created, const char *name, Value color) {
     Species *species = memory_new(1, sizeof *species);
@@ -231,11 +230,12 @@ Status species_add_row(Species *species) {
         }
         species->capacity = capacity;
     }
+    size_t row = species->rows++;
     EACH_COLUMN (column, species) {
+        if (!column->now) continue;
         assert(!column->written);
-        if (column->now) column->now[species->rows] = column->fill;
+        column->now[row] = column->fill;
     }
-    species->rows++;
     return STATUS_OK;
 }
 

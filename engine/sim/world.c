@@ -108,7 +108,7 @@ void world_move(World *world, Species *species, size_t row, Vec to) { place(worl
 Status world_spawn(World *world, Species *species, Vec pos, Vec heading, Agent *agent) {
     size_t held = world->slots.count - world->free_slots.count;
     TRY(limit_check(LIMIT_AGENTS, (double)(held - world->dead.count + 1)));
-    TRY(world_open_columns(world, species));
+    if (!species->rows) TRY(world_open_columns(world, species));
     TRY(ARRAY_RESERVE(world->slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(world->free_slots, world->slots.count + 1));
     TRY(ARRAY_RESERVE(species->by_id, species->by_id.count + 1));
@@ -167,11 +167,14 @@ Status world_kill(World *world, Agent agent) {
     return STATUS_OK;
 }
 
+/* Call when the dead have been buried. */
 static void compact_by_id(const World *world, Species *species) {
     if (species->by_id.count <= species->living + species->living / 4) return;
     size_t kept = 0;
-    for (size_t i = 0; i < species->by_id.count; i++)
-        if (world_alive(world, species->by_id.items[i])) species->by_id.items[kept++] = species->by_id.items[i];
+    for (size_t i = 0; i < species->by_id.count; i++) {
+        Agent agent = species->by_id.items[kept] = species->by_id.items[i];
+        kept += world->slots.items[agent.slot].id == agent.id;
+    }
     species->by_id.count = kept;
 }
 
@@ -188,8 +191,8 @@ void world_bury(World *world) {
         species_remove_row(species, row);
         world->slots.items[agent.slot] = (Slot){0};
         world->free_slots.items[world->free_slots.count++] = agent.slot;
-        compact_by_id(world, species);
     }
+    for (size_t i = 0; i < world->species.count && world->dead.count; i++) compact_by_id(world, world_species(world, i));
     for (size_t i = 0; i < world->species.count && world->dead.count; i++) world_species(world, i)->ranks.ready = false;
     world->dead.count = 0;
 }

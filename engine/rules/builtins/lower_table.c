@@ -8,6 +8,7 @@
 #include "rules/front/lower_call.h"
 #include "rules/front/outside.h"
 #include "rules/sequence/lower.h"
+#include "rules/front/masks.h"
 
 enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 
@@ -101,10 +102,32 @@ static Sym table_key(Compiler *c, Sym key) {
     return to_stored(c, expect(c, key, ~(KINDS(KIND_VECTOR) | KINDS(KIND_LARGE))));
 }
 
+/* With one lane, choosing among a few numbers or vectors costs less than looking one up. */
+static Sym choose_item(Compiler *c, Sym table, Sym key) {
+    double count = is_fetchable(c, table) ? known_items(c, table, MAX_PINNED_LENGTH) : 0;
+    if (count < 1 || count > MAX_PINNED_LENGTH) return look_up(c, table, key);
+    Node *place = key.part[PART_X];
+    Sym chosen = index_value(c, table, sym_integer(c, constant(c, 1), false));
+    for (int i = 2; i <= count; i++) {
+        Sym item = index_value(c, table, sym_integer(c, constant(c, i), false));
+        chosen = sym_select(c, compare(c, OP_EQUAL, place, constant(c, i)), item, chosen);
+    }
+    if (chosen.type.kinds & ~(NUMBERS | KINDS(KIND_VECTOR))) return look_up(c, table, key);
+    Node *listed = mask_and(c, compare(c, OP_LESS_EQUAL, constant(c, 1), place),
+                            compare(c, OP_LESS_EQUAL, place, constant(c, count)));
+    Cases cases = cases_begin(c);
+    if (case_enter(c, &cases, listed)) case_leave(c, &cases, one(c, chosen));
+    if (case_enter(c, &cases, c->graph.every)) case_leave(c, &cases, one(c, look_up(c, table, key)));
+    return nth(c, cases_end(c, &cases), 0);
+}
+
 static Sym index_outside(Compiler *c, Sym table, Sym key) {
     Value from, name;
     bool known = key.type.kinds == KINDS(KIND_STRING) ? pin(c, key, &name) : sym_known(key, &name);
     if (known && sym_known(table, &from)) return fetch(c, FETCH_FIELD, from, name, (Value){0});
+    if (c->sequence && key.type.kinds == KINDS(KIND_INTEGER) && sym_known(table, &from) && is_data(c, from.x) &&
+        !identify(c, from.x).has_metatable)
+        return choose_item(c, table, key);
     return look_up(c, table, known ? sym_constant(c, name) : key);
 }
 

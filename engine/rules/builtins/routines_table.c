@@ -24,10 +24,7 @@ static bool read_map(const Operands *operands, Mask lanes, const ValueMap *map) 
 }
 
 static bool run_look_up(Worker *worker, const Operands *operands, Mask lanes) {
-    if (lanes != 1) return read_map(operands, lanes, worker->batch->tables);
-    Value value = value_map_get(worker->batch->tables, key_of(operands, 0));
-    for (int part = 0; part < PARTS; part++) *OUT(part) = value.part[part];
-    return true;
+    return read_map(operands, lanes, worker->batch->tables);
 }
 const Routine ROUTINE_LOOK_UP = {"look_up", "nnw", "nnnn", FREE, run_look_up};
 

@@ -8,7 +8,6 @@
 #include "rules/ir/verify.h"
 #include "rules/machine/schedule.h"
 #include "rules/sequence/lower.h"
-#include "rules/sequence/plan.h"
 
 #include <assert.h>
 
@@ -47,7 +46,7 @@ void refuse(Compiler *c, const char *format, ...) {
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     if (c->sequence)
-        plan_note_slowness(c->sequence, &c->result->slow_note, *c->place, reason);
+        note_refusal(c, reason);
     else
         diagnostic_set_note(&c->result->slow_note, c->place->file, c->place->line, MESSAGE("note/slow", reason));
     longjmp(c->escape, PASS_REFUSED);

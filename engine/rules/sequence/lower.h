@@ -9,6 +9,7 @@
 
 /* Compiles one call of the plan's kind. */
 void compile_sequence(Compiler *c);
+void note_refusal(Compiler *c, const char *reason);
 Node *stream_key(Compiler *c);
 
 /* The count of random draws so far, for a routine that draws; and what that leaves it at. */

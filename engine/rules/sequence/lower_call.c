@@ -38,6 +38,27 @@ Sym ask_for(Compiler *c, Fetch question, Kinds kinds) {
     return from_stored(c, sym_of_kinds(c, kinds, answer->out));
 }
 
+static bool has_loop(const Prototype *function) {
+    for (const Bytecode *code = function->code; code < function->code + function->length; code++)
+        if (code->loop_end >= 0 || code->opcode == BC_FORPREP || code->opcode == BC_TFORPREP) return true;
+    return false;
+}
+
+static bool has_call_after(const Prototype *function, int pc) {
+    while (++pc < function->length)
+        if (function->code[pc].opcode == BC_CALL || function->code[pc].opcode == BC_TAILCALL) return true;
+    return false;
+}
+
+void note_refusal(Compiler *c, const char *reason) {
+    Plan *plan = c->sequence;
+    plan_note_slowness(plan, &c->result->slow_note, *c->place, reason);
+    plan->may_be_long = c->graph.lists > 0;
+    for (size_t i = 0; i < c->loaded.count; i++) plan->may_be_long |= has_loop(c->loaded.items[i].function);
+    for (const CallFrame *frame = c->frame; frame; frame = frame->caller)
+        plan->may_be_long |= has_call_after(frame->function, frame->pc);
+}
+
 Sym decline(Compiler *c, const char *format, ...) {
     char *reason = NEW(c, char, MESSAGE_SIZE);
     va_list arguments;

@@ -40,6 +40,7 @@ typedef struct Plan {
     ARRAY(double) changed_tables; /* those that it names and changes in place, and so reads in place too */
     bool changes_unnamed_tables;
     uint64_t killed, moved;
+    bool may_be_long; /* if it was refused: it has a loop, or calls of which nothing is known */
     bool outdated; /* one of those two has grown in this pass */
 } Plan;
 

@@ -59,6 +59,7 @@ void sequence_reset(Sequence *sequence) {
     sequence->program.plan.signatures.count = 0;
     sequence->program.plan.function = (Value){0};
     sequence->program.compiles = 0;
+    sequence->pause = 0;
 }
 
 /* A function that is replaced in every step would be compiled in every step, so that counts too. */
@@ -78,10 +79,12 @@ static void explain(Sequence *sequence, Place place, const char *reason) {
     plan_note_slowness(&sequence->program.plan, &sequence->gave_up_note, place, reason);
 }
 
+/* What lies behind a read of a table is compiled only once a run has come that far, so it may hold a loop. */
 static bool is_too_short(const Sequence *sequence) {
-    CallKind kind = sequence->program.plan.kind;
-    return kind >= CALLS_UPDATE && sequence->program.compilation.compiled && !sequence->program.has_loop &&
-           !sequence->program.compilation.uses_lua_tables;
+    const SequenceProgram *program = &sequence->program;
+    if (program->plan.kind < CALLS_UPDATE) return false;
+    if (!program->compilation.compiled) return program->compilation.slow_note.is_note && !program->plan.may_be_long;
+    return !program->has_loop && !program->compilation.uses_lua_tables;
 }
 
 static Status prepare(Sequence *sequence, bool *ready) {

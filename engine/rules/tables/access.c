@@ -7,6 +7,7 @@ enum { WRITTEN = 1, HAS_CHANGES = 2, OWNER_SHIFT = 2, OWNER_ALL = 1, OWNER_NONE 
 
 static const char SHARED[] = "one agent changes a table that another reads or changes in the same step. Change it in "
                              "self:later, or store a changed copy";
+static const char ALIASED[] = "it changes a table through one name, and reads a field of it through another";
 static const char METAMETHOD[] = "a table here has a metamethod that cannot be compiled";
 static const char TOO_MANY[] = "it makes too many changes to tables in one step";
 
@@ -57,7 +58,7 @@ static bool take_claim(Worker *worker, Mask lane, Opened *opened, bool writing) 
     uint64_t state = atomic_load_explicit(&claim->state, memory_order_relaxed);
     do {
         bool is_own = !state || state >> OWNER_SHIFT == self;
-        if (!is_own && (writing || state & WRITTEN)) return stop(worker, SHARED);
+        if (!is_own && (writing || state & WRITTEN)) return stop(worker, worker->batch->species ? SHARED : ALIASED);
         wanted = is_own ? state | self << OWNER_SHIFT | (writing ? WRITTEN : 0) : OWNER_ALL << OWNER_SHIFT;
     } while (wanted != state && !atomic_compare_exchange_weak(&claim->state, &state, wanted));
     opened->has_changes = wanted & HAS_CHANGES;
