@@ -60,10 +60,21 @@ static void report_share(const char *what, const char *how, double seconds, cons
     if (seconds > 0) printf("%s: %s%sin %.0f%% of the time\n", what, how, *how ? ", " : "", 100 * seconds / spent->all);
 }
 
+/* Such code is often too cheap to matter, so its reason is no note, and stands under its share of the time. */
+static void print_part_details(const char *name, RuleReport report, bool show_ir) {
+    if (report.slow_note) {
+        Diagnostic reason = *report.slow_note;
+        reason.is_note = false;
+        text_printf_line(stdout, "  %s", diagnostic_words(&reason, (char[MESSAGE_SIZE]){0}));
+    }
+    report.slow_note = NULL;
+    print_details(name, &report, show_ir);
+}
+
 static void report_part(const char *what, const RuleReport *report, double seconds, const Seconds *spent,
                         bool show_ir) {
     report_share(what, mode_in_words(report), seconds, spent);
-    print_details(what, report, show_ir);
+    print_part_details(what, *report, show_ir);
 }
 
 static Status report_sequence(Scene *scene, const Seconds *spent, bool show_ir) {
@@ -79,7 +90,7 @@ static Status report_sequence(Scene *scene, const Seconds *spent, bool show_ir) 
         if (!report.too_short)
             text_printf_line(stdout, "measure '%s': %s", scene_measure_name(scene, i), mode_in_words(&report));
         report.backend = NULL;
-        print_details("", &report, show_ir && !report.too_short);
+        print_part_details("", report, show_ir && !report.too_short);
     }
     return STATUS_OK;
 }

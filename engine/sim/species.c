@@ -8,9 +8,11 @@
 
 enum { REORDER_GRAIN = 4096 };
 
-#define EACH_COLUMN(column, species) \
-    for (Variable *variable_ = (species)->variables.items, *end_ = variable_ ? variable_ + (species)->variables.count : NULL; variable_ != end_; variable_++) \
-        _Pragma("GCC unroll 4") for (Column *column = variable_->columns; column != variable_->columns + PARTS; column++)
+#define EACH_COLUMN(column, species)                                                                                   \
+    for (Variable *variable_ = (species)->variables.items,                                                             \
+                  *end_ = variable_ ? variable_ + (species)->variables.count : NULL;                                   \
+         variable_ != end_; variable_++)                                                                               \
+    _Pragma("GCC unroll 4") for (Column *column = variable_->columns; column != variable_->columns + PARTS; column++)
 
 Status species_create(Species **created, const char *name, Value color) {
     Species *species = memory_new(1, sizeof *species);

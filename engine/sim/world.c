@@ -192,7 +192,8 @@ void world_bury(World *world) {
         world->slots.items[agent.slot] = (Slot){0};
         world->free_slots.items[world->free_slots.count++] = agent.slot;
     }
-    for (size_t i = 0; i < world->species.count && world->dead.count; i++) compact_by_id(world, world_species(world, i));
+    for (size_t i = 0; i < world->species.count && world->dead.count; i++)
+        compact_by_id(world, world_species(world, i));
     for (size_t i = 0; i < world->species.count && world->dead.count; i++) world_species(world, i)->ranks.ready = false;
     world->dead.count = 0;
 }

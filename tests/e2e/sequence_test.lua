@@ -222,7 +222,7 @@ measure("ants", function() return Ant:count() end)]]
   test.equal(run.update, "interpreted")
   local said = checked()
   test.matches(said, "scene%.lua:3: note: step runs slowly, because joining strings")
-  test.matches(said, "scene%.update: interpreted.*\nscene%.lua:6: note: scene%.update runs slowly, because pairs")
+  test.matches(said, "scene%.update: interpreted.*\n  scene%.lua:6: scene%.update runs slowly, because pairs")
   assert(not said:find "measure 'ants'", "a measure that is too short to gain is worth no line")
 end)
 

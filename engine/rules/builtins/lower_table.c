@@ -6,9 +6,9 @@
 #include "rules/builtins/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
+#include "rules/front/masks.h"
 #include "rules/front/outside.h"
 #include "rules/sequence/lower.h"
-#include "rules/front/masks.h"
 
 enum { SITES = 64, MAX_FIELDS = 1000, MAX_PINNED_LENGTH = 12 };
 

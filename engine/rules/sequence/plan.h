@@ -41,7 +41,7 @@ typedef struct Plan {
     bool changes_unnamed_tables;
     uint64_t killed, moved;
     bool may_be_long; /* if it was refused: it has a loop, or calls of which nothing is known */
-    bool outdated; /* one of those two has grown in this pass */
+    bool outdated;    /* one of those two has grown in this pass */
 } Plan;
 
 /* A variable that was given a table which may have no number yet. */
