@@ -85,6 +85,7 @@ end
 local FIELDS = [[
   local heat, moss = field "heat" { cell = 1 }, field "moss" { cell = 0.7 }
   local Ant = species "ant" { vars = { felt = 0, slope = vec() } }
+  local NEAR, HALF, FAR = vec(-2.1, 0.9), vec(0.5, -0.5), vec(1e17, -30)
   local function anywhere()
     return vec(math.random() * world.size.x, math.random() * world.size.y, math.random() * world.size.z)
   end
@@ -94,7 +95,9 @@ local FIELDS = [[
     for _ = 1, 37 do Ant:spawn {} end
   end
   function heat:step(pos)
-    return self:around(pos) / 9 + self:gradient(pos).y + moss:get(pos) + self:get(pos + vec(1, 0))
+    local sum = self:get(pos + vec(1, 0)) - self:get(pos - NEAR) * 2 + self:get(HALF + pos) / 3 + self:get(pos + FAR)
+    if pos.x > 3 then sum = sum + self:get(pos - vec(0, 1)) + self:around(pos + NEAR) / 7 end
+    return self:around(pos) / 9 + self:gradient(pos).y + moss:get(pos) + sum
   end
   function Ant:step()
     local edge = vec(self.id % 14, 3)

@@ -73,7 +73,7 @@ static Reg compute(Builder *b, LirInstruction instruction) {
     for (int n = 0; n < 3; n++) {
         Reg reg = instruction.in[n];
         if (lir_changes(b, reg)) return append_result(b, b->in_setup, instruction);
-        invariant &= reg <= LIR_FRAME || REGISTER(reg).constant || REGISTER(reg).kept;
+        invariant &= lir_is_invariant(b, reg);
         hash = hash_mix(hash) + (uint64_t)reg;
     }
     Reg *bucket = &b->buckets[hash_mix(hash) % BUILDER_BUCKETS];

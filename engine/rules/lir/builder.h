@@ -55,6 +55,11 @@ void builder_free(Builder *b);
 
 static inline LirClass lir_class(const Builder *b, Reg reg) { return b->lir->registers.items[reg].class; }
 
+/* Whether it is the same throughout a batch. */
+static inline bool lir_is_invariant(const Builder *b, Reg reg) {
+    return reg <= LIR_FRAME || b->lir->registers.items[reg].constant || b->lir->registers.items[reg].kept;
+}
+
 Reg lir_constant(Builder *b, LirClass class, uint64_t bits);
 static inline Reg lir_number(Builder *b, double number) { return lir_constant(b, LIR_LANES, bits_of(number)); }
 static inline Reg lir_integer(Builder *b, uint64_t value) { return lir_constant(b, LIR_INTEGER, value); }

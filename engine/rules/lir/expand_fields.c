@@ -1,8 +1,10 @@
 /* The routines of fields, for cells away from edges and obstacles. The others still call the routine. */
+#include "base/maths_lanes.h"
 #include "rules/builtins/routines.h"
 #include "rules/lir/translator.h"
 
 enum { MAX_CELLS_PROVED = 1 << 13 };
+#define MAX_OFF_CENTER 0.25 /* of a cell, which leaves far more room than rounding needs */
 
 static Address member_address(Translator *t, const void *member) {
     return (Address){lir_integer(&t->builder, (uintptr_t)member)};
@@ -52,14 +54,18 @@ static Reg in_cells(Builder *b, const Lattice *lattice, int a, Reg x) {
     return lir_with(b, LIR_DIVIDE, lir_with(b, LIR_MULTIPLY, x, count), size);
 }
 
+static Reg lies_up_to(Builder *b, Reg x, Reg last) {
+    Reg from_zero = lir_op(b, LIR_LESS_EQUAL, lir_number(b, 0), x);
+    return lir_op(b, LIR_AND, from_zero, lir_op(b, LIR_LESS_EQUAL, x, last));
+}
+
 /* These two set the cell, and give the test for a position that is not inside the world. */
 static Test find_in_lanes(Translator *t, const Ref *pos, const Lattice *lattice, Reg when, Reg cell) {
     Builder *b = &t->builder;
     Reg sum = NO_REG, inside = b->all;
     for (int a = 0; a < lattice->space.dims; a++) {
-        Reg x = lanes_of(t, pos[a]), from_zero = lir_op(b, LIR_LESS_EQUAL, lir_number(b, 0), x);
-        Reg within = lir_op(b, LIR_AND, from_zero, lir_with(b, LIR_LESS_EQUAL, x, last_coordinate(lattice, a)));
-        inside = lir_op(b, LIR_AND, inside, within);
+        Reg x = lanes_of(t, pos[a]);
+        inside = lir_op(b, LIR_AND, inside, lies_up_to(b, x, lir_number(b, last_coordinate(lattice, a))));
         Reg index = lir_op(b, LIR_FLOOR, in_cells(b, lattice, a, x), NO_REG);
         sum = a ? lir_op(b, LIR_ADD, sum, lir_with(b, LIR_MULTIPLY, index, lattice->stride[a])) : index;
     }
@@ -85,25 +91,98 @@ static Test find_in_one_lane(Translator *t, const Ref *pos, const Lattice *latti
     return (Test){LIR_INT_LESS, signs, lir_integer(b, 0)};
 }
 
+/* How far a coordinate lies from the centre of the lane's own cell, if that is the same for all cells. Else NO_REG. */
+static Reg distance_from_center(Translator *t, Reg x, int a) {
+    Builder *b = &t->builder;
+    if (x == t->own_center[a]) return lir_number(b, 0);
+    LirInstruction sum = b->facts.items[x].maker;
+    bool swapped = sum.op == LIR_ADD && sum.in[1] == t->own_center[a];
+    Reg distance = sum.in[!swapped];
+    if ((sum.op != LIR_ADD && sum.op != LIR_SUBTRACT) || sum.in[swapped] != t->own_center[a] ||
+        !lir_is_invariant(b, distance))
+        return NO_REG;
+    return sum.op == LIR_ADD ? distance : lir_with(b, LIR_XOR, distance, -0.0);
+}
+
+static Reg invariant_integer(Builder *b, Reg lanes) {
+    Address room = FIELD_AT(LIR_FRAME, LirFrame, in);
+    b->in_setup = true;
+    lir_store(b, room, lanes, 0);
+    Reg integer = lir_load(b, LIR_LOAD, room, sizeof(uint64_t));
+    b->in_setup = false;
+    return integer;
+}
+
+/* The same for positions that lie about a whole number of cells from the lanes' own. Their cells are then side by side,
+ * from `first` on, if the test fails for the whole block. */
+static Test find_shifted(Translator *t, const Ref *pos, const Lattice *lattice, const Reg distances[3], Reg cell,
+                         Reg first) {
+    Builder *b = &t->builder;
+    Reg shift = lir_number(b, ROUNDER), inside = b->all;
+    for (int a = 0; a < lattice->space.dims; a++) {
+        Reg cells = in_cells(b, lattice, a, distances[a]),
+            whole = lir_op(b, LIR_FLOOR, lir_with(b, LIR_ADD, cells, 0.5), NO_REG);
+        Reg clear_of_faces =
+            lir_with(b, LIR_LESS, expand_abs(b, lir_op(b, LIR_SUBTRACT, cells, whole)), MAX_OFF_CENTER);
+        Reg last =
+            lir_under(b, LIR_SELECT, lir_number(b, last_coordinate(lattice, a)), lir_number(b, -1), clear_of_faces);
+        inside = lir_op(b, LIR_AND, inside, lies_up_to(b, lanes_of(t, pos[a]), last));
+        shift = lir_op(b, LIR_ADD, shift, lir_with(b, LIR_MULTIPLY, whole, lattice->stride[a]));
+    }
+    shift = lir_with(b, LIR_INT_SUBTRACT, shift, ROUNDER);
+    lir_set(b, cell, LIR_KEEP, lir_op(b, LIR_INT_ADD, row_numbers(t), shift), NO_REG, inside);
+    lir_set(b, first, LIR_INT_ADD, t->first_row, invariant_integer(b, shift), NO_REG);
+    return lir_any(b, lir_op(b, LIR_AND_NOT, b->all, inside));
+}
+
+static void find_by_routine(Translator *t, const IrInstruction *instruction, Reg when, Reg cell, Reg first) {
+    Builder *b = &t->builder;
+    call_instead(t, instruction, when, &cell);
+    if (first) lir_move(b, first, lir_integer(b, UINT64_MAX));
+}
+
 static Reg find_cell(Translator *t, const IrInstruction *instruction, Reg when) {
     Builder *b = &t->builder;
     const Lattice *lattice = t->ir->world->fields.lattices.items[instruction->a];
-    bool own = t->options.field && t->options.field->lattice == lattice;
-    for (int a = 0; a < lattice->space.dims; a++) own &= t->values[instruction->in[a]].reg == t->own_center[a];
+    const Ref *pos = instruction->in;
+    bool own = t->options.field && t->options.field->lattice == lattice, shifted = own && t->options.width > 1;
+    Reg distances[3] = {0};
+    for (int a = 0; a < lattice->space.dims; a++) {
+        own &= t->values[pos[a]].reg == t->own_center[a];
+        if (shifted) distances[a] = distance_from_center(t, t->values[pos[a]].reg, a);
+        shifted &= distances[a] != NO_REG;
+    }
     if (own) return t->own_cell;
 
-    Reg cell = lir_variable(b, row_class(t));
-    lir_if_seldom(b, t->options.width == 1 ? find_in_one_lane(t, instruction->in, lattice, cell)
-                                           : find_in_lanes(t, instruction->in, lattice, when, cell));
-    call_instead(t, instruction, when, &cell);
+    Reg cell = lir_variable(b, row_class(t)), first = shifted ? lir_variable(b, LIR_INTEGER) : NO_REG;
+    lir_if_seldom(b, t->options.width == 1 ? find_in_one_lane(t, pos, lattice, cell)
+                     : shifted             ? find_shifted(t, pos, lattice, distances, cell, first)
+                                           : find_in_lanes(t, pos, lattice, when, cell));
+    find_by_routine(t, instruction, when, cell, first);
     lir_end_if(b);
-    lir_if_seldom(
-        b, lir_nonzero(b, lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version)));
+    Reg obstacles = lir_load_once(b, LIR_LOAD, member_address(t, &lattice->version), sizeof lattice->version);
+    lir_if_seldom(b, lir_nonzero(b, obstacles));
     lir_if_seldom(b, any_flagged(t, lattice, cell, CELL_CUT, when));
-    call_instead(t, instruction, when, &cell);
+    find_by_routine(t, instruction, when, cell, first);
     lir_end_if(b);
     lir_end_if(b);
+    t->values[instruction->out[0]].first_cell = shifted ? lir_freeze(b, first) : NO_REG;
     return lir_freeze(b, cell);
+}
+
+static Reg read_cell(Translator *t, const Field *field, Ref cell) {
+    Builder *b = &t->builder;
+    Reg values = load_storage(t, member_address(t, &field->values)), first = t->values[cell].first_cell;
+    if (!first) return read_at(t, values, row_of(t, cell), 0);
+    Reg result = lir_variable(b, LIR_LANES);
+    Test scattered = {LIR_INT_LESS, first, lir_integer(b, 0)};
+    lir_if(b, lir_not(scattered));
+    lir_move(b, result, lir_load(b, LIR_LOAD_LANES, (Address){values, first, 3}, 0));
+    lir_end_if(b);
+    lir_if_seldom(b, scattered);
+    lir_move(b, result, read_at(t, values, row_of(t, cell), 0));
+    lir_end_if(b);
+    return lir_freeze(b, result);
 }
 
 static void own_cell(Translator *t, const IrInstruction *instruction) {
@@ -195,8 +274,7 @@ bool expand_field_routine(Translator *t, const IrInstruction *instruction, Reg w
     } else if (reads && ir_maker(t->ir, instruction->in[0])->op == OP_CONSTANT) {
         const Field *field = world_field(t->ir->world, (size_t)ir_maker(t->ir, instruction->in[0])->number);
         if (routine == &ROUTINE_FIELD_GET) {
-            Reg values = load_storage(t, member_address(t, &field->values));
-            bind_value(t, instruction->out[0], read_at(t, values, row_of(t, instruction->in[1]), 0));
+            bind_value(t, instruction->out[0], read_cell(t, field, instruction->in[1]));
         } else if (field->lattice->cells < INT32_MAX / (2 * sizeof(double))) {
             read_neighborhood(t, instruction, field, when);
         } else {

@@ -11,9 +11,11 @@ typedef struct Known {
 typedef struct {
     Reg reg;
     int last_use;
-    bool assigned;          /* it is a variable, and something other than a sum changes it */
-    bool tested;            /* it is a mask that a branch has depended on */
-    Reg outside;            /* a mask that outlives the branch which makes it is also put here */
+    bool assigned;  /* it is a variable, and something other than a sum changes it */
+    bool tested;    /* it is a mask that a branch has depended on */
+    Reg first_cell; /* if the lanes hold cells that are usually side by side: that of lane 0 when they are, or else -1
+                     */
+    Reg outside;    /* a mask that outlives the branch which makes it is also put here */
     const Known *outermost; /* of those branches */
 } Binding;
 
