@@ -75,8 +75,7 @@ static void keep_to_budget(Timeline *timeline) {
 }
 
 static Status append(Timeline *timeline, Moment moment) {
-    size_t count = timeline->moments.count;
-    assert(count ? timeline->moments.items[count - 1].step <= present(timeline) : !moment.command);
+    assert(timeline->moments.count ? timeline->moments.items[timeline->moments.count - 1].step <= present(timeline) : !moment.command);
     moment.step = timeline->last_step = present(timeline);
     if (ARRAY_PUSH(timeline->moments, moment) != STATUS_OK) {
         packet_free(moment.command);
