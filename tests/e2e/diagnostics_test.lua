@@ -7,7 +7,7 @@ local CATALOGUE = "engine/base/sentences.c"
 
 test("the catalogue has every code that is used, once, and no other", function()
   local unused, groups = {}, {}
-  for code, group in shell.read(CATALOGUE):gmatch 'SENTENCE%(%s*"((%l+)/[%l-]+)"' do
+  for code, group in shell.read(shell.root .. "/" .. CATALOGUE):gmatch 'SENTENCE%(%s*"((%l+)/[%l-]+)"' do
     test.equal(unused[code], nil, code)
     unused[code], groups[group] = true, true
   end
