@@ -47,7 +47,7 @@ static Status report_rules(Scene *scene, bool show_ir) {
 }
 
 typedef struct {
-    double all, measures;
+    double all, measures, applied_in_setup;
 } Seconds;
 
 static const char *mode_in_words(const RuleReport *report) {
@@ -79,6 +79,8 @@ static void report_part(const char *what, const RuleReport *report, double secon
 
 static Status report_sequence(Scene *scene, const Seconds *spent, bool show_ir) {
     RuleReport report;
+    report_share("applied rules", "", scene_sequence_seconds(scene, SEQUENCE_APPLIED) - spent->applied_in_setup, spent);
+    report_share("births by hatch", "", scene_sequence_seconds(scene, SEQUENCE_BIRTHS), spent);
     report_share("steps with an order", "", scene_sequence_seconds(scene, SEQUENCE_TURNS), spent);
     TRY(scene_laters_report(scene, &report));
     report_part("later calls", &report, scene_sequence_seconds(scene, SEQUENCE_LATERS), spent, show_ir);
@@ -112,7 +114,7 @@ static Status take_step(Scene *scene, bool is_first, Seconds *spent) {
 }
 
 static Status check_scene(Scene *scene, int64_t steps, bool show_ir) {
-    Seconds spent = {0};
+    Seconds spent = {.applied_in_setup = scene_sequence_seconds(scene, SEQUENCE_APPLIED)};
     int64_t taken = 0;
     for (; taken < steps && !(taken && scene_world(scene)->stopped); taken++) TRY(take_step(scene, !taken, &spent));
     TRY(scene_note_slips(scene));

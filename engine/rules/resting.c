@@ -5,7 +5,8 @@
 #include "sim/fields/rest.h"
 
 static bool reads_field(const Routine *routine) {
-    return routine == &ROUTINE_FIELD_GET || routine == &ROUTINE_FIELD_AROUND || routine == &ROUTINE_FIELD_BESIDE || routine == &ROUTINE_FIELD_GRADIENT;
+    return routine == &ROUTINE_FIELD_GET || routine == &ROUTINE_FIELD_AROUND || routine == &ROUTINE_FIELD_BESIDE ||
+           routine == &ROUTINE_FIELD_GRADIENT;
 }
 
 /* A routine that is not known here keeps every block awake. */

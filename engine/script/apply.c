@@ -1,4 +1,5 @@
 #include "script/apply.h"
+#include "base/os/system.h"
 #include "script/api/binding.h"
 #include "script/api/field_library.h"
 #include "script/api/species_library.h"
@@ -173,7 +174,9 @@ static int apply(lua_State *lua, Application application) {
     if (!lua_isfunction(lua, 2)) SCRIPT_FAIL(lua, "api/apply-without-function", described(lua, 2));
     if (!lua_checkstack(scene->lua, LUA_MINSTACK)) script_halt(lua, FAIL_NO_MEMORY());
     application.function = read_value(lua, 2);
+    double began = system_seconds();
     Status status = run_phase(scene, &application);
+    scene->sequence_seconds[SEQUENCE_APPLIED] += system_seconds() - began;
     if (status != STATUS_OK) script_poll(lua, NULL);
     script_check(lua, status);
     run_laters(lua, deliver_requests(lua));

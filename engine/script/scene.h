@@ -94,6 +94,14 @@ Status scene_update_report(Scene *scene, RuleReport *report);
 Status scene_laters_report(Scene *scene, RuleReport *report);
 Status scene_measure_report(Scene *scene, size_t measure, RuleReport *report);
 
-/* The wall time of the code in sequence, summed over all steps. A part that has never run has none. */
-typedef enum { SEQUENCE_TURNS, SEQUENCE_LATERS, SEQUENCE_UPDATE, SEQUENCE_PARTS } SequencePart;
+/* The wall time of the code in sequence, summed over all steps. A part that has never run has none. Rules that
+ * `apply` runs count apart from the code that calls it, and scene.setup's count too. */
+typedef enum {
+    SEQUENCE_BIRTHS,
+    SEQUENCE_APPLIED,
+    SEQUENCE_TURNS,
+    SEQUENCE_LATERS,
+    SEQUENCE_UPDATE,
+    SEQUENCE_PARTS
+} SequencePart;
 double scene_sequence_seconds(const Scene *scene, SequencePart part);

@@ -199,9 +199,13 @@ void run_laters(lua_State *lua, Laters laters) {
     runtime->later_values.count = laters.values_before;
 }
 
+static double seconds_outside_apply(const Scene *scene) {
+    return system_seconds() - scene->sequence_seconds[SEQUENCE_APPLIED];
+}
+
 static void book(Scene *scene, SequencePart part, bool has_run, double *since) {
     if (!has_run) return;
-    double now = system_seconds();
+    double now = seconds_outside_apply(scene);
     scene->sequence_seconds[part] += now - *since;
     *since = now;
 }
@@ -211,8 +215,9 @@ double scene_sequence_seconds(const Scene *scene, SequencePart part) { return sc
 static void run_in_sequence(Scene *scene, void *unused) {
     World *world = scene->world;
     int64_t last_id = world->last_id;
+    double since = seconds_outside_apply(scene);
     Laters laters = deliver_requests(scene->lua);
-    double since = system_seconds();
+    book(scene, SEQUENCE_BIRTHS, world->last_id > last_id, &since);
     run_turns(scene, last_id);
     book(scene, SEQUENCE_TURNS, scene->ordered.count, &since);
     world->steps++;

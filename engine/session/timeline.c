@@ -75,7 +75,8 @@ static void keep_to_budget(Timeline *timeline) {
 }
 
 static Status append(Timeline *timeline, Moment moment) {
-    assert(timeline->moments.count ? timeline->moments.items[timeline->moments.count - 1].step <= present(timeline) : !moment.command);
+    assert(timeline->moments.count ? timeline->moments.items[timeline->moments.count - 1].step <= present(timeline)
+                                   : !moment.command);
     moment.step = timeline->last_step = present(timeline);
     if (ARRAY_PUSH(timeline->moments, moment) != STATUS_OK) {
         packet_free(moment.command);

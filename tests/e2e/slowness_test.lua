@@ -87,3 +87,13 @@ test("check gives the share of each kind of code in sequence that ran", function
   end
   test.equal(throng.call("check", scene "self.n = 1").out:find "of the time", nil)
 end)
+
+test("check gives applied rules and births their own shares, and none for those of setup", function()
+  local function report(code)
+    local dots = 'local Dot = species "dot" { vars = { n = 0 } } Dot:spawn {} local function grow(me) me.n = 1 end '
+    return throng.call("check", throng.scene(dots .. code)).out
+  end
+  test.contains(report "function scene.update() Dot:apply(grow) end", "\napplied rules: in ")
+  test.lacks(report "function scene.setup() Dot:apply(grow) end", "applied rules")
+  test.contains(report "function Dot:step() self:hatch() end", "\nbirths by hatch: in ")
+end)
