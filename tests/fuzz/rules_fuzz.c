@@ -16,7 +16,8 @@ enum { STEPS = 3 };
 static const char SMALLER[] =
     "collectgarbage = nil\n"
     "function scene.setup() for i = 1, 12 do\n"
-    "  Ant:spawn { speed = i % 4, kind = i % 3 + 1, mood = MOODS[i % 3 + 1], a = i % 7 - 3 }\n"
+    "  local ant = Ant:spawn { speed = i % 4, kind = i % 3 + 1, mood = MOODS[i % 3 + 1], a = i % 7 - 3 }\n"
+    "  ant.genes, ant.memory = { ant.a, ant.id % 5, 0.5, inner = { ant.kind } }, { 1, ant.a, calm = 0 }\n"
     "  if i % 3 == 0 then Bee:spawn { speed = 1, on = i % 2 == 0 } end\n"
     "end end\n";
 
