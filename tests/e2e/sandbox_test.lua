@@ -34,7 +34,7 @@ test(
   function()
     scene.holds [[
     for _, name in ipairs { "io", "os", "debug", "package", "dofile", "loadfile" } do same(_G[name], nil) end
-    for _, name in ipairs { "io", "os", "debug", "engine", "scene.api.params" } do fails(function() require(name) end) end
+    for _, name in ipairs { "io", "os", "debug", "engine", "scene.check" } do fails(function() require(name) end) end
     same(string.dump, nil)
   ]]
   end

@@ -6,14 +6,13 @@ local shapes = require "scene.api.shapes"
 
 local species = {}
 
----@class SpeciesEntry
+---@class SpeciesEntry: OrderedEntry
 ---@field name string
 ---@field options SpeciesOptions As the scene declared them.
 ---@field handle Species
 ---@field shape PackedShape
 ---@field behind table What its options read as until the scene sets them.
 ---@field default_color string
----@field rank integer
 ---@field set? table What the scene had set when the engine was last told.
 
 ---In order of declaration.
