@@ -175,7 +175,8 @@ static Status make_chart(Spread *spread, Journal *journal, Chart *chart) {
                  spread->ended, spread->ended == 1 ? "keeps its" : "keep their");
     *chart = (Chart){arguments->scene, spread->subtitle,       {spread->across ? spread->across->name : "time"},
                      {label},          .lines = spread->lines, .line_count = spread->line_count};
-    if (!scaled) chart->x = (ChartAxis){chart->x.label, .names = spread->across->values, spread->across->count};
+    if (!scaled && spread->across)
+        chart->x = (ChartAxis){chart->x.label, .names = spread->across->values, spread->across->count};
     return STATUS_OK;
 }
 

@@ -30,7 +30,9 @@ static bool run_count(Worker *worker, const Operands *operands, Mask lanes) {
 }
 
 static _Noreturn void refuse_shared(Compiler *c, const char *name) {
-    refuse(c, "it changes '%s', which all agents share. A rule can only add whole numbers to it, and not also read it",
+    refuse(c,
+           "it changes '%s', which all agents share. Give the species order = \"random\", or change it in self:later. "
+           "Otherwise a rule can only add whole numbers to it, and not also read it",
            name);
 }
 

@@ -44,7 +44,7 @@ static const Local *local_in(Compiler *c, int number, int pc) {
     for (int at = pc; at <= pc + 1; at++)
         for (const Local *local = function->locals; local < function->locals + function->local_count; local++)
             if (local->number == number && is_in_scope(local, at)) return local;
-    refuse(c, "a function calls itself");
+    refuse(c, "a function calls itself. Write a while loop instead");
 }
 
 static Captured *capture(Compiler *c, int number, int pc) {

@@ -233,7 +233,7 @@ static Syms inline_call(Compiler *c, CallFrame frame, Syms arguments) {
     const Prototype *function = frame.function;
     /* A helper may be called again by the function that it was given. */
     for (const CallFrame *outer = c->frame; outer; outer = outer->made ? NULL : outer->caller)
-        if (outer->function == function) refuse(c, "a function calls itself");
+        if (outer->function == function) refuse(c, "a function calls itself. Write a while loop instead");
     if (++c->depth > MAX_DEPTH) refuse(c, "its calls are nested too deeply");
     frame.caller = c->frame;
     if (function->variadic && arguments.count > function->parameters)
