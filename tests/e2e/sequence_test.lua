@@ -181,6 +181,22 @@ end]])
   end
 end)
 
+test("an iterator may be asked for its first agent, and what does not compile may wait in a branch", function()
+  update_compiles [[
+world { size = vec(6, 6) }
+local Ant = species "ant" { vars = { met = 0 } }
+function scene.setup() for _ = 1, 40 do Ant:spawn {} end end
+local function factorial(n) return n < 2 and 1 or n * factorial(n - 1) end
+function scene.update()
+  for ant in Ant:all() do
+    local other, way = ant:neighbors(0.7)()
+    local ahead = Ant:at(ant.pos + vec(1, 0))()
+    if not ahead then ant.pos = ant.pos + vec(1, 0) elseif math.random() < 0.1 then ahead:die() end
+    ant.met = ant.met + (other and other.id + way.x or 0) + (world.steps == 2 and factorial(ant.id % 9) or 0)
+  end
+end]]
+end)
+
 test(
   "a log of millions of writes is undone",
   function()

@@ -198,6 +198,22 @@ Syms iterate_agents(Compiler *c, const Iterator *iterator, Node **more, Node **i
     return two(c, agent, nth(c, found, 0));
 }
 
+Syms first_listed(Compiler *c, Iterator *iterator) {
+    bool lists_agents = iterator->kind == ITERATE_ALL || iterator->kind == ITERATE_NEIGHBORS;
+    if (!c->sequence || !lists_agents || iterator->used || iterator->scope != c->graph.scope)
+        refuse(c, "it calls an iterator outside of a for loop");
+    if (!reachable(c)) return (Syms){0};
+    iterator->used = true;
+    Node *more, *inside = c->graph.every;
+    Syms found = iterate_agents(c, iterator, &more, &inside);
+    give_up_if(c, except(c, more, inside));
+    Cases cases = cases_begin(c);
+    found.count = iterator->kind == ITERATE_ALL ? 1 : 2;
+    if (case_enter(c, &cases, more)) case_leave(c, &cases, found);
+    if (case_enter(c, &cases, c->graph.every)) case_leave(c, &cases, (Syms){0});
+    return cases_end(c, &cases);
+}
+
 static Syms nearest_of_species(Compiler *c, const Query *query, size_t species) {
     Node search = probe(c, query, species, c->sequence ? &ROUTINE_NEAREST_NOW : &ROUTINE_NEAREST);
     Node *row = emit(c, search), *found = compare(c, OP_EQUAL, row->out[1], constant(c, 1)), *outer = c->graph.mask;

@@ -46,7 +46,7 @@ void refuse(Compiler *c, const char *format, ...) {
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     if (c->sequence)
-        note_refusal(c, reason);
+        note_refusal(c, reason, c->frame && c->graph.nodes < MAX_NODES / 2);
     else
         diagnostic_set_note(&c->result->slow_note, c->place->file, c->place->line, MESSAGE("note/slow", reason));
     longjmp(c->escape, PASS_REFUSED);

@@ -8,6 +8,7 @@
 #include "rules/front/outside.h"
 #include "rules/front/walk.h"
 #include "rules/sequence/lower.h"
+#include "rules/builtins/lower_search.h"
 
 Node *number_argument(Compiler *c, Syms arguments, int n) {
     return expect(c, nth(c, arguments, n), NUMBERS).part[PART_X];
@@ -105,7 +106,7 @@ static Syms call_object(Compiler *c, double object, Syms arguments) {
 }
 
 Syms call(Compiler *c, Sym function, Syms arguments) {
-    if (function.type.kinds == KINDS(KIND_ITERATOR)) refuse(c, "it calls an iterator outside of a for loop");
+    if (function.type.kinds == KINDS(KIND_ITERATOR)) return first_listed(c, &c->iterators.items[function.number]);
     if (function.type.kinds == KINDS(KIND_CLOSURE))
         return reachable(c) ? inline_closure(c, function, arguments) : (Syms){0};
     function = expect(c, function, KINDS(KIND_OBJECT));

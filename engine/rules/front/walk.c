@@ -7,6 +7,7 @@
 #include "rules/front/lower_number.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"
+#include "rules/sequence/lower.h"
 
 enum { MAX_DEPTH = 40, LIST_BATCH_SHIFT = 8 };
 
@@ -200,6 +201,8 @@ void walk(Compiler *c, int begin, int end, bool in_plain_loop) {
         if (!reachable(c)) continue;
         set_place(c, pc);
         c->frame->pc = pc;
+        if (c->sequence) decline_if_refused(c);
+        if (!reachable(c)) continue;
         save_captured(c, pc);
         if (plain_loop || code->opcode == BC_FORPREP || code->opcode == BC_TFORPREP)
             pc = compile_loop(c, pc, plain_loop);

@@ -9,8 +9,11 @@
 
 /* Compiles one call of the plan's kind. */
 void compile_sequence(Compiler *c);
-void note_refusal(Compiler *c, const char *reason);
 Node *stream_key(Compiler *c);
+
+/* If the refusal is only for a branch, starts again, to give up there. Call decline_if_refused at each instruction. */
+void note_refusal(Compiler *c, const char *reason, bool is_local);
+void decline_if_refused(Compiler *c);
 
 /* The count of random draws so far, for a routine that draws; and what that leaves it at. */
 Node *draws_so_far(Compiler *c);

@@ -8,6 +8,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 Node *stream_key(Compiler *c) { return emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_STREAM_KEY}); }
 Node *draws_so_far(Compiler *c) { return c->cells.items[draws_cell(c)].part[PART_X]; }
@@ -50,8 +51,26 @@ static bool has_call_after(const Prototype *function, int pc) {
     return false;
 }
 
-void note_refusal(Compiler *c, const char *reason) {
+static const Declined *find_declined(const Compiler *c) {
+    for (int i = 0; i < c->sequence->declined_count; i++) {
+        const Declined *declined = &c->sequence->declined[i];
+        if (declined->function == c->frame->function && declined->pc == c->frame->pc) return declined;
+    }
+    return NULL;
+}
+
+void decline_if_refused(Compiler *c) {
+    const Declined *declined = find_declined(c);
+    if (declined) decline(c, "%s", declined->reason);
+}
+
+void note_refusal(Compiler *c, const char *reason, bool is_local) {
     Plan *plan = c->sequence;
+    if (is_local && plan->declined_count < MAX_DECLINED && !find_declined(c) && !implies(c, c->graph.block, c->graph.mask)) {
+        const char *kept = memcpy(NEW(c, char, strlen(reason) + 1), reason, strlen(reason) + 1);
+        plan->declined[plan->declined_count++] = (Declined){c->frame->function, c->frame->pc, kept};
+        compile_again(c);
+    }
     plan_note_slowness(plan, &c->result->slow_note, *c->place, reason);
     plan->may_be_long = c->graph.lists > 0;
     for (size_t i = 0; i < c->loaded.count; i++) plan->may_be_long |= has_loop(c->loaded.items[i].function);

@@ -7,17 +7,21 @@
 #include "rules/sequence/routines.h"
 
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { MAX_HELD = 64, MAX_INDEX_LINKS = 32 };
+enum { MAX_INDEX_LINKS = 32 };
 
 static int held_cell(const Compiler *c, size_t number) { return draws_cell(c) + 1 + (int)number; }
 
 void load_held(Compiler *c) {
     const Plan *plan = c->sequence;
+    c->changes_tables |= plan->changed_tables.count || plan->changes_unnamed_tables;
     Syms cells = syms_new(c, held_cell(c, plan->held.count));
     for (int i = 0; i <= draws_cell(c); i++) cells.items[i] = c->first_cells.items[i];
     for (size_t i = 0; i < plan->held.count; i++) {
+        /* Claims keep other ways of reading the table from missing the copy. */
+        c->changes_tables |= plan->held.items[i].where.kind == FETCH_FIELD;
         Node *value = emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_LOAD_HELD, .a = (int)i});
         cells.items[held_cell(c, i)] = from_stored(c, sym_of_kinds(c, plan->held.items[i].kinds, value->out));
     }
@@ -114,9 +118,9 @@ bool read_changing(Compiler *c, const Fetch *wanted, Sym *value) {
 
 /* What it has held counts in later compilations too, so that they come to an end. */
 static void allow_kinds(Compiler *c, Held *held, Kinds kinds) {
-    held->kinds |= kinds & BOOLEANS ? kinds | BOOLEANS : kinds;
-    if (held->has_metatable && held->kinds & KINDS(KIND_NIL))
+    if (held->has_metatable && kinds & KINDS(KIND_NIL))
         refuse(c, "'%s' may be nil, in a table that has a metatable", held->name);
+    held->kinds |= kinds & BOOLEANS ? kinds | BOOLEANS : kinds;
     c->result->feedback->items[held->observation].kinds |= held->kinds;
 }
 
@@ -125,15 +129,13 @@ static _Noreturn void begin_holding(Compiler *c, Fetch target, const char *name)
     if (plan->held.count == MAX_HELD) refuse(c, "it changes more than %d variables outside itself", MAX_HELD);
     if (target.kind == FETCH_FIELD && (!is_data(c, target.from.x) || strncmp(name, "__", 2) == 0))
         refuse(c, "changing '%s' cannot be compiled", name);
-    Held added = {target, counter_home(c->host, target.kind, target.from, target.key), name};
+    Held added = {target, counter_home(c->host, target.kind, target.from, target.key)};
+    snprintf(added.name, sizeof added.name, "%s", name);
     uint64_t site = hash_combine((uintptr_t)added.home, target.kind == FETCH_FIELD ? bits_of(target.key.x) : 0);
     must(c, feedback_find(c->result->feedback, site, &added.observation));
     held_load(&added, c->host);
+    allow_kinds(c, &added, KINDS(value_kind(added.value)) | c->result->feedback->items[added.observation].kinds);
     must(c, ARRAY_PUSH(plan->held, added));
-    allow_kinds(c, &plan->held.items[plan->held.count - 1],
-                KINDS(value_kind(added.value)) | c->result->feedback->items[added.observation].kinds);
-    /* Claims keep other ways of reading the table from missing the copy. */
-    c->changes_tables |= target.kind == FETCH_FIELD;
     compile_again(c);
 }
 
@@ -160,7 +162,6 @@ static _Noreturn void change_in_place(Compiler *c, double table) {
         if (plan->held.items[i].where.kind != FETCH_FIELD || plan->held.items[i].where.from.x != table)
             plan->held.items[kept++] = plan->held.items[i];
     plan->held.count = kept;
-    c->changes_tables = true;
     compile_again(c);
 }
 

@@ -5,7 +5,7 @@
 #include "rules/sequence/sequence.h"
 #include "rules/sequence/undo_log.h"
 
-enum { MAX_SIGNATURES = 16, MAX_LATER_ARGUMENTS = 24 };
+enum { MAX_SIGNATURES = 16, MAX_LATER_ARGUMENTS = 24, MAX_DECLINED = 12, MAX_HELD = 64, MAX_NAME_SHOWN = 48 };
 
 /* One function that `later` calls, for the agents of one species. */
 typedef struct {
@@ -19,12 +19,19 @@ typedef struct {
 typedef struct {
     Fetch where;
     const void *home; /* as counter_home gives it */
-    const char *name;
+    char name[MAX_NAME_SHOWN];
     bool has_metatable; /* its table has, so that nil there may mean anything */
     Kinds kinds;        /* that the code is compiled for */
     int observation;
     Value value, committed;
 } Held;
+
+/* An instruction in a branch that could not be compiled, at which the code gives up instead. */
+typedef struct {
+    const struct Prototype *function;
+    int pc;
+    const char *reason;
+} Declined;
 
 /* Sets of species, in which one bit stands for all whose numbers agree in their low bits. */
 static inline uint64_t species_bit(size_t species) { return (uint64_t)1 << species % 64; }
@@ -35,9 +42,12 @@ typedef struct Plan {
     size_t owner;
     ARRAY(Signature) signatures;
 
-    /* What the compiler learns. Each pass relies on these, so it is repeated when they grow. */
+    /* What the compiler learns. Each pass relies on these, so it is repeated when they grow. All but `declined`
+     * outlast the compilation, which spares the next one those passes. */
     ARRAY(Held) held;
     ARRAY(double) changed_tables; /* those that it names and changes in place, and so reads in place too */
+    Declined declined[MAX_DECLINED];
+    int declined_count;
     bool changes_unnamed_tables;
     uint64_t killed, moved;
     bool may_be_long; /* if it was refused: it has a loop, or calls of which nothing is known */

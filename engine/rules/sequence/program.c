@@ -7,13 +7,28 @@ enum { WORK_WORTH_GENERATING = 4000 };
 
 Status program_begin(SequenceProgram *program) { return backend_create(&program->backend, 1); }
 
-void program_reset(SequenceProgram *program) {
-    Plan *plan = &program->plan;
-    compilation_free(&program->compilation);
+static void forget_learnt(Plan *plan) {
     plan->held.count = plan->changed_tables.count = 0;
     plan->changes_unnamed_tables = false;
     plan->killed = plan->moved = 0;
+}
+
+static void drop_compilation(SequenceProgram *program) {
+    compilation_free(&program->compilation);
+    program->plan.declined_count = 0;
     program->tried = false;
+}
+
+void program_reset(SequenceProgram *program) {
+    drop_compilation(program);
+    forget_learnt(&program->plan);
+}
+
+/* What was learnt is of no use if it has piled up, or if a held variable has come to hold another kind of value. */
+static bool learnt_still_holds(Plan *plan, const Host *host) {
+    bool holds = plan->held.count + plan->changed_tables.count < MAX_HELD / 2;
+    for (size_t i = 0; i < plan->held.count && holds; i++) holds = held_load(&plan->held.items[i], host);
+    return holds;
 }
 
 void program_free(SequenceProgram *program) {
@@ -53,7 +68,9 @@ Status program_warm_up(SequenceProgram *program, const Execution *execution, siz
 
 static Status recompile(SequenceProgram *program, const Host *host, Species *nobody) {
     Compilation *compilation = &program->compilation;
-    program_reset(program);
+    drop_compilation(program);
+    if (program->plan_outdated || !learnt_still_holds(&program->plan, host)) forget_learnt(&program->plan);
+    program->plan_outdated = false;
     compilation->feedback = &program->feedback;
     compilation->sequence = &program->plan;
     program->layout = host->world->runtime.layout;
@@ -72,6 +89,7 @@ static Status refresh(SequenceProgram *program, const Host *host, bool *fit) {
     if (!program->tried || program->layout != host->world->runtime.layout) return STATUS_OK;
     TRY(fetches_refresh(&program->compilation.fetches, host, &program->feedback, fit));
     for (size_t i = 0; i < program->plan.held.count && *fit; i++) *fit = held_load(&program->plan.held.items[i], host);
+    program->plan_outdated = !*fit;
     return STATUS_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t layout; /* of the world, when it was made */
     int compiles;    /* other than for what its feedback has learnt */
     bool has_loop;
+    bool plan_outdated; /* what the code reads has changed, so it may name other variables and tables */
 
     /* It begins on the scalar machine, which takes the batch machine's place. */
     Backend backend;

@@ -68,6 +68,7 @@ static void adopt(Sequence *sequence, const Calls *calls) {
     Plan *plan = &program->plan;
     if (plan->function.kind == KIND_OBJECT && plan->function.x != calls->function.x) {
         program->layout = UINT64_MAX;
+        program->plan_outdated = true;
         sequence->pause = sequence->backoff = 0;
     }
     plan->kind = calls->kind;
