@@ -197,6 +197,31 @@ function scene.update()
 end]]
 end)
 
+test("a table that the code makes lasts as long as anything holds it", function()
+  update_compiles [[
+local total = 0
+local function squares(n)
+  local list = {}
+  for i = 1, n do list[i] = i * i end
+  return list
+end
+local function churn() for i = 1, 20 do total = total + #squares(i) end end
+function scene.update()
+  churn()
+  do
+    local kept = squares(17)
+    churn()
+    total = total + kept[17]
+  end
+  local last
+  for i = 14, 40 do
+    total = total + (last and last[i - 1] or 0)
+    last = squares(i)
+  end
+end
+measure("total", function() return total end)]]
+end)
+
 test(
   "a log of millions of writes is undone",
   function()

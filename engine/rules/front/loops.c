@@ -9,6 +9,7 @@
 #include "rules/front/lower_number.h"
 #include "rules/front/masks.h"
 #include "rules/front/walk.h"
+#include "rules/sequence/lower.h"
 
 enum { MAX_UNROLLED_TURNS = 12, MAX_UNROLLED_COPIES = 64 };
 
@@ -23,6 +24,7 @@ static void divert(Compiler *c, Node *stay, int target) {
 }
 
 static void run_body(Compiler *c, const Loop *loop) {
+    if (c->sequence) empty_heap_if_unused(c);
     walk(c, loop->first, loop->latch, false);
     merge_edges(c, loop->latch);
     forget_captured(c, loop->live);

@@ -66,6 +66,12 @@ Sym nth(Compiler *c, Syms syms, int n) {
     return n < syms.count ? syms.items[n] : sym_nil(c);
 }
 
+bool holds_heap(Syms syms) {
+    for (int i = 0; i < syms.count; i++)
+        if (syms.items[i].type.kinds & KINDS(KIND_HEAP_TABLE)) return true;
+    return false;
+}
+
 Syms one(Compiler *c, Sym sym) {
     Syms syms = syms_new(c, 1);
     syms.items[0] = sym;

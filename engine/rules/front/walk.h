@@ -9,6 +9,7 @@ typedef struct CallFrame {
     Value closure;       /* a function from outside the rule, */
     const Closure *made; /* unless this is set */
     Captured *captured;
+    bool callers_hold_heap; /* one of them, or an argument, may hold a table of the machine's heap */
     int pc;
     Syms extra_arguments;
     Edge *edges;

@@ -15,6 +15,9 @@ Node *stream_key(Compiler *c);
 void note_refusal(Compiler *c, const char *reason, bool is_local);
 void decline_if_refused(Compiler *c);
 
+/* Call as a loop's turn begins, so that the tables of earlier turns do not pile up. */
+void empty_heap_if_unused(Compiler *c);
+
 /* The count of random draws so far, for a routine that draws; and what that leaves it at. */
 Node *draws_so_far(Compiler *c);
 void set_draws(Compiler *c, Node *draws);

@@ -14,6 +14,13 @@ Node *stream_key(Compiler *c) { return emit(c, (Node){.op = OP_ROUTINE, .routine
 Node *draws_so_far(Compiler *c) { return c->cells.items[draws_cell(c)].part[PART_X]; }
 void set_draws(Compiler *c, Node *draws) { cell_set(c, draws_cell(c), sym_float(c, draws)); }
 
+void empty_heap_if_unused(Compiler *c) {
+    bool is_outermost = c->graph.scope->parent == c->graph.body;
+    if (c->heap_sites && is_outermost && reachable(c) && !c->frame->callers_hold_heap && !holds_heap(c->registers) &&
+        !holds_heap(c->cells))
+        emit(c, (Node){.op = OP_ROUTINE, .routine = &ROUTINE_EMPTY_HEAP});
+}
+
 static const Routine *with_context(Compiler *c, const Routine *routine, const void *context) {
     Routine *copy = NEW(c, Routine, 1);
     *copy = *routine;

@@ -11,6 +11,7 @@ extern const Routine ROUTINE_ARGUMENT;   /* -> the value a of a later call */
 extern const Routine ROUTINE_RESULT;     /* a measure's number */
 extern const Routine ROUTINE_LOAD_HELD;  /* -> the value of held variable a */
 extern const Routine ROUTINE_STORE_HELD; /* its value */
+extern const Routine ROUTINE_EMPTY_HEAP; /* the code has no more use for the tables that it made for itself */
 extern const Routine ROUTINE_CELL_PLACE; /* a cell of field a -> its centre */
 
 /* These two are copied, to be given a context. */

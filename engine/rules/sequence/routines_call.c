@@ -1,5 +1,6 @@
 #include "rules/sequence/plan.h"
 #include "rules/sequence/routines.h"
+#include "rules/tables/transaction.h"
 
 static void give_value(const Operands *operands, Value value) {
     for (int part = 0; part < PARTS; part++) *OUT(part) = value.part[part];
@@ -49,6 +50,13 @@ static bool run_store_held(Worker *worker, const Operands *operands, Mask lanes)
     return true;
 }
 const Routine ROUTINE_STORE_HELD = {"store_held", "nwnn", "", EFFECT, run_store_held};
+
+/* Changes to Lua's tables that wait for the commit show through the heap too. */
+static bool run_empty_heap(Worker *worker, const Operands *operands, Mask lanes) {
+    if (!worker->tables || !worker->tables->changes.count) worker_begin_block(worker, 0, 1);
+    return true;
+}
+const Routine ROUTINE_EMPTY_HEAP = {"empty_heap", "", "", EFFECT, run_empty_heap};
 
 static bool run_cell_place(Worker *worker, const Operands *operands, Mask lanes) {
     Vec center = lattice_center(world_field(worker->batch->world, (size_t)operands->a)->lattice, (uint32_t)ROW_IN(0));
