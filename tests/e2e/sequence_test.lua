@@ -181,8 +181,10 @@ end]])
   end
 end)
 
-test("an iterator may be asked for its first agent, and what does not compile may wait in a branch", function()
-  update_compiles [[
+test(
+  "an iterator may be asked for its first agent, and what does not compile may wait in a branch",
+  function()
+    update_compiles [[
 world { size = vec(6, 6) }
 local Ant = species "ant" { vars = { met = 0 } }
 function scene.setup() for _ = 1, 40 do Ant:spawn {} end end
@@ -195,10 +197,13 @@ function scene.update()
     ant.met = ant.met + (other and other.id + way.x or 0) + (world.steps == 2 and factorial(ant.id % 9) or 0)
   end
 end]]
-end)
+  end
+)
 
-test("a table that the code makes lasts as long as anything holds it", function()
-  update_compiles [[
+test(
+  "a table that the code makes lasts as long as anything holds it",
+  function()
+    update_compiles [[
 local total = 0
 local function squares(n)
   local list = {}
@@ -220,7 +225,8 @@ function scene.update()
   end
 end
 measure("total", function() return total end)]]
-end)
+  end
+)
 
 test(
   "a log of millions of writes is undone",

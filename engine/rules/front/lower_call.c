@@ -3,12 +3,12 @@
 #include "rules/builtins/lower_builtin.h"
 #include "rules/builtins/lower_choosing.h"
 #include "rules/builtins/lower_lua_table.h"
+#include "rules/builtins/lower_search.h"
 #include "rules/builtins/lowerings.h"
 #include "rules/front/compiler.h"
 #include "rules/front/outside.h"
 #include "rules/front/walk.h"
 #include "rules/sequence/lower.h"
-#include "rules/builtins/lower_search.h"
 
 Node *number_argument(Compiler *c, Syms arguments, int n) {
     return expect(c, nth(c, arguments, n), NUMBERS).part[PART_X];

@@ -28,7 +28,7 @@ Sym sym_of_kinds(Compiler *c, Kinds kinds, Node *const parts[PARTS]); /* with no
 Syms syms_new(Compiler *c, int count);
 Syms one(Compiler *c, Sym sym);
 Syms two(Compiler *c, Sym first, Sym second);
-bool holds_heap(Syms syms); /* whether any may be a KIND_HEAP_TABLE */
+bool holds_heap(Syms syms);             /* whether any may be a KIND_HEAP_TABLE */
 Sym nth(Compiler *c, Syms syms, int n); /* nil past the end */
 
 Type type_union(Compiler *c, Type a, Type b);

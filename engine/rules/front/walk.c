@@ -239,7 +239,8 @@ static Syms inline_call(Compiler *c, CallFrame frame, Syms arguments) {
         if (outer->function == function) refuse(c, "a function calls itself. Write a while loop instead");
     if (++c->depth > MAX_DEPTH) refuse(c, "its calls are nested too deeply");
     frame.caller = c->frame;
-    frame.callers_hold_heap = c->frame && (c->frame->callers_hold_heap || holds_heap(c->registers) || holds_heap(arguments));
+    frame.callers_hold_heap =
+        c->frame && (c->frame->callers_hold_heap || holds_heap(c->registers) || holds_heap(arguments));
     if (function->variadic && arguments.count > function->parameters)
         frame.extra_arguments = (Syms){arguments.items + function->parameters, arguments.count - function->parameters};
     Syms callers_registers = c->registers;

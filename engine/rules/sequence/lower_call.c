@@ -73,7 +73,8 @@ void decline_if_refused(Compiler *c) {
 
 void note_refusal(Compiler *c, const char *reason, bool is_local) {
     Plan *plan = c->sequence;
-    if (is_local && plan->declined_count < MAX_DECLINED && !find_declined(c) && !implies(c, c->graph.block, c->graph.mask)) {
+    if (is_local && plan->declined_count < MAX_DECLINED && !find_declined(c) &&
+        !implies(c, c->graph.block, c->graph.mask)) {
         const char *kept = memcpy(NEW(c, char, strlen(reason) + 1), reason, strlen(reason) + 1);
         plan->declined[plan->declined_count++] = (Declined){c->frame->function, c->frame->pc, kept};
         compile_again(c);
