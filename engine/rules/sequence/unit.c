@@ -100,11 +100,18 @@ static inline Readiness ready_agent(Execution *execution, Agent agent) {
     return CALL_READY;
 }
 
-/* Turns come in random order, and each would wait for its agent and then for that one's slot. */
-static inline void prefetch_turns(const World *world, const Calls *calls, size_t number) {
-    if (number + 2 >= calls->count) return;
-    __builtin_prefetch(&calls->agents[calls->turns[number + 2]]);
-    __builtin_prefetch(&world->slots.items[calls->agents[calls->turns[number + 1]].slot]);
+/* Turns come in random order, and each would wait for its agent, then its slot, and then its position.
+ * GCC drops a call to a function that only prefetches, unless it is inlined first. */
+__attribute__((always_inline)) static inline void prefetch_turns(const World *world, const Calls *calls,
+                                                                 size_t number) {
+    if (number + 3 >= calls->count) return;
+    const uint32_t *turns = calls->turns + number;
+    __builtin_prefetch(&calls->agents[turns[3]]);
+    __builtin_prefetch(&world->slots.items[calls->agents[turns[2]].slot]);
+    Agent next = calls->agents[turns[1]];
+    if (!world_holds(world, next)) return;
+    const Column *x = species_column(world_species(world, next.species), VAR_POS, PART_X);
+    for (int a = 0; a < world->space.dims; a++) __builtin_prefetch(&x[a].now[world->slots.items[next.slot].row]);
 }
 
 static inline Readiness ready_call(Execution *execution, const Calls *calls, size_t number) {
