@@ -1,6 +1,7 @@
 -- Species, their agents' properties and variables, births and deaths.
 local scene = require "support.scene"
 local test = require "support.test"
+local throng = require "support.throng"
 
 local WORLD = "world { size = vec(20, 10), dt = 0.5 } "
 
@@ -367,4 +368,18 @@ test("the usual options that a species reads as are those that the engine uses",
     test.equal(hash(declared, set_again), hash(declared, ""))
   end
   test.differ(hash("avoid = 'sidestep'", "Dot.horizon = 2"), hash("avoid = 'sidestep'", ""))
+end)
+
+test("of several faults in a newborn's values, the same one is named in every run", function()
+  for _, birth in ipairs { "Dot:spawn", "Dot:spawn {}:hatch" } do
+    for values, named in pairs {
+      ["{ mass = -1, radius = 'x', color = 'nocolour', vel = 3 }"] = "vel",
+      ["{ wings = 1, legs = 2, beak = 3, tail = 4, mass = -1 }"] = "'beak'",
+    } do
+      local file = throng.scene(('local Dot = species "dot" {} %s %s'):format(birth, values))
+      for _ = 1, 5 do
+        test.contains(throng.attempt(file).err, named)
+      end
+    end
+  end
 end)

@@ -110,11 +110,11 @@ static size_t describe_child(lua_State *lua, const Species *species, Agent paren
     if (!lua_istable(lua, 2))
         script_error(lua, "hatch takes a table, as in self:hatch { speed = 1 }, not %s. To make many, use a loop.",
                      describe(lua, 2));
-    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1)) {
-        int member = find_member(lua, species->index, -2);
-        if (member == MEMBER_NONE) no_such_member(lua, species->index, lua_absindex(lua, -2), false);
+    const Given *given = read_given(lua, species, 2);
+    for (int member = MEMBER_NONE; member < (int)species->variables.count; member++) {
+        if (!given[member].given) continue;
         values[count++] = value_of(KIND_FLOAT, member);
-        values[count++] = check_member(lua, species, member, lua_gettop(lua));
+        values[count++] = given[member].value;
     }
     return count;
 }

@@ -4,6 +4,8 @@
 #include "script/sandbox/deterministic_names.h"
 #include "script/values.h"
 
+#include <string.h>
+
 static const char *member_name(const Species *species, int member) {
     return member < 0 ? property_of(member)->name : species->variables.items[member].name;
 }
@@ -150,4 +152,33 @@ void open_properties(lua_State *lua) {
     }
     lua_setfield(lua, -2, "properties");
     lua_pop(lua, 1);
+}
+
+/* Lua's order of keys differs between runs, so this names the first in the alphabet. */
+static _Noreturn void refuse_unknown_key(lua_State *lua, size_t species, int table) {
+    int first = lua_gettop(lua) + 1, key = first + 1;
+    lua_pushnil(lua);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_settop(lua, key))
+        if (find_member(lua, species, key) == MEMBER_NONE &&
+            (lua_isnil(lua, first) || strcmp(push_shown(lua, key, NULL), push_shown(lua, first, NULL)) < 0))
+            lua_copy(lua, key, first);
+    no_such_member(lua, species, first, false);
+}
+
+Given *read_given(lua_State *lua, const Species *species, int table) {
+    int end = (int)species->variables.count;
+    Given *given = (Given *)lua_newuserdatauv(lua, (size_t)(end - MEMBER_NONE) * sizeof *given, 0) - MEMBER_NONE;
+    for (int member = MEMBER_NONE; member < end; member++) given[member].given = false;
+    if (lua_isnil(lua, table)) return given;
+    int top = lua_gettop(lua);
+    luaL_checkstack(lua, end - MEMBER_NONE + LUA_MINSTACK, NULL);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_insert(lua, -2)) {
+        int member = find_member(lua, species->index, -2);
+        if (member == MEMBER_NONE) refuse_unknown_key(lua, species->index, table);
+        given[member] = (Given){.given = true, .place = lua_gettop(lua) - 1};
+    }
+    for (int member = MEMBER_NONE; member < end; member++)
+        if (given[member].given) given[member].value = check_member(lua, species, member, given[member].place);
+    lua_settop(lua, top);
+    return given;
 }

@@ -13,3 +13,13 @@ Value member_get(const Species *species, size_t row, Copy copy, int member);
 Value check_color(lua_State *lua, int index);
 Value check_member(lua_State *lua, const Species *species, int member, int index);
 void member_set(lua_State *lua, Species *species, size_t row, Copy copy, int member, Value value);
+
+typedef struct {
+    bool given;
+    int place; /* on the stack, while it is read */
+    Value value;
+} Given;
+
+/* Checks a newborn's values, in the table or the nil at index `table`, before the agent exists. The result is indexed
+ * by member, and lives on the stack. Of several faults the same one is raised in every run. */
+Given *read_given(lua_State *lua, const Species *species, int table);

@@ -29,27 +29,6 @@ Species *check_species(lua_State *lua, const char *method) {
     return species;
 }
 
-typedef struct {
-    bool given;
-    Value value;
-} Given;
-
-/* Everything is checked before the agent exists. The result is indexed by member. */
-static Given *read_given(lua_State *lua, const Species *species) {
-    size_t count = species->variables.count + (size_t)-MEMBER_NONE;
-    Given *given = lua_newuserdatauv(lua, count * sizeof *given, 0);
-    for (size_t i = 0; i < count; i++) given[i].given = false;
-    given -= MEMBER_NONE;
-    if (lua_isnil(lua, 2)) return given;
-    if (!lua_istable(lua, 2)) SCRIPT_FAIL(lua, "api/spawn-without-table", described(lua, 2));
-    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1)) {
-        int member = find_member(lua, species->index, -2);
-        if (member == MEMBER_NONE) no_such_member(lua, species->index, lua_absindex(lua, -2), false);
-        given[member] = (Given){true, check_member(lua, species, member, lua_gettop(lua))};
-    }
-    return given;
-}
-
 static Vec free_place(lua_State *lua, const Species *species, const Given *radius) {
     Vec pos;
     bool crowded;
@@ -65,11 +44,12 @@ static int species_spawn(lua_State *lua) {
     require_sequence(lua, "spawn");
     if (lua_type(lua, 3) == LUA_TNUMBER) SCRIPT_FAIL(lua, "api/spawn-many");
     lua_settop(lua, 2);
-    Given *given = read_given(lua, species);
+    if (!lua_isnil(lua, 2) && !lua_istable(lua, 2)) SCRIPT_FAIL(lua, "api/spawn-without-table", described(lua, 2));
+    Given *given = read_given(lua, species, 2);
     for (size_t i = VAR_FIRST_DECLARED; i < species->variables.count; i++) {
         if (given[i].given || !species->variables.items[i].fresh_table) continue;
         lua_newtable(lua);
-        given[i] = (Given){true, read_value(lua, -1)};
+        given[i] = (Given){.given = true, .value = read_value(lua, -1)};
         lua_pop(lua, 1);
     }
     Vec pos = given[VAR_POS].given ? value_vec(given[VAR_POS].value) : free_place(lua, species, &given[VAR_RADIUS]);
