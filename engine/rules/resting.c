@@ -1,7 +1,7 @@
 #include "rules/resting.h"
 
 #include "rules/builtins/lower_builtin.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "sim/fields/rest.h"
 
 static bool reads_field(const Routine *routine) {

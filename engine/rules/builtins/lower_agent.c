@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 #include "rules/builtins/lower_vec.h"
 #include "rules/builtins/lowerings.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/lower_number.h"

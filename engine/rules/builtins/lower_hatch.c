@@ -1,7 +1,7 @@
 /* agent:hatch, which leaves a birth in the outbox as sim/outbox.h lays it out. */
 #include "rules/builtins/lower_agent.h"
 #include "rules/builtins/lowerings.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/masks.h"
 #include "rules/front/outside.h"

@@ -3,7 +3,7 @@
 #include "rules/builtins/lower_agent.h"
 #include "rules/builtins/lower_lua_table.h"
 #include "rules/builtins/lower_vec.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/lower_call.h"
 #include "rules/front/masks.h"

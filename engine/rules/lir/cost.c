@@ -1,5 +1,5 @@
 /* Guesses that decide which regions are worth a branch, and which neighbour loops suit the group walk. */
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/lir/translator.h"
 
 enum { SLOW_ARITHMETIC = 8, SERIES = 40, GUARDED = 25, CALL = 60, LOOP = 200 };

@@ -1,6 +1,6 @@
 /* The routines of fields, for cells away from edges and obstacles. The others still call the routine. */
 #include "base/maths_lanes.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/lir/translator.h"
 
 enum { MAX_CELLS_PROVED = 1 << 13 };

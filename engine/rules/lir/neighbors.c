@@ -3,7 +3,7 @@
  * In the group walk, a search makes one list for the whole block: every row that is near any of its lanes, in rising
  * order. Each row is then broadcast and tested against all lanes, so nothing is gathered, and each lane still meets its
  * neighbours in the same order. With a single lane, every list is walked in that way. */
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/lir/translator.h"
 
 /* About half the lanes idle in each turn of a group walk, which a heavier body would not make up for. */

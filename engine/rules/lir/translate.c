@@ -1,5 +1,5 @@
 /* Goes through the IR in order. A value becomes a register, which is computed in all lanes whatever its mask. */
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/lir/translator.h"
 
 /* What a region must cost before jumping past it is worth a branch that may be mispredicted. */

@@ -1,5 +1,5 @@
 #include "rules/builtins/lower_lua_table.h"
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/front/compiler.h"
 #include "rules/front/outside.h"
 #include "rules/sequence/held.h"

@@ -1,4 +1,4 @@
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/runtime/worker.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 #include "rules/ir/op.h"
 
-/* routines_agent.c */
+/* agent.c */
 extern const Routine ROUTINE_OPEN_LIST; /* empties list a */
 extern const Routine
     ROUTINE_SEARCH; /* x, y, z, radius, row to skip: adds species b to list a, or shares list `number` */
@@ -22,7 +22,7 @@ extern const Routine ROUTINE_LATER;       /* begins a call of a values */
 extern const Routine ROUTINE_HATCH;       /* begins a birth with the variables as they were, and room for a pairs */
 extern const Routine ROUTINE_LATER_VALUE; /* a value: sets the a-th of that call or birth */
 
-/* routines_field.c: a field is its index, and a cell is held as a row is. */
+/* field.c: a field is its index, and a cell is held as a row is. */
 extern const Routine ROUTINE_WHICH_FIELD;    /* object -> field, its lattice */
 extern const Routine ROUTINE_FIND_CELL;      /* x, y, z -> cell of lattice a */
 extern const Routine ROUTINE_FIELD_GET;      /* field, cell -> number; if a, all lanes have one field and a safe cell */
@@ -36,7 +36,7 @@ extern const Routine
     ROUTINE_OWN_CELL; /* in a field's rule -> the centre's x, y, z, the cell as a number, and as a cell */
 extern const Routine ROUTINE_STORE_CELL; /* its new value */
 
-/* routines_lua_table.c: a table is the x of one of Lua's own (tables/transaction.h). */
+/* lua_table.c: a table is the x of one of Lua's own (tables/transaction.h). */
 extern const Routine ROUTINE_NEW_LUA_TABLE; /* -> table, with room for a items and b others */
 extern const Routine ROUTINE_LUA_GET;       /* table, key's kind, key -> a value of the kinds b; a is its observation */
 extern const Routine ROUTINE_LUA_SET;       /* table, a key, a value */
@@ -45,7 +45,7 @@ extern const Routine ROUTINE_LUA_SHIFT;     /* table, first, last */
 extern const Routine ROUTINE_IDENTITY;      /* object -> its identity; if a, it must have no __eq */
 extern const Routine ROUTINE_CHECK_OBJECT;  /* object, which must be one of observation a */
 
-/* routines_table.c */
+/* table.c */
 extern const Routine ROUTINE_LOOK_UP;      /* fetched table, key's kind, key -> a value */
 extern const Routine ROUTINE_NEW_TABLE;    /* -> table */
 extern const Routine ROUTINE_TABLE_GET;    /* table, key's kind, key -> a value */

@@ -1,4 +1,4 @@
-#include "rules/builtins/routines.h"
+#include "rules/builtins/routines/routines.h"
 #include "rules/ir/type.h"
 #include "rules/tables/transaction.h"
 
