@@ -97,3 +97,12 @@ test("check gives applied rules and births their own shares, and none for those 
   test.lacks(report "function scene.setup() Dot:apply(grow) end", "applied rules")
   test.contains(report "function Dot:step() self:hatch() end", "\nbirths by hatch: in ")
 end)
+
+test("the note on world:stop in a together rule names a cure that compiles", function()
+  local text = 'local Dot = species "dot" {} Dot:spawn {} function Dot:step() if world.steps == 4 then %s end end'
+  local slow = throng.run(throng.scene(text:format "world:stop()"), { steps = 9 })
+  local cure = throng.call("check", "scene.lua").out:match "Write ([^\n]*)%.\n"
+  local quick = throng.run(throng.scene(text:format(cure)), { steps = 9 })
+  test.equal(quick.rules.dot, "compiled")
+  test.equal(quick.steps, slow.steps)
+end)

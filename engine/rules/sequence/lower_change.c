@@ -227,7 +227,7 @@ Syms lower_field_fill(Compiler *c, Syms arguments) {
 }
 
 Syms lower_stop(Compiler *c, Syms arguments) {
-    if (!c->sequence) return one(c, cannot_compile(c, "world.stop"));
+    if (!c->sequence) refuse(c, "it calls world:stop. Write self:later(function() world:stop() end)");
     if (may_change_world(c)) change(c, &ROUTINE_STOP_RUN, 0, (Node){0});
     return (Syms){0};
 }
