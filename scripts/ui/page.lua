@@ -1,5 +1,6 @@
 -- The interface's door in a browser: ui.main, with the page's editor in place of the code panel.
 -- The page sends requests and hears news, both through wire.codec. web/src/engine/news.ts describes them.
+local banners = require("ui.shell.banners")
 local catalog = require("ui.model.catalog")
 local codec = require("wire.codec")
 local commands = require("ui.shell.commands")
@@ -37,6 +38,7 @@ local function redraw() main.input { kind = "refresh" } end
 for i, panel in ipairs(dock.PANELS) do
   if panel.id == "code" then table.remove(dock.PANELS, i) end
 end
+banners.remedy = "Mend the code and press Run, and the scene goes on."
 keymap.withheld = { quit = true, larger = true, smaller = true, full_screen = true }
 ---@diagnostic disable-next-line: duplicate-set-field
 function preferences.store(text) tell { kind = "preferences", text = text } end

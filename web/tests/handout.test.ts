@@ -57,6 +57,14 @@ test("a link keeps the layout, hides the code, starts paused, and gives each pup
   assert.notEqual(seeds[0], seeds[1]);
 });
 
+test("where a link hides the code, neither the view's menu nor an error offers it", async (t) => {
+  const user = await User.arrive(t);
+  await user.visit(`${await linkTo(`${DOT}\nfunction scene.update() error "too many" end`)}&nocode`);
+  await user.page.getByText("The link hides the code.").waitFor({ state: "attached" });
+  const { widgets } = await user.sees("the error", (probe) => probe.fault);
+  assert.deepEqual([widgets["menu/panel.code"], widgets["fault/Show the code"]], [undefined, undefined]);
+});
+
 test("Share takes a value that was only typed, and says what its link cannot hold", async (t) => {
   const user = await User.arrive(t);
   await user.visit(`${await linkTo(DOT)}&sead=3.`);

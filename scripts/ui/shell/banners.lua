@@ -12,7 +12,7 @@ local text = require("ui.kit.text")
 local theme = require("ui.kit.theme")
 local widgets = require("ui.kit.widgets")
 
-local banners = { FIGURES_HEIGHT = 32 }
+local banners = { FIGURES_HEIGHT = 32, remedy = "Mend the code and save it, and the scene goes on." }
 
 local HEIGHT, color = 26, theme.color
 
@@ -71,10 +71,10 @@ local function draw_fault()
     or "The scene could not start"
   widgets.paragraph(heading, { face = "bold", color = color.danger })
   widgets.paragraph(fault.message, { face = "mono", size = theme.CODE }, "status")
-  widgets.note("Mend the code and save it, and the scene goes on.")
-  if commands.find("panel.code").on() and not state.zen or not widgets.buttons("fault", { "Show the code" }) then
-    return
-  end
+  local code = commands.find("panel.code")
+  if code.hidden then return widgets.note("The link hides the code. Try other settings, and press Restart.") end
+  widgets.note(banners.remedy)
+  if code.on() and not state.zen or not widgets.buttons("fault", { "Show the code" }) then return end
   state.open.code, state.front, state.zen, input.focus = true, "code", false, "code"
 end
 
