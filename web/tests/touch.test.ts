@@ -38,6 +38,18 @@ test("a finger moves a slider, and scrolls the gallery without opening a scene",
   assert(after.state.gallery);
 });
 
+test("a finger that is 20 pixels beside the divider's grip still drags it", async (t) => {
+  const user = await onTablet(t);
+  await user.runs(DOT);
+  const bar = await user.page.locator("#divider").boundingBox();
+  assert(bar);
+  const [x, y] = [bar.x + bar.width / 2, bar.y + bar.height / 2];
+  const partAt = (x: number) => user.page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.id, { x, y });
+  assert.deepEqual([await partAt(x - 20), await partAt(x + 20)], ["divider", "divider"]);
+  await user.swipes([x + 20, y, 590, y]);
+  await user.page.locator('#divider[aria-valuenow="50"]').waitFor();
+});
+
 for (const [width, height] of [
   [768, 1024],
   [1024, 600],
