@@ -98,6 +98,33 @@ test("phones and tablets get targets of 44 points that are all on the screen, an
   window:await("the seed", function(seen) return seen.seed == 7 end)
 end)
 
+test("an upright tablet shows the whole of the first plot, under the text", function()
+  local window <close> = driver.open({ "epidemic" }, "1280x1200")
+  window:resize(1280, 1000)
+  window:press("space", "v")
+  window:click "view/touch"
+  window:press "v"
+  window:resize(820, 1127) -- what the site's top bar leaves
+  local seen = window:await("the plot", function(seen) return seen.widgets["plots/1"] ~= nil end)
+  local chart = seen.widgets["plots/1"]
+  test.equal(chart.h >= 180 and chart.y + chart.h < seen.widgets["menu/play"].y - 4, true)
+end)
+
+test("on a phone the large plot fills the view, and a short view keeps the world's width", function()
+  local window <close> = driver.open { "epidemic" }
+  window:press "space"
+  window:resize(390, 667)
+  window:click "menu/panel.plots"
+  window:click "plots/1"
+  local large = window:await("the large plot", function(seen) return seen.widgets["large/figure"] ~= nil end)
+  test.equal(large.widgets["large/figure"].h > 300, true)
+  window:click "menu/panel.controls"
+  window:await("the controls", function(seen) return seen.widgets["param/r0"] and not seen.widgets["large/figure"] end)
+  window:resize(390, 400)
+  local short = window:await("the short view", function(seen) return seen.widgets["menu/play"].y < 400 end)
+  test.equal(short.widgets.world.w, 390)
+end)
+
 test("the theme and the size are remembered, and a size without room is not shown as chosen", function()
   local scene = throng.scene(POND)
   do

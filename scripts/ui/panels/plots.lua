@@ -19,7 +19,8 @@ local function draw_plot(number, plot, share)
     widgets.paragraph(text.title(plot.name), { face = "bold", size = theme.SMALL })
     layout.space(-2)
   end
-  local rect = layout.row(figure.legend_height(plot, width) + math.floor(math.min(width * share, 240)))
+  local tallest = theme.touch and 180 or 240 -- a legend for fingers takes the difference
+  local rect = layout.row(figure.legend_height(plot, width) + math.floor(math.min(width * share, tallest)))
   if figure.draw("plots/" .. number, plot, rect) then choices.large = choices.large ~= number and number or nil end
 end
 

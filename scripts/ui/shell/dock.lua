@@ -3,6 +3,7 @@
 -- A phone has room for one panel at a time.
 local access = require("ui.kit.access")
 local input = require("ui.kit.input")
+local large_plot = require("ui.panels.plots.large")
 local layout = require("ui.kit.layout")
 local session = require("ui.model.session")
 local state = require("ui.model.state")
@@ -42,7 +43,8 @@ for i, name in ipairs {
 end
 
 local MARGIN, MIN_WORLD, LEAST_ELASTIC = 8, 380, 0.42
-local PHONE_WIDTH, PHONE_HEIGHT = 600, 340
+local LEAST_ELASTIC_UPRIGHT = 0.33 -- under the world a stack is short, and the first plot must still fit
+local PHONE_WIDTH, PHONE_HEIGHT, LEAST_SIDE_BY_SIDE = 600, 340, 520
 
 local last_tab = "about"
 local alone = false -- there is room for only one panel
@@ -55,6 +57,7 @@ function dock.shown(panel) return state.open[panel.id] == true and not waiting[p
 ---@param panel Panel
 function dock.toggle(panel)
   local open = not dock.shown(panel) or state.zen or alone and panel.tab == true
+  if alone and open then large_plot.close() end
   state.open[panel.id], state.zen, state.reveal = open, false, open and panel.id or nil
   local react = open and panel.on_open or not open and panel.on_close
   if react then react() end
@@ -111,7 +114,7 @@ end
 
 local function arrange_one(plan, panel)
   local world = plan.world
-  local upright = world.h > world.w
+  local upright = world.h > world.w or world.w < LEAST_SIDE_BY_SIDE
   local size = upright and world.h - math.min(world.w * 0.72, world.h / 2) or math.max(world.w * 0.45, 300)
   local rect = cut(world, upright and "bottom" or "right", math.floor(size))
   add(plan, panel.side == "bench" and "bench" or "alone/" .. panel.id, rect, { panel })
@@ -177,6 +180,10 @@ function dock.arrange(area)
   local plan = { world = layout.rect(area.x, area.y, area.w, area.h), stacks = {} }
   if not alone then
     (area.h > area.w * 1.1 and arrange_upright or arrange_wide)(plan, sides)
+  elseif large_plot.showing() then -- it is the one panel, and takes the world's place too
+    for _, panel in ipairs(open) do
+      waiting[panel.id] = true
+    end
   elseif #open > 0 then
     arrange_one(plan, choose_one(open))
   end
@@ -211,7 +218,8 @@ local function height_left(stack, elastic)
   for _, panel in ipairs(stack.panels) do
     if panel ~= elastic then left = left - layout.recall("stacked/" .. panel.id) end
   end
-  return math.max(left, math.floor(stack.rect.h * LEAST_ELASTIC))
+  local least = layout.screen.h > layout.screen.w and LEAST_ELASTIC_UPRIGHT or LEAST_ELASTIC
+  return math.max(left, math.floor(stack.rect.h * least))
 end
 
 local function draw_stack(stack)

@@ -50,7 +50,8 @@ local function draw_inside(inner)
   end
   local rows = #runs.list() > 0 and math.min(layout.recall("large/runs"), inner.h * TABLE_SHARE) or 0
   local left = inner.y + inner.h - layout.column.y - rows - layout.recall("large/buttons") - 2 * theme.GAP - 1
-  figure.draw("large/figure", plot, layout.row(math.max(left, MIN_CHART)))
+  local least = MIN_CHART + figure.legend_height(plot, inner.w)
+  figure.draw("large/figure", plot, layout.row(math.max(left, least)))
   local buttons = layout.row(layout.recall("large/buttons"))
   layout.remember("large/buttons", layout.stack(buttons.x, buttons.y, buttons.w, function() draw_buttons(plot) end))
   if #runs.list() > 0 then
