@@ -15,7 +15,7 @@ async function open(user: User): Promise<void> {
 }
 
 const valueIs = (user: User, param: number, value: unknown) =>
-  user.sees(`the value ${String(value)}`, (probe) => probe.report?.params[param]?.value === value);
+  user.sees(`the value ${String(value)}`, (probe) => probe.report?.params[String(param)]?.value === value);
 
 test("a screen reader gets the text and the measures, and works the controls", async (t) => {
   const user = await User.arrive(t);
