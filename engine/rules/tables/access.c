@@ -167,7 +167,7 @@ static inline bool raw_get(Worker *worker, const Opened *opened, Kind kind, doub
         *value = change->value;
         if (change->age == worker->heap.age) return true;
     }
-    if (opened->table)
+    if (!opened->draft)
         return read_slot(worker, opened->table, find_slot(worker->tables->transaction, opened->table, kind, x), value);
     bool listed = is_whole(kind, x) && x >= 1 && x <= opened->draft->count;
     *value = listed ? worker->tables->items.items[opened->draft->first + (size_t)x - 1] : value_of(KIND_NIL, 0);
@@ -265,7 +265,7 @@ static bool show_change(Worker *worker, Opened *opened, Value key, Value value) 
         return stop(worker, TOO_MANY);
     if (opened->draft)
         opened->draft->has_changes = true;
-    else if (!opened->has_changes)
+    else if (opened->claim && !opened->has_changes)
         opened->claim->state |= HAS_CHANGES;
     opened->has_changes = true;
     return value_map_set(&worker->heap, change_key(worker, opened, value_kind(key), key.x), value) == STATUS_OK ||
