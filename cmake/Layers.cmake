@@ -17,9 +17,11 @@ function(throng_layer name)
   target_link_libraries(throng_${name} PUBLIC ${LAYER_USES})
 
   list(FILTER sources INCLUDE REGEX "_simd\\.c$")
+  # Unrolled and instrumented, each kernel takes minutes to compile.
   if(THRONG_FUZZ AND sources)
-    # Unrolled and instrumented, each kernel takes minutes to compile.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  elseif(THRONG_SANITIZE AND sources)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS THRONG_SANITIZED)
   endif()
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_definitions(throng_${name} PUBLIC THRONG_HAS_AVX)

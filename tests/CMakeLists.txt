@@ -63,7 +63,7 @@ function(throng_label label)
   set_property(TEST ${all_tests} APPEND PROPERTY LABELS ${label})
 endfunction()
 throng_label(threads unit/pool unit/index unit/library unit/memory
-             e2e/determinism e2e/fields e2e/indexes e2e/limits e2e/snapshots)
+             e2e/determinism e2e/fields e2e/indexes e2e/limits e2e/snapshots e2e/tables e2e/uneven_worlds)
 throng_label(long unit/scene_memory e2e/ants e2e/crowds e2e/flock_scenes e2e/lessons e2e/neighbors e2e/obstacles
              e2e/random_rules e2e/vicsek)
 

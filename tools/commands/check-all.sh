@@ -19,12 +19,12 @@ stage_if_changed() {
 }
 
 stage "lint, with both builds" ./dev lint format lua types shell workflows web warnings
-stage "clang-tidy" ./dev lint tidy
 stage "tests" ./dev test
 stage "golden hashes from clang" ./dev test --clang -R determinism
+stage "browser" ./dev web test
 stage "ASan and UBSan" ./dev test --asan
 stage "TSan" ./dev test --tsan "${tsan_tests[@]}"
-stage "browser" ./dev web test
+stage "clang-tidy" ./dev lint tidy
 stage_if_changed "packages" check-install "${PACKAGE_INPUTS[@]}"
 stage_if_changed "Arm" check-arm "${ARM_INPUTS[@]}"
 end_stages

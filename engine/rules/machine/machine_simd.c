@@ -8,6 +8,9 @@
 #ifdef __wasm__
 #define UNROLLED _Pragma("GCC unroll 32")
 #define HEAVY static __attribute__((noinline))
+#elif defined(THRONG_SANITIZED)
+#define UNROLLED
+#define HEAVY static
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
 #define HEAVY static
