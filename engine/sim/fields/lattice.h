@@ -44,6 +44,7 @@ WIDE_DECLARE(bool, lattice_find_each, const Lattice *lattice, uint64_t lanes, co
              int64_t *cells);
 
 static inline uint32_t lattice_index(const Lattice *lattice, uint32_t cell, int axis) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every axis has at least one cell */
     return cell / lattice->stride[axis] % lattice->count[axis];
 }
 

@@ -24,6 +24,7 @@ static void wake_in_line(Field *field, int64_t line, int64_t first, int64_t last
 }
 
 static int64_t wrapped(int64_t index, int64_t count) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every axis has at least one cell */
     return index >= 0 && index < count ? index : (index % count + count) % count;
 }
 

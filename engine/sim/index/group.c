@@ -5,7 +5,7 @@
 static Status merge_lanes(Candidates *found, uint64_t lanes) {
     TRY(ARRAY_RESERVE(found->rows, 2 * found->rows.count + 1));
     uint32_t *rows = found->rows.items, *merged = rows + found->rows.count, count = 0;
-    uint32_t at[GROUP_LANES], end[GROUP_LANES], head[GROUP_LANES];
+    uint32_t at[GROUP_LANES] = {0}, end[GROUP_LANES] = {0}, head[GROUP_LANES] = {0};
     int lists = 0;
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctzll(lanes);
