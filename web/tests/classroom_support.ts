@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { browser, scratch, type Probe, type User } from "./support";
+import { scratch, type Probe } from "./fixtures";
+import type { User } from "./support";
+import type { Visitor } from "./visitor";
 
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 
@@ -27,7 +29,7 @@ export const valueOf = (probe: Probe, name: string) =>
 const panelOf = (widget: string) => widget.replace(/^controls/, "param").split("/")[0];
 
 /** Scrolls its panel down and then up until the widget is in view, and clicks once it lies still. */
-export async function presses(user: User, widget: string): Promise<void> {
+export async function presses(user: Visitor, widget: string): Promise<void> {
   let before = "";
   for (let turn = 0; turn < 200;) {
     await user.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
@@ -46,7 +48,7 @@ export async function presses(user: User, widget: string): Promise<void> {
   await user.click(widget);
 }
 
-export async function enters(user: User, widget: string, text: string | number): Promise<void> {
+export async function enters(user: Visitor, widget: string, text: string | number): Promise<void> {
   await presses(user, widget);
   await user.sees(`the keys in ${widget}`, (probe) => probe.focus === widget);
   await user.page.keyboard.press("Control+a");
@@ -54,20 +56,20 @@ export async function enters(user: User, widget: string, text: string | number):
   await user.sees(`the end of typing in ${widget}`, (probe) => !probe.focus);
 }
 
-export async function sets(user: User, name: string, value: number): Promise<void> {
+export async function sets(user: Visitor, name: string, value: number): Promise<void> {
   await enters(user, `param/${name}/value`, value);
   await user.sees(`${name} at ${value}`, (probe) => valueOf(probe, name) === value);
 }
 
 /** Restarts, and waits for the step at which "Run until" pauses. */
-export async function runsAgainTo(user: User, steps: number): Promise<Probe> {
+export async function runsAgainTo(user: Visitor, steps: number): Promise<Probe> {
   const { runs } = await user.sees("the view", () => true);
   await presses(user, "menu/restart");
   const isOver = (probe: Probe) => probe.runs > runs && probe.settled && probe.steps === steps && !probe.running;
   return user.sees(`step ${steps}`, isOver);
 }
 
-export async function designs(user: User, design: Record<string, string | number>): Promise<void> {
+export async function designs(user: Visitor, design: Record<string, string | number>): Promise<void> {
   if (!(await user.sees("the view", () => true)).state.open.experiment) {
     await presses(user, "menu/panel.experiment");
     await user.sees("the panel", (probe) => probe.widgets["experiment/values"]);
@@ -78,7 +80,7 @@ export async function designs(user: User, design: Record<string, string | number
   }
 }
 
-export async function awaitsRuns(user: User, runs: number): Promise<Findings> {
+export async function awaitsRuns(user: Visitor, runs: number): Promise<Findings> {
   // Each run gets the whole of a user's patience.
   for (let done = 1; done < runs; done++) await user.sees(`run ${done}`, (probe) => findingsIn(probe).done >= done);
   return findingsIn(
@@ -87,7 +89,7 @@ export async function awaitsRuns(user: User, runs: number): Promise<Findings> {
 }
 
 /** Gives what follows the # of the link. */
-export async function sharesQuestions(user: User, questions: string, ...options: string[]): Promise<string> {
+export async function sharesQuestions(user: Visitor, questions: string, ...options: string[]): Promise<string> {
   await user.shares(...options);
   await user.page.fill("#questions", questions);
   const { hash } = new URL(await user.page.inputValue("#link"));
@@ -99,7 +101,8 @@ export async function sharesQuestions(user: User, questions: string, ...options:
 export async function handsIn(user: User): Promise<Page> {
   const { name, bytes } = await user.receives(() => user.page.click("#hand-in"));
   writeFileSync(join(scratch, name), bytes);
-  const page = await browser.newPage({ offline: true });
+  const page = await user.page.context().browser()?.newPage({ offline: true });
+  assert(page);
   await page.goto(`file://${join(scratch, encodeURIComponent(name))}`);
   const widths = await page
     .locator("img")

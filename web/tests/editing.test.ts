@@ -2,10 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { DOT, linkTo, User } from "./support";
-
-const counting = (count: number) => `${DOT}\nfunction Dot:step() self.count = ${count} end`;
-const NEXT_LINE = DOT.split("\n").length + 1;
+import { counting, DOT, linkTo, NEXT_LINE, User } from "./support";
 
 test("the code is one click away, and opens at the rules", async (t) => {
   const user = await User.arrive(t);
@@ -21,23 +18,6 @@ test("the code is one click away, and opens at the rules", async (t) => {
     );
     return line && editor && line.top >= editor.top && line.top < editor.top + 60;
   });
-});
-
-test("a syntax slip after a run-time error shows its own line, also after Play", async (t) => {
-  const user = await User.arrive(t);
-  await user.runs(`${DOT}\nfunction Dot:step() self.cuont = 1 end`);
-  await user.reads("#problems .error", /cuont/);
-  await user.rewrite(`${counting(1)}\nlocal = 3`);
-  for (const goOn of [() => user.page.click("#run"), () => user.click("menu/play")]) {
-    const { inputs } = await user.sees("the view", () => true);
-    await goOn();
-    await user.page.locator("#canvas").press("Shift+ArrowLeft");
-    const { fault } = await user.sees("the answer", (probe) => probe.inputs > inputs && probe.settled);
-    assert.match(fault?.message ?? "", new RegExp(`^test.lua:${NEXT_LINE + 1}: `));
-  }
-  await user.rewrite(counting(2));
-  await user.page.click("#run");
-  await user.sees("the mended rule", (probe) => probe.running && probe.latest?.[3] === 2);
 });
 
 test("Restart and Play take the code on the screen, and a snapshot says that it lacks it", async (t) => {

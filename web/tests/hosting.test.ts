@@ -1,11 +1,11 @@
-// The site as a set of files: its size, offline, after an update, and inside another page.
+// The site as a set of files: its size, offline, and after an update.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { serve } from "../tools/server";
-import { DOT, PATH, scratch, SITE, User } from "./support";
+import { PATH, scratch, SITE, User } from "./support";
 
 test("the whole site is under 3 MB compressed", (t) => {
   const size = readdirSync(SITE).reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
@@ -50,28 +50,4 @@ test("a new version on the server replaces the kept one", async (t) => {
   await user.page.reload();
   await user.reads("#show-my-scenes", /Newer/);
   assert.equal((await user.page.evaluate(() => caches.keys())).length, 1);
-});
-
-test("Share's iframe runs inside a teacher's page on another origin, and can be stopped there", async (t) => {
-  const user = await User.arrive(t);
-  await user.runs(`${DOT}\nbutton("Hang", function() while true do end end)`);
-  await user.page.click("#share");
-  await user.page.locator("#share-dialog").waitFor();
-  mkdirSync(join(scratch, "school"));
-  writeFileSync(
-    join(scratch, "school/index.html"),
-    `<h1>Week 3</h1>${(await user.page.inputValue("#frame")).replace("#", "?probe#")}`,
-  );
-  const school = await serve(join(scratch, "school"), 0);
-  t.after(() => school.close());
-  await user.page.goto(school.address);
-
-  const pupil = new User(user.page, user.page.frames()[1]);
-  await pupil.sees("it run", (probe) => Number(probe.steps) > 5);
-  assert.equal(await pupil.frame.locator("header, #code").filter({ visible: true }).count(), 0);
-  await pupil.click("button/Hang");
-  await pupil.frame.click("#stop-stalled");
-  await pupil.sees("it stop", (probe) => probe.fault && !probe.stalled);
-  await pupil.click("menu/play");
-  await pupil.sees("it start again", (probe) => probe.running && !probe.fault);
 });

@@ -15,8 +15,14 @@ export async function waitForEngine(page: Page): Promise<void> {
   await page.waitForFunction(() => window.throng);
 }
 
+/** A page of any browser. */
+export interface Scriptable {
+  evaluate<Result>(script: () => Result | Promise<Result>): Promise<Result>;
+  evaluate<Result, Given>(script: (given: Given) => Result | Promise<Result>, given: Given): Promise<Result>;
+}
+
 /** Like `throng WORDS` in a folder that holds these files. */
-export async function command(page: Page, words: string[], files: Record<string, Buffer> = {}) {
+export async function command(page: Scriptable, words: string[], files: Record<string, Buffer> = {}) {
   const sent = Object.entries(files).map(([name, data]) => [name, data.toString("base64")] as const);
   const outcome = await page.evaluate(
     async ([words, sent]) => {
