@@ -295,3 +295,28 @@ test("the classic models compile", function()
     update_compiles(shell.read(shell.root .. "/tests/" .. path .. ".lua"), 2)
   end
 end)
+
+for _, action in ipairs {
+  "prey:die()",
+  "prey.n = prey.n + 1",
+  "prey.pos = self.pos",
+  "prey.vel = vec(1, 0) prey:turn(1) prey.speed = 2",
+  "prey:hatch()",
+  "prey:later(function(it) it.n = 7 end)",
+  "if prey:nearest(3) then self.n = self.n + prey.n + 1 end",
+} do
+  test("an agent whose species varies: " .. action, function()
+    local run = agrees(([[
+      world { size = vec(12, 9) }
+      local kinds = {}
+      for i = 1, 3 do kinds[i] = species("kind" .. i) { vars = { n = 0 } } end
+      local Fox = species "fox" { order = "id", vars = { n = 0, prey = false } }
+      for i = 1, 30 do Fox:spawn { prey = kinds[i %% 3 + 1]:spawn {} } end
+      function Fox:step()
+        local prey = self.prey
+        if prey.alive and math.random() < 0.5 then %s end
+      end]]):format(action))
+    test.equal(run.status, 0, run.err)
+    test.equal(run.rules.fox, "compiled", checked())
+  end)
+end

@@ -74,8 +74,8 @@ Syms kill_now(Compiler *c, Syms arguments) {
         c->graph.mask = mask_and(c, held, compare(c, OP_EQUAL, agent.SPECIES, constant(c, (double)species)));
         note_species(c, &c->sequence->killed, species);
         change(c, &ROUTINE_KILL, species, (Node){.in = {agent.ROW}});
+        c->graph.mask = outer; /* a comparison holds only within the mask that it is made under */
     }
-    c->graph.mask = outer;
     return (Syms){0};
 }
 
