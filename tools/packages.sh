@@ -38,6 +38,7 @@ is_installed() {
     lua:program) lua_program ;;
     lua:library) has_lua_library ;;
     lua_module:*) "$(lua_program)" -l "${names[0]}" -e "" ;;
+    python_module:*) /usr/bin/python3 -c "import ${names[0]}" ;;
     sanitizers:*) echo 'int main(void) { return 0; }' | "${names[0]}" -fsanitize=address -x c -o /dev/null - ;;
   esac >/dev/null 2>&1
 }

@@ -18,7 +18,7 @@ stage_if_changed() {
   if has_changed "${@:3}"; then stage "$1" ./dev "$2"; else note_stage "$1" "skipped: its inputs have not changed"; fi
 }
 
-stage "lint, with both builds" ./dev lint format lua types shell workflows web warnings
+stage "lint, with both builds" ./dev lint format lua types shell python workflows web warnings
 stage "tests" ./dev test
 stage "golden hashes from clang" ./dev test --clang -R determinism
 stage "browser" ./dev web test

@@ -1,4 +1,4 @@
-## lint [CHECK...]: check format, lua, types, shell, workflows, web, warnings and tidy, or only those named
+## lint [CHECK...]: check format, lua, types, shell, python, workflows, web, warnings and tidy, or only those named
 source tools/packages.sh
 source tools/build.sh
 source tools/changes.sh
@@ -23,6 +23,8 @@ check_types() {
   return $failed
 }
 
+check_python() { project_files '*.py' | xargs "$(first_program pyflakes3 pyflakes)"; }
+
 check_workflows() { install_from_conda actionlint actionlint=1.7.12 && actionlint .github/workflows/*.yml; }
 
 check_web() { run_npm_script lint; }
@@ -40,7 +42,7 @@ check_tidy() {
   done | xargs -r -P "$(core_count)" -n 4 clang-tidy -p "$folder" --quiet 2>&1 | sed '/ warnings* generated\.$/d'
 }
 
-checks=(format lua types shell workflows web warnings tidy)
+checks=(format lua types shell python workflows web warnings tidy)
 for check in "$@"; do
   declare -F "check_$check" >/dev/null || { echo "No check is called '$check'. Choose from: ${checks[*]}." >&2 && exit 2; }
 done

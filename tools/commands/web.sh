@@ -23,7 +23,8 @@ case ${1:-} in
     exec node web/.out/tools/throng.js build/web "${@:2}"
     ;;
   test)
-    build_site build browser
+    build_site build browser engines
+    install_from_conda geckodriver geckodriver=0.37.1
     run_tests "${@:2}"
     ;;
   *) echo "./dev web takes serve, test, throng or nothing, not '$1'." >&2 && exit 2 ;;

@@ -37,24 +37,6 @@ everywhere("a syntax slip after a run-time error shows its own line, also after 
   await user.sees("the mended rule", (probe) => probe.running && probe.latest?.[3] === 2);
 });
 
-everywhere("Stop ends a typed endless loop and names its line, and endless recursion is an error", async (user) => {
-  await user.runs(DOT);
-  await user.page.locator(".cm-content").press("Control+End");
-  await user.page.keyboard.type("\nfunction Dot:step()\nwhile true do end end");
-  await user.page.keyboard.press("Control+Enter");
-  await user.sees("the scene hang", (probe) => probe.stalled);
-  await user.page.click("#stop");
-  await user.reads("#problems .error", new RegExp(`^Line ${NEXT_LINE + 1}: `));
-
-  // Each call passes through C, and so uses the worker's own stack, whose size is the browser's choice.
-  await user.rewrite(`${DOT}\nlocal function deeper() string.gsub("a", "a", deeper) end function scene.update() deeper() end`);
-  await user.page.click("#run");
-  await user.reads("#problems .error", new RegExp(`^Line ${NEXT_LINE}: `));
-  await user.rewrite(counting(2));
-  await user.page.click("#run");
-  await user.sees("the mended rule", (probe) => !probe.fault && probe.latest?.[3] === 2);
-});
-
 const WANDERERS = `
   world { size = vec(30, 20), wrap = true }
   param "pull" { default = 1, min = 0, max = 4 }
@@ -98,10 +80,12 @@ everywhere("a shared link gives the same run when it is opened, and on the deskt
   assert.deepEqual([original, await hashAtTheEnd(user)], [expected, expected]);
 });
 
-everywhere("a link that version 0.1 made gives that version's run", async (user) => {
-  await user.visit("#");
+everywhere("a link of format 1 gives the run that version 0.1 gave", async (user) => {
+  await user.visit(
+    "#run=1H4sIAAAAAAAAA12QQWrEMAxFryK0SqAEShelhmx6jmw0ttIJOLKxZGYRcpveZC422NmU7sRH7334BwrtjA5vz98yxUr4hppq8S3LVGiHBTN5XhAOCLxSjQYzvMO5SEyeInwzFZhBM_uNFZauau_nImsVb1sSUM_Ck7LVPIwdcZrpIXA0kAPM0Nt0amVwAkv4g1-AcYOV4-qsFhl2svtUSELah3H8h1yNNQcyHkbYVnikEsPULArzDF9gd5YrdWqpuVnCpWkzMAd0-NlPs01-FN3Rx0CHH3ieL-Z1IwY9AQAAz",
+  );
   assert.equal(await hashAtTheEnd(user), "79feb82074e318dd");
-  assert.equal(await user.text("#name"), "bär");
+  assert.equal(await user.text("#name"), "bär.lua");
 });
 
 everywhere("a snapshot goes from the desktop to the browser, and back", async (user) => {
@@ -123,41 +107,6 @@ everywhere("a snapshot goes from the desktop to the browser, and back", async (u
   assert.equal((await user.sees("the refusal", (probe) => probe.log?.text.includes("cut.throng"))).steps, 16);
   await user.click("menu/play");
   assert.equal(await hashAtTheEnd(user), whole);
-});
-
-everywhere("Share's iframe runs and stops on another site, with storage of its own and a way out", async (user) => {
-  const { driver } = user.browser;
-  const kept = () => user.page.evaluate(() => Object.values(localStorage).join());
-  await user.runs(`${DOT}\nbutton("Hang", function() while true do end end)`, { name: "framed.lua" });
-  await user.append("-- by the teacher");
-  await until("the teacher's scene kept", async () => (await kept()).includes("by the teacher"));
-  await user.shares();
-  const folder = mkdtempSync(join(scratch, "school"));
-  const frame = (await user.page.inputValue("#frame")).replace("#", "?probe#");
-  // In the corner, a point of the frame is the same point of the page. The drivers differ on which a mouse takes.
-  writeFileSync(join(folder, "index.html"), `<!doctype html><body style="margin: 0">${frame}`);
-  const school = await serve(folder, 0);
-  try {
-    await user.leaves(school.address.replace("localhost", "127.0.0.1"));
-    await driver.switchTo().frame(0);
-    await user.sees("it run", (probe) => Number(probe.steps) > 5);
-    assert(!(await user.page.locator("header").isVisible()) && !(await user.page.locator("#code").isVisible()));
-    assert.doesNotMatch(await kept(), /by the teacher/, "storage is not partitioned");
-    await user.click("button/Hang");
-    await user.page.click("#stop-stalled");
-    await user.sees("it stop", (probe) => probe.fault && !probe.stalled);
-    await user.click("menu/play");
-    await user.sees("it start again", (probe) => probe.running && !probe.fault);
-
-    await user.append("-- by a pupil");
-    await user.page.locator("#leave-frame").focus();
-    const link = await user.page.evaluate(() => document.querySelector<HTMLAnchorElement>("#leave-frame")?.hash);
-    await user.visit(link);
-    await user.reads(".cm-content", /by the teacher-- by a pupil/);
-    assert.doesNotMatch(await kept(), /by a pupil/);
-  } finally {
-    school.close();
-  }
 });
 
 everywhere("an experiment on workers has the desktop's numbers", async (user) => {
@@ -200,6 +149,62 @@ everywhere("My scenes, the theme and a pupil's answers outlast a quit", async (u
   await user.page.click("#my-scenes li:first-child > button:first-child");
   await user.sees("the kept scene", (probe) => probe.scene === "lasting.lua" && probe.settled);
   await user.reads(".cm-content", /-- größe/);
+});
+
+// These come last, because WebKit lets a worker that is ended in an endless loop go on using a core.
+everywhere("Share's iframe runs and stops on another site, with storage of its own and a way out", async (user) => {
+  const { driver } = user.browser;
+  const kept = () => user.page.evaluate(() => Object.values(localStorage).join());
+  await user.runs(`${DOT}\nbutton("Hang", function() while true do end end)`, { name: "framed.lua" });
+  await user.append("-- by the teacher");
+  await until("the teacher's scene kept", async () => (await kept()).includes("by the teacher"));
+  await user.shares();
+  const folder = mkdtempSync(join(scratch, "school"));
+  const frame = (await user.page.inputValue("#frame")).replace("#", "?probe#");
+  // In the corner, a point of the frame is the same point of the page. The drivers differ on which a mouse takes.
+  writeFileSync(join(folder, "index.html"), `<!doctype html><body style="margin: 0">${frame}`);
+  const school = await serve(folder, 0);
+  try {
+    await user.leaves(school.address.replace("localhost", "127.0.0.1"));
+    await driver.switchTo().frame(0);
+    await user.sees("it run", (probe) => Number(probe.steps) > 5);
+    assert(!(await user.page.locator("header").isVisible()) && !(await user.page.locator("#code").isVisible()));
+    assert.doesNotMatch(await kept(), /by the teacher/, "storage is not partitioned");
+    await user.click("button/Hang");
+    await user.page.click("#stop-stalled");
+    await user.sees("it stop", (probe) => probe.fault && !probe.stalled);
+    await user.click("menu/play");
+    await user.sees("it start again", (probe) => probe.running && !probe.fault);
+
+    await user.append("-- by a pupil");
+    await user.page.locator("#leave-frame").focus();
+    const link = await user.page.evaluate(() => document.querySelector<HTMLAnchorElement>("#leave-frame")?.hash);
+    await user.visit(link);
+    await user.reads(".cm-content", /by the teacher-- by a pupil/);
+    assert.doesNotMatch(await kept(), /by a pupil/);
+  } finally {
+    school.close();
+  }
+});
+
+everywhere("Stop ends a typed endless loop and names its line, and endless recursion is an error", async (user) => {
+  await user.runs(DOT);
+  await user.page.locator(".cm-content").press("Control+End");
+  await user.page.keyboard.type("\nfunction Dot:step()\nwhile true do end end");
+  await user.page.keyboard.press("Control+Enter");
+  await user.sees("the scene hang", (probe) => probe.stalled);
+  await user.page.click("#stop");
+  await user.reads("#problems .error", new RegExp(`^Line ${NEXT_LINE + 1}: `));
+
+  // Each call passes through C, and so uses the worker's own stack, whose size is the browser's choice.
+  await user.rewrite(
+    `${DOT}\nlocal function deeper() string.gsub("a", "a", deeper) end function scene.update() deeper() end`,
+  );
+  await user.page.click("#run");
+  await user.reads("#problems .error", new RegExp(`^Line ${NEXT_LINE}: `));
+  await user.rewrite(counting(2));
+  await user.page.click("#run");
+  await user.sees("the mended rule", (probe) => !probe.fault && probe.latest?.[3] === 2);
 });
 
 const only = process.env.THRONG_BROWSER;

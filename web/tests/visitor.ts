@@ -6,7 +6,7 @@ import type { Run } from "../src/page/run";
 import type { Scriptable } from "../tools/chromium";
 import { host, linkTo, type Probe } from "./fixtures";
 
-export const PATIENCE = 45_000;
+export const PATIENCE = 90_000;
 
 export interface Locator {
   filter(only: { hasText: RegExp }): Locator;

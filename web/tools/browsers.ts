@@ -42,10 +42,21 @@ const chromium = ({ profile, downloads, port, proxy }: Places): Recipe => ({
         `proxy-server=127.0.0.1:${proxy}`,
         "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
         "disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
-        ...["background-networking", "breakpad", "component-update", "dev-shm-usage", "extensions", "gpu", "quic", "sync"]
-          .map((feature) => `disable-${feature}`),
+        ...[
+          "background-networking",
+          "breakpad",
+          "component-update",
+          "dev-shm-usage",
+          "extensions",
+          "gpu",
+          "quic",
+          "sync",
+        ].map((feature) => `disable-${feature}`),
       ],
-      prefs: { "download.default_directory": downloads, "profile.default_content_setting_values.automatic_downloads": 1 },
+      prefs: {
+        "download.default_directory": downloads,
+        "profile.default_content_setting_values.automatic_downloads": 1,
+      },
     },
   },
 });
