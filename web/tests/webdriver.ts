@@ -28,7 +28,7 @@ const NOT_READY = [
 
 export async function until<Found>(what: string, look: () => Found | Promise<Found>): Promise<NonNullable<Found>> {
   let cause: unknown;
-  for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(40)) {
+  for (const end = Date.now() + PATIENCE; Date.now() < end;) {
     try {
       const found = await look();
       if (found) return found;
@@ -36,6 +36,7 @@ export async function until<Found>(what: string, look: () => Found | Promise<Fou
       if (!NOT_READY.some((kind) => thrown instanceof kind)) throw thrown;
       cause = thrown;
     }
+    await sleep(40);
   }
   throw new Error(`Never saw ${what}.`, { cause });
 }

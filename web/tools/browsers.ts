@@ -189,8 +189,10 @@ export async function launch(engine: Engine, folder: string): Promise<Browser> {
     await once(child, "spawn");
     const address = `http://127.0.0.1:${port}`;
     const answers = () => fetch(`${address}/status`).then(Boolean, () => false);
-    for (const until = Date.now() + PATIENCE; !(await answers()); await sleep(50))
+    for (const until = Date.now() + PATIENCE; !(await answers());) {
       if (child.exitCode !== null || Date.now() > until) throw new Error(`${server[0]} does not answer.`);
+      await sleep(50);
+    }
     const driver = await new Builder()
       .disableEnvironmentOverrides()
       .usingServer(address)
