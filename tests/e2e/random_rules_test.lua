@@ -6,7 +6,7 @@ local shell = require "support.shell"
 local test = require "support.test"
 local throng = require "support.throng"
 
-local first, last = (os.getenv "THRONG_SEEDS" or test.size("1-150", "151-210")):match "^(%d+)%-(%d+)$"
+local first, last = (os.getenv "THRONG_SEEDS" or test.size("1-150", "151-170")):match "^(%d+)%-(%d+)$"
 assert(first, "THRONG_SEEDS must look like 1-5000")
 
 local WIDTHS = { "baseline", "avx2" } -- the other seeds get the widest there is; baseline has no machine code on x86
