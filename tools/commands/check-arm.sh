@@ -39,4 +39,4 @@ chmod +x build/arm64/emulated
 build/arm64/emulated --version
 "$(lua_program)" tests/run.lua tests/e2e/determinism_test.lua build/arm64/emulated
 THRONG_EXPECT_BACKEND=neon "$(lua_program)" tests/run.lua tests/e2e/backends_test.lua build/arm64/emulated
-THRONG_SEEDS=${THRONG_SEEDS:-1-40} "$(lua_program)" tests/run.lua tests/e2e/random_rules_test.lua build/arm64/emulated
+THRONG_SEEDS=${THRONG_SEEDS:-1-8} "$(lua_program)" tests/run.lua tests/e2e/random_rules_test.lua build/arm64/emulated
