@@ -72,7 +72,8 @@ test("a scene's words never become markup", async (t) => {
   await user.append("-- kept");
   await user.page.click("#show-my-scenes");
   await user.reads("#my-scenes", new RegExp(markup));
-  assert.deepEqual(await user.page.evaluate(() => ["injected" in window, document.images.length]), [false, 1]);
+  assert.equal(await user.page.evaluate(() => "injected" in window), false);
+  assert.equal(await user.page.locator('img[src="x"]').count(), 0);
 });
 
 const GREEDY = {
