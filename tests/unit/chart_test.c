@@ -19,11 +19,15 @@ static int close_surface(void **state) {
     return 0;
 }
 
-static ChartPlace paint(Chart chart, ChartLine line) {
+static ChartPlace paint(Chart wanted, ChartLine line) {
+    static Chart chart; /* the result points at its axes */
+    chart = wanted;
     canvas_fill(&canvas, canvas_area(&canvas), pixel_of(WHITE));
     chart.lines = &line;
     chart.line_count = 1;
-    return chart_paint(&chart, &surface, (Point){0, 0}, (Point){WIDTH, HEIGHT});
+    ChartPlace place = chart_paint(&chart, &surface, (Point){0, 0}, (Point){WIDTH, HEIGHT});
+    chart.lines = NULL;
+    return place;
 }
 
 /* At shares of the plot's width and height, from its lower left corner. */
