@@ -56,6 +56,7 @@ endif()
 
 # ThreadSanitizer slows the kernels some forty times. CI gives it the tests that take each part of the engine through
 # several threads. ./dev check-all gives it all but the long ones, which run small worlds almost wholly on one thread.
+# CI also leaves those out under AddressSanitizer, for their time; ./dev check-all runs them.
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 function(throng_label label)
   list(JOIN ARGN "|" names)

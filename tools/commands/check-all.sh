@@ -8,8 +8,8 @@ ARM_INPUTS=("${BUILD_INPUTS[@]}" engine/{base,sim,rules,script} tools/commands/c
 PACKAGE_INPUTS=("${BUILD_INPUTS[@]}" packaging engine/{include,library} examples tests/install tools/commands/{package,check-install}.sh)
 
 case ${1:-} in
-  "") export THRONG_BASE="" && tsan_tests=() ;;
-  --quick) tsan_tests=(--label-regex threads) ;;
+  "") export THRONG_BASE="" && asan_tests=() && tsan_tests=() ;;
+  --quick) asan_tests=(--label-exclude long) && tsan_tests=(--label-regex threads) ;;
   *) echo "./dev check-all takes --quick or nothing, not '$1'." >&2 && exit 2 ;;
 esac
 
@@ -22,7 +22,7 @@ stage "lint, with both builds" ./dev lint format lua types shell python workflow
 stage "tests" ./dev test
 stage "golden hashes from clang" ./dev test --clang -R determinism
 stage "browser" ./dev web test
-stage "ASan and UBSan" ./dev test --asan
+stage "ASan and UBSan" ./dev test --asan "${asan_tests[@]}"
 stage "TSan" ./dev test --tsan "${tsan_tests[@]}"
 stage "clang-tidy" ./dev lint tidy
 stage_if_changed "packages" check-install "${PACKAGE_INPUTS[@]}"
