@@ -96,10 +96,11 @@ for _, call in ipairs {
   end)
 end
 
+-- unit/index checks that a search under way gives up. This one is small, so that no machine finds it slow.
 test("--timeout ends a search for clusters among agents on one point", function()
   local grow = "function scene.update() for _ = 1, 2000 do Dot:spawn { pos = vec(1, 1) } end"
-  local text = grow .. " if world.steps == 100 then print 'now' while true do Dot:clusters { radius = 1 } end end end"
-  assert_timed_out(timed(DOTS .. "\n" .. text, { steps = 101, threads = 1 }, SOON), 2)
+  local text = grow .. " if world.steps == 2 then print 'now' while true do Dot:clusters { radius = 1 } end end end"
+  assert_timed_out(timed(DOTS .. "\n" .. text, { steps = 3, threads = 1 }, SOON), 2)
 end)
 
 test("--timeout bounds each call, and not the run", function()
