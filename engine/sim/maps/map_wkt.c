@@ -136,8 +136,10 @@ static bool is_at_geometry(Reader reader) {
     double number;
     if (kind < 0) return false;
     if (take_word(&reader, "EMPTY")) return true;
-    return take(&reader, '(') && (KINDS[kind].read_item == read_geometry || take(&reader, '(') ||
-                                  (take_number(&reader, &number) && take_number(&reader, &number)));
+    if (!take(&reader, '(')) return false;
+    if (KINDS[kind].read_item == read_geometry || take(&reader, '(')) return true;
+    double second;
+    return take_number(&reader, &number) && take_number(&reader, &second);
 }
 
 /* A word at a time, so that nothing is found in the middle of one. */
