@@ -208,7 +208,7 @@ bool fine_ways_find(const Guide *guide, Vec pos, Way *way) {
         /* No step lands exactly on a point. Whoever is nearly there goes on, and may brush the corner. */
         bool arrived = between(pos, point->pos) < guide->radius / 2;
         const int32_t aims[] = {point->aim, near.point};
-        for (int i = 0; i < 2 - arrived; i++) {
+        for (int i = 0; i < (arrived ? 1 : 2); i++) {
             Vec leg = vec_sub(points[aims[i]].pos, pos);
             double distance = points[aims[i]].distance + vec_length(leg);
             if (distance >= way->distance || (aims[i] == refused && !arrived)) continue;
