@@ -129,7 +129,7 @@ static void run_on_masks(const Trap *trap) {
 static void run_on_vectors(const Trap *trap) {
     const ZydisDecodedOperand *to = trap->operands[0];
     require(trap, trap->decoded.avx.vector_length == 512);
-    int k = ZydisRegisterGetId(trap->decoded.avx.mask.reg);
+    int k = (uint8_t)ZydisRegisterGetId(trap->decoded.avx.mask.reg);
     bool blends = trap->decoded.mnemonic == ZYDIS_MNEMONIC_VBLENDMPD;
     bool zeroing = trap->decoded.avx.mask.mode == ZYDIS_MASK_MODE_ZEROING;
     uint64_t result[WIDTH];
