@@ -160,7 +160,7 @@ test("a scene opens as Windows saved it, and pictures and plots download", async
   const picture = await user.downloads("picture");
   assert.match(picture.name, /^Meine Szene-\d+\.png$/);
   assert.equal(picture.bytes.toString("latin1", 1, 4), "PNG");
-  await user.click("menu/panel.plots");
+  if (!(await user.sees("the panels", () => true)).state.open.plots) await user.click("menu/panel.plots");
   assert.match(
     (await user.receives(() => user.click("plots/Save CSV"))).bytes.toString(),
     /^step,time,count\n0,0,0\n1,/,
