@@ -47,11 +47,11 @@ test("the keyboard reaches a dialog through the folded menu, and always shows wh
   await user.runs(DOT);
   await user.page.focus("#home");
   const path = [];
-  for (const key of ["Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Escape"]) {
+  for (const key of ["Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter", "Escape"]) {
     await user.page.keyboard.press(key);
     const focused = user.page.locator(":focus");
     assert.equal(await focused.evaluate((part) => getComputedStyle(part).outlineStyle), "solid");
     path.push(await focused.innerText());
   }
-  assert.deepEqual([path[1], path[3], ...path.slice(-2)], ["Menu", "New scene", "Close", "Menu"]);
+  assert.deepEqual([path[1], path[4], ...path.slice(-2)], ["Menu", "New scene", "Close", "Menu"]);
 });

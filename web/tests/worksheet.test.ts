@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { readTyped } from "../src/classroom/questions";
 import { columnOf, enters, handsIn, LAPTOP, runsAgainTo, sets, sharesQuestions } from "./classroom_support";
 import { host, linkTo, User } from "./support";
+import { until } from "./webdriver";
 
 const MARKUP = `</p></title></pre><script>document.title = 1</script><img src=x> & "Ωμέγα" $&`;
 
@@ -15,6 +16,23 @@ test("questions that were pasted from a document lose its numbers, bullets and e
   const typed = "1. Why?\r\n\r\n 2)\tHow far? \n•\tWhen?\n- Who?\n-3 or 3?\n2.5 is R0. Is it enough?";
   assert.deepEqual(readTyped(typed), ["Why?", "How far?", "When?", "Who?", "-3 or 3?", "2.5 is R0. Is it enough?"]);
 });
+
+/** The store is written in the background, which a test's reload could overtake and a person's cannot. */
+async function awaitsKept(user: User, height: number): Promise<void> {
+  const stored = () =>
+    new Promise<string>((resolve) => {
+      const opening = indexedDB.open("throng-worksheets");
+      opening.onsuccess = () => {
+        const reading = opening.result.transaction("records").objectStore("records").getAll();
+        reading.onsuccess = () => {
+          opening.result.close();
+          resolve(JSON.stringify(reading.result, (key, value: unknown) => (key === "history" ? "" : value)));
+        };
+      };
+    });
+  const written = new RegExp(`:"?${height}"?[,}]`);
+  await until(`a kept run of height ${height}`, async () => written.test(await user.page.evaluate(stored)));
+}
 
 test("answers and runs outlast a reload and a closed tab, and are handed in as text", async (t) => {
   const teacher = await User.arrive(t, LAPTOP);
@@ -38,6 +56,7 @@ test("answers and runs outlast a reload and a closed tab, and are handed in as t
   await first.sees("the end", (probe) => probe.steps === 20 && !probe.running);
   await sets(first, "slope", 2);
   await runsAgainTo(first, 20);
+  await awaitsKept(first, 40);
   await first.page.reload();
   await first.sees("the scene again", (probe) => probe.settled);
   assert.equal(await first.page.inputValue("#answer-1"), `Two\nlines ${MARKUP}`);
@@ -60,6 +79,7 @@ test("answers and runs outlast a reload and a closed tab, and are handed in as t
   const { runs } = await pupil.sees("the view", () => true);
   await pupil.page.click("#start-again");
   await pupil.sees("a new run", (probe) => probe.runs > runs && probe.settled && probe.steps === 10 && !probe.running);
+  await awaitsKept(pupil, 30);
   await pupil.page.reload();
   await pupil.sees("the scene again", (probe) => probe.settled);
   assert.deepEqual([await pupil.page.inputValue("#pupil"), await pupil.page.inputValue("#answer-1")], ["", ""]);
